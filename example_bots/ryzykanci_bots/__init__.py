@@ -1,0 +1,6 @@
+"""The bundled bots. Each is a short lesson: copy one and change it."""
+
+QUICK = ("random", "greedy", "saboteur")
+"""Those that answer at once, and so make the default field."""
+
+BUNDLED = QUICK

@@ -1,0 +1,79 @@
+"""Write a bot for Ryzykanci: subclass `Bot`, write `choose`, call `run`.
+
+The names exported here are the SDK's public ones. Its modules may change.
+"""
+
+from ryzykanci.bot import Bot
+from ryzykanci.rules.cards import Card, Character, Symbol
+from ryzykanci.rules.events import (
+    CardDrawn,
+    Event,
+    ExpeditionEnded,
+    Fault,
+    Forfeited,
+    HandReceived,
+    Moved,
+    RoundStarted,
+    Stuck,
+)
+from ryzykanci.rules.moves import (
+    BuryCard,
+    FaceThreat,
+    GiveCard,
+    Intimidate,
+    Move,
+    PlayCard,
+    ReturnCard,
+    Side,
+    SwapCards,
+    SwapHands,
+    TakeBack,
+)
+from ryzykanci.rules.scoring import GameResult, SeatResult, score
+from ryzykanci.rules.state import IllegalMove, State
+from ryzykanci.rules.threats import Threat
+from ryzykanci.rules.view import Player, View
+
+__all__ = [
+    "Bot",
+    "BuryCard",
+    "Card",
+    "CardDrawn",
+    "Character",
+    "Event",
+    "ExpeditionEnded",
+    "FaceThreat",
+    "Fault",
+    "Forfeited",
+    "GameResult",
+    "GiveCard",
+    "HandReceived",
+    "IllegalMove",
+    "Intimidate",
+    "Move",
+    "Moved",
+    "PlayCard",
+    "Player",
+    "ReturnCard",
+    "RoundStarted",
+    "SeatResult",
+    "Side",
+    "State",
+    "Stuck",
+    "SwapCards",
+    "SwapHands",
+    "Symbol",
+    "TakeBack",
+    "Threat",
+    "View",
+    "run",
+    "score",
+]
+
+
+def run(bot: type[Bot]) -> None:
+    """Play the referee's games, each with a new object of this class, until it has no more."""
+    # Imported here so that using the rules alone does not load gRPC.
+    from ryzykanci.runtime import connect
+
+    connect(bot)

@@ -1,0 +1,143 @@
+"""The bot's end of the stream: it turns batches of decisions into calls on one Bot a game."""
+
+import gc
+import os
+import sys
+import time
+import traceback
+from collections.abc import Iterable
+from queue import SimpleQueue
+from typing import Any
+
+import grpc
+
+from ryzykanci.bot import Bot
+from ryzykanci.decoding import decode_cards, decode_result
+from ryzykanci.lazy import ShallowRefereeMessage, UnreadView, event_from, move_from
+from ryzykanci.v1 import game_pb2
+from ryzykanci.v1.referee_pb2 import BotMessage, Hello
+
+_TEXT_LIMIT = 1000
+_BY_HAND = """\
+This is a bot for Ryzykanci. The referee starts it, so give it to one of these:
+
+    ryzykanci play {0} greedy
+    ryzykanci tournament {0} greedy saboteur random
+
+To start it yourself, say in a debugger, run `ryzykanci play attach greedy` and set the two
+variables that it prints."""
+
+
+def connect(bot_class: type[Bot]) -> None:
+    if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
+        raise TypeError("run() takes your subclass of Bot itself: run(MyBot), not run(MyBot())")
+    address, token = os.environ.get("RYZYKANCI_ADDRESS"), os.environ.get("RYZYKANCI_TOKEN")
+    if not address or not token:
+        script = sys.argv[0]
+        print(_BY_HAND.format(f'"{script}"' if " " in script else script), file=sys.stderr)
+        sys.exit(2)
+
+    games = Games(bot_class)
+    outbox: SimpleQueue[BotMessage | None] = SimpleQueue()
+    outbox.put(BotMessage(hello=Hello(token=token, max_games=bot_class.max_games)))
+    options = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
+    gc.freeze()  # Spares the collector the modules, in play and at exit.
+    with grpc.insecure_channel(address, options) as channel:
+        play = channel.stream_stream(
+            "/ryzykanci.v1.RefereeService/Play",
+            BotMessage.SerializeToString,
+            ShallowRefereeMessage.FromString,
+        )
+        try:
+            for message in play(iter(outbox.get, None)):
+                outbox.put(games.answer(message))
+        except grpc.RpcError as error:
+            sys.exit(f"Lost the referee at {address}: {error.details()}")
+        finally:
+            outbox.put(None)
+
+
+class Games:
+    """The games under way on one stream."""
+
+    def __init__(self, bot_class: type[Bot]) -> None:
+        self._class = bot_class
+        self._bots: dict[int, Bot] = {}
+        self._wants_events = bot_class.on_event is not Bot.on_event
+        self._wants_result = bot_class.on_end is not Bot.on_end
+
+    def answer(self, message: Any) -> BotMessage:
+        share = message.time_per_decision_ms / 1000
+        for over in message.finished:
+            if (bot := self._bots.pop(over.game_id, None)) is not None:
+                bot._deadline = time.monotonic() + share
+                self._finish(bot, over)
+
+        reply = BotMessage()
+        reply.answers.SetInParent()
+        add = reply.answers.answers.add
+        for decision in message.decisions:
+            game_id = decision.game_id
+            deadline = time.monotonic() + share
+            try:
+                if (bot := self._bots.get(game_id)) is None:
+                    bot = self._bots[game_id] = self._start(decision.start, deadline)
+                bot._deadline = deadline
+                answer = add(game_id=game_id, move_index=self._choose(bot, decision))
+            except Exception as error:
+                add(game_id=game_id, error=_encodable(_report(error)[-_TEXT_LIMIT:]))
+                self._bots.pop(game_id, None)
+                continue
+            if bot._note:
+                answer.note, bot._note = _encodable(bot._note[:_TEXT_LIMIT]), ""
+        return reply
+
+    def _start(self, start: Any, deadline: float) -> Bot:
+        # The attributes come first, so that the author's __init__ can use them.
+        bot = self._class.__new__(self._class)
+        bot.seat, bot.seat_count = start.seat, start.seat_count
+        bot.cards = decode_cards(start.cards)
+        bot._random_seed, bot._deadline = start.random_seed, deadline
+        bot.__init__()  # type: ignore[misc]
+        bot.on_start()
+        return bot
+
+    def _tell(self, bot: Bot, events: Iterable[bytes]) -> None:
+        for data in events:
+            if (event := event_from(data)) is not None:
+                bot.on_event(event)
+
+    def _choose(self, bot: Bot, decision: Any) -> int:
+        if self._wants_events:
+            self._tell(bot, decision.events)
+        moves = list(map(move_from, decision.legal_moves[:]))
+        move = bot.choose(UnreadView(decision.view), moves.copy())
+        try:
+            return moves.index(move)
+        except ValueError:
+            raise ValueError(
+                f"{self._class.__name__}.choose returned {move!r}, and must return one of {moves}"
+            ) from None
+
+    def _finish(self, bot: Bot, over: Any) -> None:
+        try:
+            if self._wants_events:
+                self._tell(bot, over.events)
+            if self._wants_result:
+                bot.on_end(decode_result(game_pb2.GameResult.FromString(over.result)))
+        except Exception as error:
+            _report(error)
+
+
+def _report(error: Exception) -> str:
+    """Print and return the traceback, from the author's first frame on."""
+    frames = error.__traceback__
+    while frames is not None and frames.tb_frame.f_code.co_filename == __file__:
+        frames = frames.tb_next
+    text = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    print(text, file=sys.stderr)
+    return text
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
