@@ -63,8 +63,17 @@ class Card(Worded):
 
     def __init__(self, number: int) -> None:
         if number:
-            self.character = Character(number // 10)
-            self.symbol = Symbol(number % 10)
+            super().__setattr__("character", Character(number // 10))
+            super().__setattr__("symbol", Symbol(number % 10))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # Enum itself sets names that begin with an underscore.
+        if not name.startswith("_"):
+            raise AttributeError("a card cannot be changed")
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("a card cannot be changed")
 
     @classmethod
     def of(cls, character: Character, symbol: Symbol) -> "Card":

@@ -61,7 +61,8 @@ class HandReceived:
     cards: tuple[Card, ...]
 
     def __str__(self) -> str:
-        cards = f"{len(self.cards)} cards" if Card.HIDDEN in self.cards else listed(self.cards)
+        several_hidden = len(self.cards) > 1 and Card.HIDDEN in self.cards
+        cards = f"{len(self.cards)} cards" if several_hidden else listed(self.cards)
         return f"seat {self.seat} receives {cards}"
 
 

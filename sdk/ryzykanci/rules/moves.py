@@ -1,6 +1,7 @@
 """What a player can choose. Seats and positions count from 0."""
 
 from dataclasses import dataclass
+from operator import index
 from typing import Any, TypeAlias
 
 from ryzykanci.rules.cards import Card, Character, Worded
@@ -20,7 +21,13 @@ class _MadeOnce(type):
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
         move = super().__call__(*args, **kwargs)
-        return _MADE.setdefault((cls, *vars(move).values()), move)
+        values = vars(move)
+        if made := _MADE.get((cls, *values.values())):
+            return made
+        # Every later game shares this object, so a bare 3 must not stand in for the Rope bridge.
+        for name, kind in cls.__annotations__.items():
+            values[name] = kind(index(values[name]))
+        return _MADE.setdefault((cls, *values.values()), move)
 
 
 class _Move(metaclass=_MadeOnce):

@@ -8,7 +8,7 @@ from ryzykanci.rules.cards import Card, check_deck, listed
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci.rules.events import Event, ExpeditionEnded, Forfeited, Moved, RoundStarted
 from ryzykanci.rules.scoring import GameResult
-from ryzykanci.rules.state import IllegalMove, State
+from ryzykanci.rules.state import State
 from ryzykanci.rules.threats import Threat
 
 
@@ -60,14 +60,15 @@ class Replay:
                 raise _wrong(index, event, f"seat {state.seat} must move now")
             if isinstance(event, Moved) and event.move not in state.legal_moves:
                 raise _wrong(index, event, "that move is not legal here")
+            if isinstance(event, Forfeited) and (
+                event.seat in state.forfeited or not 0 <= event.seat < state.seat_count
+            ):
+                raise _wrong(index, event, f"seat {event.seat} has no game to forfeit")
             yield state, event
-            try:
-                if isinstance(event, Moved):
-                    state.apply(event.move)
-                else:
-                    state.forfeit(event.seat, event.fault, event.detail)
-            except IllegalMove as error:
-                raise _wrong(index, event, str(error)) from None
+            if isinstance(event, Moved):
+                state.apply(event.move)
+            else:
+                state.forfeit(event.seat, event.fault, event.detail)
         if not state.is_over or len(state.events) > len(self.events):
             raise BrokenRules(f"event {len(self.events)} is missing: the game is not over")
         if self.result != state.result():
