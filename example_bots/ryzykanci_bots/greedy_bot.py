@@ -1,6 +1,7 @@
 """Look one move ahead: picture the row and the hand after each move, and value them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ryzykanci import (
     Bot,
@@ -28,8 +29,9 @@ HAND_WEIGHT = 0.6  # A card in the hand may never reach the row.
 
 class Greedy(Bot):
     def choose(self, view: View, moves: list[Move]) -> Move:
-        best = max(moves, key=lambda move: self.value(view, move))
-        self.note(f"worth {self.value(view, best):.1f}")
+        values = {move: self.value(view, move) for move in moves}
+        best = max(moves, key=values.__getitem__)
+        self.note(f"worth {values[best]:.1f}")
         return best
 
     def value(self, view: View, move: Move) -> float:
@@ -59,11 +61,16 @@ def banked(view: View, row: Sequence[Card], threat: Threat, position: int = 0) -
     outcomes = threat.outcomes(row, position)
     total = 0
     for lost in outcomes:
-        pile = [*view.treasure, *row]
+        kept = list(row)
         for card in lost:
-            pile.remove(card)
-        total += score(pile)
-    return total / len(outcomes) - score(view.treasure)
+            kept.remove(card)
+        total += gain(view.treasure, tuple(sorted(kept)))
+    return total / len(outcomes)
+
+
+@lru_cache(maxsize=4096)  # Most moves leave the same few cards to bank.
+def gain(treasure: tuple[Card, ...], cards: tuple[Card, ...]) -> int:
+    return score(treasure + cards) - score(treasure)
 
 
 def row_value(view: View, row: Sequence[Card]) -> float:

@@ -1,6 +1,6 @@
 """From the protocol's messages to the rules' objects. A number with no name is a ValueError."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ryzykanci.rules.cards import Card, Character
@@ -38,12 +38,13 @@ _card = lru_cache(maxsize=None)(Card)
 _threat = lru_cache(maxsize=None)(Threat)
 
 
-def decode_cards(numbers: Iterable[int]) -> tuple[Card, ...]:
-    return tuple(map(_card, numbers))
+def decode_cards(numbers: Sequence[int]) -> tuple[Card, ...]:
+    # Slicing a repeated field is much quicker than iterating over it.
+    return tuple(map(_card, numbers[:]))
 
 
-def _threats(numbers: Iterable[int]) -> tuple[Threat, ...]:
-    return tuple(map(_threat, numbers))
+def _threats(numbers: Sequence[int]) -> tuple[Threat, ...]:
+    return tuple(map(_threat, numbers[:]))
 
 
 def decode_move(move: pb.Move) -> Move:
@@ -109,7 +110,7 @@ def decode_view(view: pb.View) -> View:
         treasure=decode_cards(view.treasure),
         players=tuple(
             Player(decode_cards(p.expedition), p.hand_size, p.treasure_size, p.active)
-            for p in view.players
+            for p in view.players[:]
         ),
         threats=_threats(view.threats),
         discarded_threats=_threats(view.discarded_threats),

@@ -6,6 +6,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterable
+from functools import lru_cache
 from queue import SimpleQueue
 from typing import Any
 
@@ -18,6 +19,7 @@ from ryzykanci.v1 import game_pb2
 from ryzykanci.v1.referee_pb2 import BotMessage, Hello
 
 _TEXT_LIMIT = 1000
+_deck = lru_cache(maxsize=1)(decode_cards)
 _BY_HAND = """\
 This is a bot for Ryzykanci. The referee starts it, so give it to one of these:
 
@@ -42,6 +44,7 @@ def connect(bot_class: type[Bot]) -> None:
     outbox.put(BotMessage(hello=Hello(token=token, max_games=bot_class.max_games)))
     options = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
     gc.freeze()  # Spares the collector the modules, in play and at exit.
+    gc.set_threshold(20_000)
     with grpc.insecure_channel(address, options) as channel:
         play = channel.stream_stream(
             "/ryzykanci.v1.RefereeService/Play",
@@ -96,7 +99,7 @@ class Games:
         # The attributes come first, so that the author's __init__ can use them.
         bot = self._class.__new__(self._class)
         bot.seat, bot.seat_count = start.seat, start.seat_count
-        bot.cards = decode_cards(start.cards)
+        bot.cards = _deck(bytes(start.cards[:]))
         bot._random_seed, bot._deadline = start.random_seed, deadline
         bot.__init__()  # type: ignore[misc]
         bot.on_start()
@@ -109,7 +112,7 @@ class Games:
 
     def _choose(self, bot: Bot, decision: Any) -> int:
         if self._wants_events:
-            self._tell(bot, decision.events)
+            self._tell(bot, decision.events[:])
         moves = list(map(move_from, decision.legal_moves[:]))
         move = bot.choose(UnreadView(decision.view), moves.copy())
         try:

@@ -1,0 +1,3 @@
+from ryzykanci_referee.cli.app import main
+
+main()

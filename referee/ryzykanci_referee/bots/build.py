@@ -1,0 +1,135 @@
+"""Running a bot's build, when its sources have changed."""
+
+import hashlib
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process import Process
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.errors import BadInput, Failed
+
+STATE_FOLDER = ".ryzykanci"
+NOT_SOURCES = frozenset(
+    {STATE_FOLDER, ".git", ".hg", ".idea", ".vscode", ".venv", ".gradle", ".DS_Store", "__MACOSX"}
+    | {"target", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+)
+
+_NOT_FOUND = re.compile(r"([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized")
+_TOOLCHAINS = {
+    "go": "Go",
+    "cargo": "Rust (rustup)",
+    "mvn": "Maven and a JDK",
+    "java": "a JDK",
+    "javac": "a JDK",
+    "npm": "Node.js",
+    "node": "Node.js",
+    "cmake": "CMake and a C++ compiler",
+    "g++": "a C++ compiler",
+    "ruby": "Ruby",
+}
+
+
+@dataclass
+class _LastBuild:
+    command: str = ""
+    sources: dict[str, str] = field(default_factory=dict)
+    """Their digests when it began, so that an edit made during a build is not missed."""
+    products: list[str] = field(default_factory=list)
+    """What builds have made here."""
+    rewritten: list[str] = field(default_factory=list)
+    """Sources that changed while it ran. If that happens twice running, the build does it."""
+
+
+def build(
+    program: Program, while_building: Callable[[], AbstractContextManager[object]] = nullcontext
+) -> bool:
+    """Build it unless it is up to date, and say whether that was needed."""
+    folder = program.folder
+    if program.build is None or folder is None:
+        return False
+    try:
+        state = folder / STATE_FOLDER
+        state.mkdir(exist_ok=True)
+        (state / ".gitignore").write_text("*\n")
+        with FileLock(state / "build.lock"):
+            last = _read(state / "build.json")
+            sources = _digests(folder, last.products)
+            whole = all(os.path.lexists(folder / product) for product in last.products)
+            if whole and (last.command, last.sources) == (program.build, sources):
+                return False
+            with while_building():
+                _build(program.build, program, folder, sources, last)
+            return True
+    except OSError as error:
+        raise BadInput(f"{error.filename}: {error.strerror}. A build must write there.") from None
+
+
+def _build(
+    command: str, program: Program, folder: Path, sources: dict[str, str], last: _LastBuild
+) -> None:
+    log = Log()
+    env = {name: value for name, value in os.environ.items() if not name.startswith("RYZYKANCI_")}
+    env["PATH"] = os.path.dirname(sys.executable) + os.pathsep + env.get("PATH", os.defpath)
+    entries_before = set(os.listdir(folder))
+    process = Process(command, folder, env | program.env, log)
+    try:
+        process.wait(None)
+    finally:
+        process.stop()
+        after = _digests(folder, last.products)
+        rewritten = {name for name in sources if after.get(name) != sources[name]}
+        # A new folder is a product as a whole, so that a build directory is never read.
+        entries = set(os.listdir(folder)) - entries_before
+        made = entries | {n for n in after if n not in sources and n.split("/")[0] not in entries}
+        made |= {*last.products, *rewritten.intersection(last.rewritten)}
+        record = _LastBuild(
+            command=command if process.status == 0 else "",
+            sources={name: digest for name, digest in sources.items() if name not in made},
+            products=sorted(name for name in made if os.path.lexists(folder / name)),
+            rewritten=sorted(rewritten),
+        )
+        (folder / STATE_FOLDER / "build.json").write_text(json.dumps(asdict(record)))
+    if process.status != 0:
+        raise Failed(build_failure(program, process.how_it_ended(), log))
+
+
+def build_failure(program: Program, how: str, log: Log) -> str:
+    output = log.text().rstrip()
+    message = f"{program.name} did not build: `{program.build}` {how}.\n{output}".rstrip()
+    if found := _NOT_FOUND.search(log.tail(3)):
+        message += "\n" + missing_toolchain(found[1] or found[2])
+    return message
+
+
+def missing_toolchain(tool: str) -> str:
+    return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}, and put it on the PATH."
+
+
+def _read(path: Path) -> _LastBuild:
+    try:
+        return _LastBuild(**json.loads(path.read_text()))
+    except (OSError, ValueError, TypeError):
+        return _LastBuild()
+
+
+def _digests(folder: Path, products: list[str]) -> dict[str, str]:
+    left_out = set(products)
+    digests = {}
+    for parent, folders, files in os.walk(folder):
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
+        for name in files:
+            path = Path(parent, name)
+            if name not in NOT_SOURCES and prefix + name not in left_out and path.is_file():
+                with path.open("rb") as file:
+                    digests[prefix + name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests

@@ -1,0 +1,74 @@
+"""Runs a command on Linux, and sees to it that nothing of it is left: `keeper.py COMMAND…`.
+
+It adopts every orphan below it. When the command ends, or its own standard input does (which is
+also how it learns that the referee was killed), it kills them all. It runs with `python -I -S`
+before every bot, so it imports little.
+"""
+
+import _thread
+import ctypes
+import os
+import sys
+
+_PR_SET_CHILD_SUBREAPER = 36
+_SIGKILL, _SIGPIPE, _SIGXFSZ = 9, 13, 25
+NOT_FOUND = 127
+
+
+def children() -> list[int]:
+    me = os.getpid()
+    try:
+        with open(f"/proc/{me}/task/{me}/children") as file:
+            return [int(pid) for pid in file.read().split()]
+    except FileNotFoundError:  # Not every kernel has that file.
+        return [int(pid) for pid in os.listdir("/proc") if pid.isdigit() and parent(pid) == me]
+
+
+def parent(pid: str) -> int:
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            return int(file.read().rpartition(b")")[2].split()[1])
+    except (OSError, IndexError):
+        return 0
+
+
+def kill_children() -> None:
+    for pid in children():
+        try:  # noqa: SIM105
+            os.kill(pid, _SIGKILL)
+        except OSError:
+            pass
+
+
+def await_the_end() -> None:
+    os.read(0, 1)
+    kill_children()
+
+
+def main(command: list[str]) -> int:
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    try:
+        child = os.posix_spawnp(
+            command[0],
+            command,
+            os.environ,
+            file_actions=[(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)],
+            setsigdef=[_SIGPIPE, _SIGXFSZ],
+        )
+    except (OSError, ValueError) as error:
+        print(f"cannot run {command[0]}: {getattr(error, 'strerror', error)}", flush=True)
+        return NOT_FOUND
+    _thread.start_new_thread(await_the_end, ())
+    while (ended := os.wait())[0] != child:
+        pass
+    try:
+        while True:
+            kill_children()
+            os.wait()
+    except ChildProcessError:
+        code = os.waitstatus_to_exitcode(ended[1])
+        return code if code >= 0 else 128 - code
+
+
+if __name__ == "__main__":
+    os._exit(main(sys.argv[1:]))

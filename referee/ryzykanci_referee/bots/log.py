@@ -1,0 +1,49 @@
+"""What a bot prints."""
+
+import threading
+
+LOG_LIMIT = 64 * 1024
+
+
+class Log:
+    """Keeps the start and the end of any amount of output, `limit` bytes in all."""
+
+    def __init__(self, limit: int = LOG_LIMIT) -> None:
+        self._half = limit // 2
+        self._start = b""
+        self._end = b""
+        self._lock = threading.Lock()
+        self.written = 0
+
+    def write(self, data: bytes) -> None:
+        with self._lock:
+            self.written += len(data)
+            room = self._half - len(self._start)
+            self._start += data[:room]
+            self._end = (self._end + data[room:])[-self._half :]
+
+    def extend(self, other: "Log") -> None:
+        """Append another log, with its gap."""
+        self.write(other._start)
+        if gap := other._gap():
+            self.written += gap
+            self._end = b""
+        self.write(other._end)
+
+    def text(self) -> str:
+        with self._lock:
+            gap = f"\n[… {self._gap():,} bytes left out …]\n" if self._gap() else ""
+            return (self._start + gap.encode() + self._end).decode(errors="replace")
+
+    def tail(self, lines: int = 12, width: int = 200) -> str:
+        last = self.text().rstrip().split("\n")[-lines:]
+        return "\n".join(line if len(line) <= width else "…" + line[-width:] for line in last)
+
+    def _gap(self) -> int:
+        return self.written - len(self._start) - len(self._end)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _lock=threading.Lock())

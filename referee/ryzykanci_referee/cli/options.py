@@ -1,0 +1,80 @@
+"""The options that several commands share."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ryzykanci.rules.cards import STANDARD_DECK
+from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
+from ryzykanci_referee.bots.build import build
+from ryzykanci_referee.bots.program import Program, find_program, unique_names
+from ryzykanci_referee.cli.terminal import busy, warn
+from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.host import usable_cores
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.deck import read_deck
+from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.text import counted
+
+_A_DAY_MS = 86_400_000
+
+Seed = Annotated[int | None, Option(help="Repeat a run. Without it, the deals are new.")]
+MoveMs = Annotated[int, Option(min=1, max=_A_DAY_MS, help="A bot's time for each decision.")]
+ReserveMs = Annotated[
+    int, Option(min=0, max=_A_DAY_MS, help="Extra time, which spare time refills.")
+]
+Deck = Annotated[Path | None, Option(metavar="FILE", help="Another card list, in TOML.")]
+Replays = Annotated[Path | None, Option(metavar="DIR", help="Write a replay of each game here.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the replays in --replays.")]
+Logs = Annotated[Path | None, Option(metavar="DIR", help="Write what each bot printed here.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Jobs = Annotated[
+    int | None, Option(min=1, max=1024, help="Matches at once.", show_default="every usable core")
+]
+
+
+def chosen_seed(seed: int | None) -> int:
+    """A negative seed counts as in two's complement, so that every seed prints as digits."""
+    if seed is None:
+        return secrets.randbits(128)
+    return seed % 2 ** max(128, seed.bit_length() + 1) if seed < 0 else seed
+
+
+def chosen_terms(move_ms: int, reserve_ms: int, deck: Path | None) -> Terms:
+    return Terms(Clock(move_ms, reserve_ms), read_deck(deck) if deck else STANDARD_DECK)
+
+
+def chosen_jobs(jobs: int | None) -> int:
+    cores = usable_cores()
+    if jobs is not None and jobs > cores:
+        warn(
+            f"--jobs {jobs} on {counted(cores, 'core')}: bots will share cores, so the clocks "
+            f"will be unfair. Use --jobs {cores} or fewer."
+        )
+    return jobs or cores
+
+
+def check_seats(seats: int, mend: str) -> None:
+    if not MIN_SEATS <= seats <= MAX_SEATS:
+        raise BadInput(f"A table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}. {mend}")
+
+
+def find_programs(words: Sequence[str]) -> list[Program]:
+    return named_apart([find_program(word) for word in words])
+
+
+def named_apart(programs: Sequence[Program]) -> list[Program]:
+    names = unique_names([program.name for program in programs])
+    return [replace(program, name=name) for program, name in zip(programs, names, strict=True)]
+
+
+def build_programs(programs: Sequence[Program]) -> None:
+    for program in {
+        program.folder: program for program in reversed(programs) if program.build
+    }.values():
+        build(program, partial(busy, f"Building {program.name}: {program.build}"))

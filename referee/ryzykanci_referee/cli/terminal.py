@@ -1,0 +1,102 @@
+"""Writing to the terminal. Whatever people or bots wrote is shown as plain text."""
+
+import json
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
+from rich.text import Text
+
+from ryzykanci_referee.text import printable
+
+out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def say(text: str = "", style: str = "") -> None:
+    out.print(plain(text, style))
+
+
+def remark(text: str = "", style: str = "") -> None:
+    """Beside the result, on standard error."""
+    err.print(plain(text, style))
+
+
+def warn(text: str) -> None:
+    remark(f"Warning: {text}", "yellow")
+
+
+def complain(text: str) -> None:
+    first, _, rest = text.partition("\n")
+    remark(f"Error: {first}", "bold red")
+    if rest:
+        remark(rest)
+
+
+def indented(text: str, prefix: str = "    ") -> str:
+    return "\n".join(prefix + line for line in text.split("\n"))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+@contextmanager
+def busy(text: str) -> Iterator[None]:
+    """A spinner at a terminal, and else one line."""
+    if err.is_terminal:
+        with err.status(plain(text)):
+            yield
+    else:
+        remark(text)
+        yield
+
+
+@contextmanager
+def game_progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function that takes the games finished. Off a terminal, a line for each quarter."""
+    if not err.is_terminal:
+        told = [0]
+
+        def tell(games: int) -> None:
+            if (quarter := 4 * games // total) > told[0]:
+                told[0] = quarter
+                remark(f"{games:,} of {total:,} games")
+
+        yield tell
+        return
+    columns = TextColumn("Games"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, TimeRemainingColumn(), console=err, transient=True) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda games: progress.update(task, completed=games)
+
+
+@contextmanager
+def stop_signals() -> Iterator[threading.Event]:
+    """Ctrl-C and its kin only set the event, so that we can stop in good order."""
+    stop = threading.Event()
+    kinds = [
+        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    ]
+    # Under nohup, a hang-up stays ignored.
+    kinds = [k for k in kinds if k.name != "SIGHUP" or signal.getsignal(k) != signal.SIG_IGN]
+    before = {kind: signal.signal(kind, lambda *_: stop.set()) for kind in kinds}
+    try:
+        yield stop
+    finally:
+        for kind, handler in before.items():
+            signal.signal(kind, handler)

@@ -1,0 +1,51 @@
+"""Reading the files that people write, however their editors have saved them."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from ryzykanci_referee.errors import BadInput
+
+_TOML_LIMIT = 64_000
+_SPACED_KEY = re.compile(r"^([ \t]*\[?)([^\W\d][\w \t-]*?)([ \t]*(?:=|\][ \t]*$))", re.MULTILINE)
+_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or UTF-16 with a BOM, or else Windows-1250. Every kind of line end becomes \\n."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1250", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_text(path: Path, limit: int) -> str:
+    if path.is_dir():
+        raise BadInput(f"{path}: this is a folder. Give a file in it.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}. Check the path.") from None
+    if len(data) > limit:
+        raise BadInput(f"{path}: larger than the limit of {limit:,} bytes. Is it the right file?")
+    return decode(data)
+
+
+def read_toml(path: Path, example: str) -> dict[str, Any]:
+    """`example` is a right line, to show beside a wrong one."""
+    text = read_text(path, _TOML_LIMIT)
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            # People write keys with spaces and accents bare, and word processors curl quotes.
+            return tomllib.loads(_SPACED_KEY.sub(r'\1"\2"\3', text.translate(_TYPOGRAPHY)))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: not valid TOML: {error}. Lines look like: {example}") from None

@@ -1,0 +1,65 @@
+"""The time that a bot has."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+T = TypeVar("T")
+
+NO_LIMIT_MS = 2**31 - 1
+_LOOK_EVERY = 0.05
+_STALL = 0.25
+
+
+class Stopped(Exception):
+    """The run was asked to stop."""
+
+
+@dataclass(frozen=True)
+class Clock:
+    move_ms: int = 100
+    reserve_ms: int = 2000
+    start_seconds: float = 30
+    """For the first start in a leg, and as much again for all restarts together."""
+
+
+class Reserve:
+    """Overruns drain it, and spare time refills it."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.ms: float = clock.reserve_ms
+
+    def limit_ms(self, items: int) -> int:
+        """For a message with that many decisions and finished games."""
+        return min(NO_LIMIT_MS, int(items * self._clock.move_ms + self.ms))
+
+    def settle(self, items: int, seconds: float) -> None:
+        left = self.ms + items * self._clock.move_ms - 1000 * seconds
+        self.ms = max(0, min(self._clock.reserve_ms, left))
+
+
+def wait_for(
+    inbox: SimpleQueue[T], seconds: float, should_stop: Callable[[], bool]
+) -> tuple[T, float]:
+    """The next item and the time that it took. Raises TimeoutError or Stopped.
+
+    Time in which the referee itself did not run (the host slept, or Ctrl-Z) is not counted.
+    """
+    spent = 0.0
+    while not should_stop():
+        step = max(0.0, min(_LOOK_EVERY, seconds - spent))
+        before = time.monotonic()
+        try:
+            item = [inbox.get(timeout=step)]
+        except Empty:
+            item = []
+        took = time.monotonic() - before
+        spent += took if took < step + _STALL else 0
+        if item:
+            return item[0], spent
+        if spent >= seconds:
+            raise TimeoutError
+    raise Stopped

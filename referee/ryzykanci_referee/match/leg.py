@@ -1,0 +1,81 @@
+"""One seating of players, playing a list of deals. One seat thinks at a time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from ryzykanci import Card
+from ryzykanci.rules.cards import STANDARD_DECK
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.game import Game
+from ryzykanci_referee.match.seat import Seat
+
+MAX_GAMES = 512
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What games are played under."""
+
+    clock: Clock = Clock()  # noqa: RUF009
+    cards: tuple[Card, ...] = STANDARD_DECK
+
+
+def play_leg(
+    seats: Sequence[Seat],
+    deals: Iterable[tuple[int, int]],
+    cards: Sequence[Card],
+    on_game: Callable[[Game], None],
+) -> None:
+    """Play each (game number, deal), and hand over each game as it ends."""
+    with ExitStack() as stack:
+        for seat in seats:
+            stack.callback(seat.close)
+            seat.start()
+        for seat in seats:
+            seat.await_ready()
+        _Leg(seats, deals, cards, on_game).play()
+        for seat in seats:
+            seat.finish()
+
+
+class _Leg:
+    def __init__(
+        self,
+        seats: Sequence[Seat],
+        deals: Iterable[tuple[int, int]],
+        cards: Sequence[Card],
+        on_game: Callable[[Game], None],
+    ) -> None:
+        self._seats, self._deals, self._cards, self._on_game = seats, iter(deals), cards, on_game
+        self._waiting: list[list[Game]] = [[] for _ in seats]
+        self._under_way = 0
+
+    def play(self) -> None:
+        self._start_games()
+        while self._under_way:
+            for index, seat in enumerate(self._seats):
+                if games := self._waiting[index]:
+                    self._waiting[index] = []
+                    seat.decide(games)
+                    self._advance(games)
+            self._start_games()
+
+    def _start_games(self) -> None:
+        room = min(MAX_GAMES, *(seat.max_games for seat in self._seats))
+        while self._under_way < room and (next_deal := next(self._deals, None)):
+            game = Game(next_deal[0], len(self._seats), next_deal[1], self._cards)
+            self._under_way += 1
+            for seat in self._seats:
+                seat.game_started(game)
+            self._advance([game])
+
+    def _advance(self, games: Sequence[Game]) -> None:
+        for game in games:
+            if game.advance():
+                self._waiting[game.state.seat].append(game)
+            else:
+                self._under_way -= 1
+                for seat in self._seats:
+                    seat.game_over(game)
+                self._on_game(game)

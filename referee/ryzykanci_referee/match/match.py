@@ -1,0 +1,76 @@
+"""The unit of work: the same deals, played once in each rotation of the seats."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ryzykanci.rules.chance import derive
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.match.clock import Stopped
+from ryzykanci_referee.match.game import Game, Record
+from ryzykanci_referee.match.leg import Terms, play_leg
+from ryzykanci_referee.match.seat import BotSeat
+
+
+@dataclass(frozen=True)
+class Match:
+    programs: tuple[Program, ...]
+    """Clockwise, as in the first leg. Their names differ."""
+    seed: int
+    deals: int
+    terms: Terms
+    first_game: int = 1
+    keep_replays: bool = False
+
+    @property
+    def games(self) -> int:
+        return self.deals * len(self.programs)
+
+
+@dataclass
+class MatchResult:
+    records: list[Record] = field(default_factory=list)
+    """In game order: each deal in every rotation, then the next."""
+    logs: dict[str, Log] = field(default_factory=dict)
+    whole: bool = True
+    """False if it was stopped."""
+
+
+def play_match(
+    match: Match,
+    should_stop: Callable[[], bool] = lambda: False,
+    on_game: Callable[[], None] = lambda: None,
+) -> MatchResult:
+    result = MatchResult(logs={program.name: Log() for program in match.programs})
+    try:
+        for rotation in range(len(match.programs)):
+            _play_rotation(match, rotation, result, should_stop, on_game)
+    except Stopped:
+        result.whole = False
+    result.records.sort(key=lambda record: record.number)
+    return result
+
+
+def _play_rotation(
+    match: Match,
+    rotation: int,
+    result: MatchResult,
+    should_stop: Callable[[], bool],
+    on_game: Callable[[], None],
+) -> None:
+    programs = match.programs[rotation:] + match.programs[:rotation]
+    names = tuple(program.name for program in programs)
+
+    def finished(game: Game) -> None:
+        result.records.append(game.record(names, match.keep_replays))
+        on_game()
+
+    seats = [
+        BotSeat(program, seat, match.terms.clock, result.logs[program.name], should_stop)
+        for seat, program in enumerate(programs)
+    ]
+    deals = (
+        (match.first_game + index * len(programs) + rotation, derive(match.seed, "deal", index))
+        for index in range(match.deals)
+    )
+    play_leg(seats, deals, match.terms.cards, finished)

@@ -1,0 +1,115 @@
+"""Who sits with whom, and for how many deals. It follows from its arguments alone.
+
+A round is the fewest tables that hold every bot equally often. Each table is a match, which
+rotates the seats, so after any whole round every bot has had each seat equally often.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from random import Random
+
+Table = tuple[int, ...]
+
+MAX_DEALS = 1024
+MAX_CYCLE = 24
+"""Rounds. Every table costs process starts, so a large field does not meet in every way."""
+_SHORT_DEALS, _MANY_MATCHES = 64, 8
+
+
+@dataclass(frozen=True)
+class Schedule:
+    bots: int
+    seats: int
+    deals: int
+    """Summed over the rounds."""
+
+    @classmethod
+    def of(cls, bots: int, seats: int, games: int) -> "Schedule":
+        """The shortest with at least that many games."""
+        return cls(bots, seats, -(-games // math.lcm(bots, seats)))
+
+    @property
+    def games(self) -> int:
+        return self.deals * math.lcm(self.bots, self.seats)
+
+    def cycles(self) -> Iterator[list[tuple[Table, int]]]:
+        """The matches as (table, deals), in lists that each go through all the tables once."""
+        length = min(self.deals, cycle_length(self.bots, self.seats))
+        rounds = mixed_rounds(self.bots, self.seats, length)
+        matches = length * len(rounds[0])
+        repeats = max(
+            -(-self.deals // (length * MAX_DEALS)),
+            # With few tables, cut them up so that there is work for several cores.
+            min(_MANY_MATCHES // matches, self.deals // (length * _SHORT_DEALS)),
+        )
+        share, extra = divmod(self.deals, repeats * length)
+        for repeat in range(repeats):
+            yield [
+                (table, share + (repeat * length + index < extra))
+                for index, tables in enumerate(rounds)
+                for table in tables
+            ]
+
+
+def cycle_length(bots: int, seats: int) -> int:
+    """Enough rounds for every bot to follow every other twice, or for every table there is."""
+    places = math.lcm(bots, seats)
+    every_table = math.perm(bots, seats) // places
+    return min(MAX_CYCLE, every_table, math.lcm(2 * bots * (bots - 1), places) // places)
+
+
+def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
+    """Rounds whose opponents and orders recur as little as a local search can make them."""
+    random = Random(0)
+    rounds = []
+    for _ in range(count):
+        line = random.sample(range(bots), bots) * (seats // math.gcd(bots, seats))
+        rounds.append([tuple(line[i : i + seats]) for i in range(0, len(line), seats)])
+    seen = Counter(meeting for tables in rounds for t in tables for meeting in _meetings(t))
+
+    def replace(old: Sequence[Table], new: Sequence[Table]) -> int:
+        """Count the new tables in place of the old. Returns the change in repeats."""
+        change = 0
+        for table in old:
+            for meeting in _meetings(table):
+                seen[meeting] -= 1
+                change -= seen[meeting]
+        for table in new:
+            for meeting in _meetings(table):
+                change += seen[meeting]
+                seen[meeting] += 1
+        return change
+
+    places = count * len(rounds[0]) * seats
+    steps = max(min(4 * places**2, 12_000), 6 * places)
+    for step in range(steps):
+        tables = random.choice(rounds)
+        a, b = random.randrange(len(tables)), random.randrange(len(tables))
+        changed = _exchange(tables, a, random.randrange(seats), b, random.randrange(seats))
+        if all(len(set(table)) == seats for table in changed.values()):
+            old, new = [tables[index] for index in changed], list(changed.values())
+            # Taking some worse steps early on gets it out of dead ends.
+            tolerance = random.expovariate(1) * max(0, 1 - 1.25 * step / steps)
+            if replace(old, new) <= tolerance:
+                for index, table in changed.items():
+                    tables[index] = table
+            else:
+                replace(new, old)
+    return rounds
+
+
+def _exchange(tables: Sequence[Table], a: int, i: int, b: int, j: int) -> dict[int, Table]:
+    changed = {index: list(tables[index]) for index in (a, b)}
+    changed[a][i], changed[b][j] = changed[b][j], changed[a][i]
+    return {index: tuple(table) for index, table in changed.items()}
+
+
+def _meetings(table: Table) -> list[Hashable]:
+    """What should be spread evenly: the table, its company, its pairs, and who follows whom."""
+    first = table.index(min(table))
+    pairs = [frozenset(pair) for pair in combinations(table, 2)]
+    follows = [("follows", table[i - 1], bot) for i, bot in enumerate(table)]
+    return [table[first:] + table[:first], ("company", frozenset(table)), *pairs, *follows]

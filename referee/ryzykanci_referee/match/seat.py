@@ -1,0 +1,215 @@
+"""Whoever sits at one seat for a leg, and what a bot's faults cost it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from ryzykanci import Fault
+from ryzykanci.v1.referee_pb2 import Answer
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.connection import BotFault, Connection, shown
+from ryzykanci_referee.match.game import Game
+
+MAX_ENDINGS = 5
+EXIT_SECONDS = 1.0
+
+
+class Seat:
+    """What a leg needs of a player, in the order in which it is called."""
+
+    max_games = 1
+
+    def start(self) -> None:
+        """Begin to get ready, without waiting."""
+
+    def await_ready(self) -> None:
+        pass
+
+    def game_started(self, game: Game) -> None:
+        pass
+
+    def decide(self, games: Sequence[Game]) -> None:
+        """Play a move in each of these games, or forfeit it."""
+        raise NotImplementedError
+
+    def game_over(self, game: Game) -> None:
+        pass
+
+    def finish(self) -> None:
+        """There are no more games."""
+
+    def close(self) -> None:
+        """Always called, also after a failure."""
+
+
+class BotSeat(Seat):
+    """With no `program`, `announce` tells the user how to start the bot."""
+
+    def __init__(
+        self,
+        program: Program | None,
+        seat: int,
+        clock: Clock,
+        log: Log,
+        should_stop: Callable[[], bool] = lambda: False,
+        announce: Callable[[dict[str, str]], None] = lambda variables: None,
+    ) -> None:
+        self._program, self._seat, self._clock, self._log = program, seat, clock, log
+        self._should_stop, self._announce = should_stop, announce
+        self._connection: Connection | None = None
+        self._games: dict[Game, None] = {}
+        """Under way, oldest first."""
+        self._restart_seconds = clock.start_seconds
+        self._endings = 0
+        """Since its last good answer."""
+        self._retired: BotFault | None = None
+        self._faults_seen: set[Fault] = set()
+        self._patience = 0.0
+
+    def start(self) -> None:
+        self._connect()
+
+    def await_ready(self) -> None:
+        assert self._connection is not None
+        try:
+            self.max_games = max(
+                1, self._connection.await_hello(self._clock.start_seconds).max_games
+            )
+        except BotFault as fault:
+            self._retire(fault)
+
+    def game_started(self, game: Game) -> None:
+        self._games[game] = None
+        if self._retired:
+            self._forfeit(game, self._retired)
+
+    def decide(self, games: Sequence[Game]) -> None:
+        while games and (connection := self._ready()):
+            try:
+                connection.check_quiet()
+            except BotFault as fault:
+                self._forfeit(next(filter(self._plays, self._games)), fault)
+                self._end_process(fault)
+                games = list(filter(self._plays, games))
+                continue
+            for game in games:
+                game.decisions += 1
+            try:
+                answers = connection.ask(games)
+            except BotFault as fault:
+                self._find_the_culprit(games, fault)
+            else:
+                for game, answer in zip(games, answers, strict=True):
+                    self._play(game, answer)
+            return
+
+    def game_over(self, game: Game) -> None:
+        del self._games[game]
+        if self._connection:
+            self._connection.game_over(game)
+
+    def finish(self) -> None:
+        if self._connection:
+            with suppress(BotFault):  # It has no game left to lose.
+                if self._connection.has_news:
+                    self._connection.ask([])
+                self._connection.stream.end()
+                self._patience = EXIT_SECONDS
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close(self._patience)
+
+    def _connect(self) -> Connection:
+        self._connection = Connection(
+            self._program, self._seat, self._clock, self._log, self._should_stop
+        )
+        if self._program is None:
+            self._announce(self._connection.stream.variables)
+        return self._connection
+
+    def _ready(self) -> Connection | None:
+        """Its process, started again if need be. None once it has forfeited the leg."""
+        if self._connection is None and self._retired is None:
+            connection = self._connect()
+            try:
+                connection.await_hello(max(0, self._restart_seconds))
+                self._restart_seconds -= connection.last_seconds
+            except BotFault as fault:
+                self._retire(BotFault(fault.fault, f"{fault.detail} That was a restart."))
+        return self._connection
+
+    def _play(self, game: Game, answer: Answer | None) -> None:
+        if fault := _fault_in(answer, game):
+            self._forfeit(game, fault)
+        else:
+            assert answer is not None
+            self._endings = 0
+            game.play(game.state.legal_moves[answer.move_index], answer.note)
+
+    def _find_the_culprit(self, games: Sequence[Game], fault: BotFault) -> None:
+        """Ask each decision of a failed message again, alone. At least one game is lost."""
+        if len(games) == 1:
+            self._forfeit(games[0], fault)
+        self._end_process(fault)
+        good: dict[Game, Answer | None] = {}
+        for game in filter(self._plays, games):
+            if (connection := self._ready()) is None:
+                break
+            try:
+                connection.check_quiet()
+                [answer] = connection.ask([game])
+            except BotFault as again:
+                self._forfeit(game, again)
+                self._end_process(again)
+                continue
+            if bad := _fault_in(answer, game):
+                self._forfeit(game, bad)
+            else:
+                self._endings = 0
+                good[game] = answer
+        if len(good) == len(games):
+            self._forfeit(games[0], fault)
+        for game in filter(self._plays, good):
+            self._play(game, good[game])
+
+    def _end_process(self, fault: BotFault) -> None:
+        self.close()
+        self._endings += 1
+        if self._endings >= MAX_ENDINGS:
+            why = f"It was ended {MAX_ENDINGS} times running, and forfeits the rest of the leg."
+            self._retire(BotFault(fault.fault, f"{fault.detail} {why}"))
+
+    def _retire(self, fault: BotFault) -> None:
+        self.close()
+        self._retired = fault
+        self.max_games = 2**31
+        for game in self._games:
+            self._forfeit(game, fault)
+
+    def _plays(self, game: Game) -> bool:
+        return self._seat not in game.state.forfeited
+
+    def _forfeit(self, game: Game, fault: BotFault) -> None:
+        log_end = "" if fault.fault in self._faults_seen else self._log.tail()
+        self._faults_seen.add(fault.fault)
+        game.forfeit(self._seat, fault.fault, fault.detail, log_end)
+
+
+def _fault_in(answer: Answer | None, game: Game) -> BotFault | None:
+    if answer is None:
+        return BotFault(Fault.BAD_ANSWER, "The bot's Answers held no answer for this game.")
+    kind, moves = answer.WhichOneof("kind"), len(game.state.legal_moves)
+    if kind == "move_index":
+        if 0 <= answer.move_index < moves:
+            return None
+        problem = f"move_index must be from 0 to {moves - 1}"
+    elif kind == "error":
+        return BotFault(Fault.ERROR, answer.error or "The bot sent an empty error.")
+    else:
+        problem = "it has neither move_index nor error"
+    # Ids follow from max_games, and a replay must not.
+    decoded = shown(answer).replace(f"game_id: {answer.game_id}", "game_id: …")
+    return BotFault(Fault.BAD_ANSWER, f"The bot sent {decoded}, but {problem}.")

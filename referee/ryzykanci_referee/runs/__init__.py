@@ -1,0 +1,1 @@
+"""Whole runs of games: one table, or a tournament."""

@@ -1,0 +1,43 @@
+"""What a run has come to so far. Its size does not grow with the number of games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ryzykanci import Fault
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.match.game import Forfeit, Record
+from ryzykanci_referee.match.replay_file import ReplayFolder
+from ryzykanci_referee.rating.standings import Standings
+
+
+@dataclass
+class Forfeits:
+    """One bot's forfeits for one kind of fault."""
+
+    example_game: int
+    example: Forfeit
+    count: int = 0
+
+
+class Tally:
+    def __init__(self, names: Sequence[str], replays: ReplayFolder | None = None) -> None:
+        self.standings = Standings(names)
+        self.logs = {name: Log() for name in names}
+        self.forfeits: dict[tuple[str, Fault], Forfeits] = {}
+        self.replays = replays
+        self.games = 0
+        self.decisions = 0
+
+    def count(self, record: Record) -> None:
+        """Everything but the rating."""
+        if self.replays:
+            self.replays.save(record)
+        self.games += 1
+        self.decisions += record.decisions
+        self.standings.count(record.players, record.result)
+        for forfeit in record.forfeits:
+            key = record.players[forfeit.seat], forfeit.fault
+            forfeits = self.forfeits.setdefault(key, Forfeits(record.number, forfeit))
+            forfeits.count += 1
+            if forfeit.log_end and not forfeits.example.log_end:
+                forfeits.example_game, forfeits.example = record.number, forfeit

@@ -1,0 +1,107 @@
+"""A tournament: a schedule's matches, played side by side and rated in a fixed order."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+
+from ryzykanci.rules.chance import derive
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.match import Match, MatchResult
+from ryzykanci_referee.match.pool import Pool
+from ryzykanci_referee.match.schedule import Schedule
+from ryzykanci_referee.runs.tally import Tally
+
+
+@dataclass
+class _Cycle:
+    """The places of one pass through the tables, kept until they can be rated.
+
+    Many games of one table in a row would skew the ratings, so the tables take turns.
+    """
+
+    matches: int
+    places: dict[int, tuple[list[str], bytes]] = field(default_factory=dict)
+    """By each match's first game: its bots, and their places in game after game."""
+
+    def add(self, match: Match, result: MatchResult) -> None:
+        names = [program.name for program in match.programs]
+        places = bytes(
+            record.result.seats[record.players.index(name)].place
+            for record in result.records
+            for name in names
+        )
+        self.places[match.first_game] = names, places
+
+    def interleaved(self) -> Iterator[tuple[list[str], bytes]]:
+        tables = [self.places[first] for first in sorted(self.places)]
+        seats = len(tables[0][0]) if tables else 1
+        for start in range(0, max((len(places) for _, places in tables), default=0), seats):
+            for names, places in tables:
+                if start < len(places):
+                    yield names, places[start : start + seats]
+
+
+class Tournament:
+    def __init__(
+        self, programs: Sequence[Program], schedule: Schedule, seed: int, terms: Terms, tally: Tally
+    ) -> None:
+        self._programs, self._schedule, self._seed, self._terms = programs, schedule, seed, terms
+        self._tally = tally
+        self._cycles: deque[_Cycle] = deque()
+        self._running: dict[Future[MatchResult], tuple[Match, _Cycle]] = {}
+
+    def play(
+        self, pool: Pool, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
+    ) -> None:
+        """If it is stopped, or the host fails, the tally still holds the finished games."""
+        matches = self._matches()
+        try:
+            while not should_stop():
+                while len(self._running) < 2 * pool.jobs and (upcoming := next(matches, None)):
+                    self._running[pool.submit(upcoming[0])] = upcoming
+                if not self._running:
+                    break
+                for future in wait(self._running, 0.1, FIRST_COMPLETED).done:
+                    self._take(future)
+                on_progress(pool.games_played)
+                while self._cycles and len(self._cycles[0].places) == self._cycles[0].matches:
+                    self._rate(self._cycles.popleft())
+            pool.stop()
+            for future in list(self._running):
+                self._take(future)
+        finally:
+            pool.stop()
+            while self._cycles:
+                self._rate(self._cycles.popleft())
+
+    def _matches(self) -> Iterator[tuple[Match, _Cycle]]:
+        first_game = 1
+        for tables in self._schedule.cycles():
+            cycle = _Cycle(len(tables))
+            self._cycles.append(cycle)
+            for table, deals in tables:
+                match = Match(
+                    programs=tuple(self._programs[bot] for bot in table),
+                    seed=derive(self._seed, "match", first_game),
+                    deals=deals,
+                    terms=self._terms,
+                    first_game=first_game,
+                    keep_replays=self._tally.replays is not None,
+                )
+                first_game += match.games
+                yield match, cycle
+
+    def _take(self, future: Future[MatchResult]) -> None:
+        match, cycle = self._running.pop(future)
+        result = future.result()
+        for record in result.records:
+            self._tally.count(record)
+        for name, log in result.logs.items():
+            self._tally.logs[name].extend(log)
+        cycle.add(match, result)
+
+    def _rate(self, cycle: _Cycle) -> None:
+        for names, places in cycle.interleaved():
+            self._tally.standings.rate(names, places)

@@ -1,0 +1,35 @@
+"""Handling what people and bots have written."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# Control characters but tab and newline, and those that reverse the direction of text.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def folded(name: str) -> str:
+    """A name without its letter case, accents, spaces and punctuation."""
+    plain = unicodedata.normalize("NFKD", name.casefold().replace("ł", "l"))
+    return "".join(letter for letter in plain if letter.isalnum())
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, if any is near."""
+    by_fold = {folded(name): name for name in known}
+    near = get_close_matches(folded(word[:100]), by_fold, n=1, cutoff=0.7)
+    return f" Did you mean {by_fold[near[0]]}?" if near else ""
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -1,0 +1,111 @@
+"""Running the real command and real bots from tests."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMAND = [sys.executable, "-m", "ryzykanci_referee"]
+# No test may fail because the machine is busy.
+PATIENT = ["--move-ms", "1000", "--reserve-ms", "20000"]
+
+
+def ryzykanci(*words, status=0, env=None, **options):
+    done = subprocess.run(
+        [*COMMAND, *map(str, words)],
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | (env or {}),
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    if status:
+        assert "ryzykanci_referee/" not in done.stderr, done.stderr
+    return done
+
+
+def summary(*words, **options):
+    """The --json output, with `bots`: the standings by name."""
+    done = ryzykanci(*words, "--json", **options)
+    result = json.loads(done.stdout)
+    return result | {"bots": {s["name"]: s for s in result["standings"]}, "stderr": done.stderr}
+
+
+def start(*words, env=None, **options):
+    return subprocess.Popen(
+        [*COMMAND, *map(str, words)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        env=os.environ | (env or {}),
+        start_new_session=True,
+        **options,
+    )
+
+
+def raw_bot(folder, code="", max_games=1):
+    """A bot without the SDK. `code` replaces functions of bots/raw.py."""
+    folder.mkdir(parents=True)
+    shutil.copy(ROOT / "tests/bots/raw.py", folder)
+    shutil.copytree(ROOT / "sdk/ryzykanci/v1", folder / "ryzykanci/v1")
+    (folder / "ryzykanci/__init__.py").touch()
+    with (folder / "raw.py").open("a") as file:
+        file.write(f"\nMAX_GAMES = {max_games}\n{textwrap.dedent(code)}\nmain()\n")
+    (folder / "bot.toml").write_text('run = "python raw.py"\n')
+    return folder
+
+
+def sdk_bot(path, body, top=""):
+    """A one-file bot whose class has this body."""
+    body = textwrap.indent(textwrap.dedent(body), "    ")
+    top = textwrap.dedent(top)
+    path.write_text(
+        f"from ryzykanci import *\n{top}\nclass Mine(Bot):\n{body}\nrun(Mine)\n", "utf-8"
+    )
+    return path
+
+
+def replays(folder):
+    return [json.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.json"))]
+
+
+def forfeits(folder):
+    """Each replay's forfeit events."""
+    return [[e["forfeited"] for e in r["events"] if "forfeited" in e] for r in replays(folder)]
+
+
+def faults(folder):
+    return [[forfeit["fault"] for forfeit in game] for game in forfeits(folder)]
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def processes_in(folder):
+    """Live processes that work in this folder or below it."""
+    return [
+        p
+        for p in psutil.process_iter(["cwd", "status"])
+        if p.info["cwd"]
+        and Path(p.info["cwd"]).is_relative_to(folder)
+        and p.info["status"] != "zombie"
+    ]
+
+
+def need(what, present=None):
+    """Skip without a system tool, but fail in CI."""
+    if not (shutil.which(what) if present is None else present):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is missing")

@@ -1,0 +1,60 @@
+import math
+import random
+
+import pytest
+import trueskill
+
+from helpers import PATIENT, raw_bot, summary
+from ryzykanci_referee.rating.skill import Rating, rate
+from ryzykanci_referee.rating.standings import Standings
+
+
+def test_a_game_is_one_trueskill_update_by_places():
+    ratings, places = [Rating(20, 3), Rating(30, 5), Rating(25, 1), Rating()], [2, 4, 1, 3]
+    reference = trueskill.TrueSkill(tau=0, draw_probability=0.01)
+    expected = reference.rate([(trueskill.Rating(*r),) for r in ratings], places)
+    assert rate(ratings, places) == [(r.mu, r.sigma) for (r,) in expected]
+
+
+def test_tied_equals_get_the_same_update():
+    winner, *tied = rate([Rating()] * 5, [1, 2, 2, 2, 2])
+    assert len(set(tied)) == 1
+    assert winner.mu > 25 > tied[0].mu
+
+
+def test_tied_equals_get_the_same_update_in_a_real_game(tmp_path):
+    broken = raw_bot(tmp_path / "broken", "sys.exit(1)")
+    winner, *tied = summary("play", broken, broken, "random", broken, broken, *PATIENT)["standings"]
+    assert winner["name"] == "random"
+    assert len({(s["mu"], s["sigma"]) for s in tied}) == 1
+
+
+def test_seat_order_does_not_matter_in_a_tie():
+    ratings, places = [Rating(20, 3), Rating(30, 5), Rating(20, 3), Rating(22, 2)], [2, 2, 2, 1]
+    after = rate(ratings, places)
+    assert after[0] == after[2]
+    assert rate(ratings[::-1], places[::-1]) == after[::-1]
+
+
+@pytest.mark.parametrize("places", [[2, 1], [1, 1]])
+def test_a_huge_upset_is_rated(places):
+    strong, weak = rate([Rating(1000, 0.5), Rating(-1000, 0.5)], places)
+    assert strong.mu < 1000 and weak.mu > -1000
+    assert all(math.isfinite(r.mu) and 0 < r.sigma <= 0.5 for r in (strong, weak))
+
+
+def test_stronger_bots_that_join_late_rise_to_the_top():
+    luck = random.Random(1)
+    skills = {f"bot {n}": n for n in range(9)}
+    standings = Standings(skills)
+    for field, games in ((list(skills)[:6], 10_000), (list(skills), 3000)):
+        for _ in range(games):
+            players = luck.sample(field, 4)
+            shown = [skills[name] + luck.gauss(0, 3) for name in players]
+            standings.rate(players, [1 + sum(other > own for other in shown) for own in shown])
+    assert [standing.name for standing in standings.table()] == list(skills)[::-1]
+
+
+def test_close_ratings_cannot_be_told_apart():
+    assert not Rating(25, 1).apart_from(Rating(27, 1))
+    assert Rating(25, 1).apart_from(Rating(28, 1))
