@@ -42,7 +42,7 @@ def main() -> None:
     for name, values in speeds.items():
         median, spread = statistics.median(values), f"{min(values):,.0f} to {max(values):,.0f}"
         print(f"{name:12} {median:8,.0f} decisions/s ({spread}), ratio {median / bare:.1f}")
-    for games in (24_000, 96_000):
+    for games in (24_000, 48_000):
         print(f"tournament of {games:,} games: {run('tournament', games)[1]:.0f} MB at most")
 
 

@@ -9,18 +9,9 @@ from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.match.deck import read_deck
 
 DECK = (ROOT / "docs/deck.toml").read_text("utf-8")
-POLISH = "\n".join(
-    f'{name} = ["1 klejnot", "2 Gems", "3", "Ankh", "kielich", "PIERŚCIEŃ", "statuetka", "mapa", "map"]'
-    for name in [
-        "REPORTER",
-        "awanturnik",
-        "Przewodniczka",
-        "Aeronautka",
-        "Profesor",
-        "Kolekcjonerka",
-        "Łowca artefaktów",
-    ]
-)
+NAMES = "REPORTER,awanturnik,Przewodniczka,Aeronautka,Profesor,Kolekcjonerka,Łowca artefaktów"
+SYMBOLS = '"1 klejnot", "2 Gems", "3", "Ankh", "kielich", "PIERŚCIEŃ", "statuetka", "mapa", "map"'
+POLISH = "\n".join(f"{name} = [{SYMBOLS}]" for name in NAMES.split(","))
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1250"]
 
 

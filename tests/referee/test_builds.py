@@ -50,11 +50,11 @@ def test_runs_at_the_same_time_build_once(tmp_path):
 def test_a_failed_build_shows_its_output_and_is_tried_again(tmp_path):
     bot = program(tmp_path, "echo line 3: no such thing >&2; exit 4")
     for _ in range(2):
-        with pytest.raises(Failed, match="status 4.\nline 3: no such thing"):
+        with pytest.raises(Failed, match=r"status 4.\nline 3: no such thing"):
             build(bot)
     assert "no such thing" in ryzykanci("play", tmp_path, "random", status=1).stderr
 
 
 def test_a_missing_toolchain_is_named(tmp_path):
-    with pytest.raises(Failed, match="`cargo` was not found. Install Rust"):
+    with pytest.raises(Failed, match=r"`cargo` was not found. Install Rust"):
         build(program(tmp_path, "PATH=/nowhere cargo build"))

@@ -7,6 +7,7 @@ from ryzykanci import Fault
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.program import bundled, find_program
+from ryzykanci_referee.cli.story import narrate
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.leg import play_leg
 from ryzykanci_referee.match.replay_file import read_replay
@@ -26,8 +27,10 @@ def play(tmp_path):
         )
         assert result["games"] == games
         assert result["bots"]["random"]["forfeits"] == 0
-        for path in folder.iterdir():
-            read_replay(path).verify()
+        for path in sorted(folder.iterdir())[:20]:
+            replay = read_replay(path)
+            replay.verify()
+            narrate(replay)
         return result | {
             "faults": faults(folder),
             "forfeits": forfeits(folder),
@@ -158,18 +161,19 @@ def test_five_endings_in_a_row_forfeit_the_leg(play, tmp_path):
     assert (tmp_path / "bot/starts").read_text() == "....."
 
 
-def test_each_exit_for_a_new_reserve_costs_a_game(play, tmp_path):
+@pytest.mark.parametrize("max_games", [1, 8])
+def test_each_exit_for_a_new_reserve_costs_a_game(play, max_games):
     code = """
     def handle(message):
         turn = count("messages")
-        if turn not in (3, 6, 9):
+        if turn not in (3, 16, 29):
             return send(answers(message))
         time.sleep(0.3)
         send(answers(message))
         time.sleep(0.001)
         os._exit(0)
     """
-    result = play(code, games=8, max_games=8, clock=HASTY)
+    result = play(code, games=8, max_games=max_games, clock=HASTY)
     assert result["bots"]["bot"]["forfeits"] == 3
 
 

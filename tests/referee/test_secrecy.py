@@ -97,8 +97,8 @@ def test_games_that_differ_in_hidden_cards_send_the_same_bytes(tmp_path, monkeyp
     # Both bots play Professors last, so the bottom cards are never drawn.
     avoid = """
 def answer(decision):
-    cards = [move.play_card.card // 10 for move in decision.legal_moves]
-    return pb.Answer(game_id=decision.game_id, move_index=min(range(len(cards)), key=lambda i: cards[i] == 5))
+    professors = [move.play_card.card // 10 == 5 for move in decision.legal_moves]
+    return pb.Answer(game_id=decision.game_id, move_index=professors.index(min(professors)))
 """
     heard, decks = [], []
     for chance in (Deal, DealWithSwap):

@@ -44,6 +44,8 @@ class Narrator:
         lines = self._lines(seen)
         if isinstance(event, Moved):
             self.state.apply(event.move)
+        elif isinstance(event, Forfeited):
+            self.state.forfeit(event.seat, event.fault)
         return lines
 
     def _lines(self, event: Event) -> list[str]:

@@ -95,7 +95,10 @@ def read_replay(path: Path) -> Replay:
         for key in ("players", "events"):
             if not getattr(message, key):
                 raise ValueError(f"it has no {key}")
-        return decode_replay(message)
+        replay = decode_replay(message)
+        if len(message.random_seeds) != len(message.players):
+            raise ValueError("randomSeeds must have one number for each player")
+        return replay
     except (ValueError, TypeError, OverflowError, RecursionError, json_format.Error) as error:
         cause = str(error).split("\n")[0].rstrip(".")[:300]
         raise BadInput(

@@ -16,6 +16,7 @@ Table = tuple[int, ...]
 MAX_DEALS = 1024
 MAX_CYCLE = 24
 """Rounds. Every table costs process starts, so a large field does not meet in every way."""
+_SMALL_FIELD, _SMALL_FIELD_TRIES = 8, 8
 _SHORT_DEALS, _MANY_MATCHES = 64, 8
 
 
@@ -62,8 +63,31 @@ def cycle_length(bots: int, seats: int) -> int:
 
 
 def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
-    """Rounds whose opponents and orders recur as little as a local search can make them."""
+    """Rounds whose opponents and orders recur as little as a few local searches can make them."""
     random = Random(0)
+    tries = []
+    for _ in range(_SMALL_FIELD_TRIES if bots <= _SMALL_FIELD else 1):
+        rounds = _search(bots, seats, count, random)
+        tries.append((_unevenness(bots, rounds), rounds))
+        if tries[-1][0] == (0, 0):
+            break
+    return min(tries)[1]
+
+
+def _unevenness(bots: int, rounds: list[list[Table]]) -> tuple[int, ...]:
+    """How far meeting, and following, are from the most even counts that there could be."""
+    tables = [table for tables in rounds for table in tables]
+    met = Counter(pair for table in tables for pair in combinations(sorted(table), 2))
+    followed = Counter((table[i - 1], bot) for table in tables for i, bot in enumerate(table))
+    excess = []
+    for counts, pairs in ((met, math.comb(bots, 2)), (followed, math.perm(bots, 2))):
+        share, extra = divmod(counts.total(), pairs)
+        least = pairs * share**2 + extra * (2 * share + 1)
+        excess.append(sum(count**2 for count in counts.values()) - least)
+    return tuple(excess)
+
+
+def _search(bots: int, seats: int, count: int, random: Random) -> list[list[Table]]:
     rounds = []
     for _ in range(count):
         line = random.sample(range(bots), bots) * (seats // math.gcd(bots, seats))
@@ -84,7 +108,7 @@ def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
         return change
 
     places = count * len(rounds[0]) * seats
-    steps = max(min(4 * places**2, 12_000), 6 * places)
+    steps = max(min(2 * places**2, 6000), 4 * places)
     for step in range(steps):
         tables = random.choice(rounds)
         a, b = random.randrange(len(tables)), random.randrange(len(tables))
@@ -92,7 +116,7 @@ def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
         if all(len(set(table)) == seats for table in changed.values()):
             old, new = [tables[index] for index in changed], list(changed.values())
             # Taking some worse steps early on gets it out of dead ends.
-            tolerance = random.expovariate(1) * max(0, 1 - 1.25 * step / steps)
+            tolerance = random.expovariate(0.7) * (1 - step / steps)
             if replace(old, new) <= tolerance:
                 for index, table in changed.items():
                     tables[index] = table

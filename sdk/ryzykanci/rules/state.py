@@ -164,6 +164,8 @@ class State:
 
     def view(self, seat: int) -> View:
         """What a seat may see of the table."""
+        if not 0 <= seat < self.seat_count:
+            raise ValueError(f"there is no seat {seat}")
         players = tuple(
             Player(tuple(row), len(self.hands[s]), len(self.treasures[s]), s in self.active)
             for s, row in enumerate(self.expeditions)
