@@ -6,9 +6,9 @@ rotates the seats, so after any whole round every bot has had each seat equally 
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 Table = tuple[int, ...]
@@ -88,41 +88,51 @@ def _unevenness(bots: int, rounds: list[list[Table]]) -> tuple[int, ...]:
 
 
 def _search(bots: int, seats: int, count: int, random: Random) -> list[list[Table]]:
+    """First who sits with whom, and then in which order."""
     rounds = []
     for _ in range(count):
         line = random.sample(range(bots), bots) * (seats // math.gcd(bots, seats))
         rounds.append([tuple(line[i : i + seats]) for i in range(0, len(line), seats)])
-    seen = Counter(meeting for tables in rounds for t in tables for meeting in _meetings(t))
+    if bots > seats:
+        _spread(rounds, _company, random)
+    alone = [[table] for tables in rounds for table in tables]
+    _spread(alone, _order, random)
+    ordered = (table for [table] in alone)
+    return [[next(ordered) for _ in tables] for tables in rounds]
+
+
+def _spread(
+    groups: list[list[Table]], traits: Callable[[Table], list[Hashable]], random: Random
+) -> None:
+    """Exchange bots within each group of tables, so that the tables share few traits."""
+    seen = Counter(trait for tables in groups for table in tables for trait in traits(table))
 
     def replace(old: Sequence[Table], new: Sequence[Table]) -> int:
         """Count the new tables in place of the old. Returns the change in repeats."""
         change = 0
-        for table in old:
-            for meeting in _meetings(table):
-                seen[meeting] -= 1
-                change -= seen[meeting]
-        for table in new:
-            for meeting in _meetings(table):
-                change += seen[meeting]
-                seen[meeting] += 1
+        for trait in chain.from_iterable(map(traits, old)):
+            seen[trait] -= 1
+            change -= seen[trait]
+        for trait in chain.from_iterable(map(traits, new)):
+            change += seen[trait]
+            seen[trait] += 1
         return change
 
-    places = count * len(rounds[0]) * seats
-    steps = max(min(2 * places**2, 6000), 4 * places)
+    seats = len(groups[0][0])
+    places = len(groups) * len(groups[0]) * seats
+    steps = max(min(2 * places**2, 4000), 3 * places)
     for step in range(steps):
-        tables = random.choice(rounds)
+        tables = random.choice(groups)
         a, b = random.randrange(len(tables)), random.randrange(len(tables))
         changed = _exchange(tables, a, random.randrange(seats), b, random.randrange(seats))
         if all(len(set(table)) == seats for table in changed.values()):
             old, new = [tables[index] for index in changed], list(changed.values())
             # Taking some worse steps early on gets it out of dead ends.
-            tolerance = random.expovariate(0.7) * (1 - step / steps)
-            if replace(old, new) <= tolerance:
+            if replace(old, new) <= random.expovariate(1) * (1 - step / steps):
                 for index, table in changed.items():
                     tables[index] = table
             else:
                 replace(new, old)
-    return rounds
 
 
 def _exchange(tables: Sequence[Table], a: int, i: int, b: int, j: int) -> dict[int, Table]:
@@ -131,9 +141,12 @@ def _exchange(tables: Sequence[Table], a: int, i: int, b: int, j: int) -> dict[i
     return {index: tuple(table) for index, table in changed.items()}
 
 
-def _meetings(table: Table) -> list[Hashable]:
-    """What should be spread evenly: the table, its company, its pairs, and who follows whom."""
+def _company(table: Table) -> list[Hashable]:
+    bots = tuple(sorted(table))
+    return [bots, *combinations(bots, 2)]
+
+
+def _order(table: Table) -> list[Hashable]:
+    """The circle, and who follows whom."""
     first = table.index(min(table))
-    pairs = [frozenset(pair) for pair in combinations(table, 2)]
-    follows = [("follows", table[i - 1], bot) for i, bot in enumerate(table)]
-    return [table[first:] + table[:first], ("company", frozenset(table)), *pairs, *follows]
+    return [table[first:] + table[:first], *((table[i - 1], bot) for i, bot in enumerate(table))]
