@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
 	$(BIN)/python scripts/make_stubs.py --check
+	$(BIN)/python scripts/make_vectors.py --check
 
 format: .venv/installed-dev
 	$(BIN)/ruff check --fix-only --quiet .
@@ -26,6 +27,7 @@ format: .venv/installed-dev
 
 proto: .venv/installed-dev
 	$(BIN)/python scripts/make_stubs.py
+	$(BIN)/python scripts/make_vectors.py
 
 # Unlike uv.lock, this form names no registry, so it works behind any mirror.
 lock: .venv/installed-dev

@@ -1,7 +1,10 @@
 """Writing to the terminal. Whatever people or bots wrote is shown as plain text."""
 
 import json
+import os
+import shlex
 import signal
+import subprocess
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -49,6 +52,11 @@ def complain(text: str) -> None:
 
 def indented(text: str, prefix: str = "    ") -> str:
     return "\n".join(prefix + line for line in text.split("\n"))
+
+
+def quoted(word: object) -> str:
+    """As it would be typed in a command."""
+    return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))
 
 
 def print_json(value: object) -> None:

@@ -1,0 +1,51 @@
+"""The starter kits."""
+
+import shutil
+from enum import StrEnum
+from pathlib import Path
+
+import ryzykanci_bots
+from ryzykanci_referee.bots.build import NOT_SOURCES
+from ryzykanci_referee.errors import BadInput
+
+_PACKAGE = Path(ryzykanci_bots.__file__).parent
+# The wheel carries proto/ inside the package. A checkout has it at the top.
+_PROTOS = next(
+    p / "proto/ryzykanci" for p in (_PACKAGE, *_PACKAGE.parents) if (p / "proto").is_dir()
+)
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    GO = "go"
+    RUST = "rust"
+    JAVA = "java"
+    TYPESCRIPT = "typescript"
+    CPP = "cpp"
+
+
+def create_kit(folder: Path, language: Language) -> None:
+    """Fill a new or empty folder with a bot that builds and plays."""
+    kit = _PACKAGE / "kits" / language
+    try:
+        if folder.exists() and any(entry.name not in NOT_SOURCES for entry in folder.iterdir()):
+            raise BadInput(f"{folder}: it is not empty. Give a new folder.")
+        _copy(kit, folder)
+        if language is not Language.PYTHON:
+            _copy(_PROTOS, folder / "proto/ryzykanci")
+    except OSError as error:
+        raise BadInput(f"{folder}: {error.strerror}. Give a new folder.") from None
+
+
+def strategy_file(folder: Path) -> Path:
+    """The one file that a kit's author must read."""
+    files = (path for path in folder.rglob("*") if path.stem.lower() == "strategy")
+    return max(files, key=lambda path: path.stat().st_size)
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Contents only: an installed package may be read-only."""
+    target.mkdir(parents=True, exist_ok=True)
+    for entry in source.iterdir():
+        if entry.name not in NOT_SOURCES:
+            (_copy if entry.is_dir() else shutil.copyfile)(entry, target / entry.name)
