@@ -4,7 +4,7 @@ import re
 import pytest
 from google.protobuf import json_format
 
-from helpers import ryzykanci
+from helpers import PATIENT, raw_bot, ryzykanci, sdk_bot
 from ryzykanci.v1 import game_pb2
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.match.replay_file import as_dict, read_replay
@@ -101,3 +101,58 @@ def test_an_unreadable_replay(tmp_path, text, cause):
     (tmp_path / "bad.json").write_text(text)
     with pytest.raises(BadInput, match=f"bad.json.*{cause}"):
         read_replay(tmp_path / "bad.json")
+
+
+def test_the_same_bot_chooses_the_same(game):
+    # `random` too, since it is given the recorded seed.
+    for bot in ("saboteur", "random"):
+        assert re.fullmatch(
+            r"0 of \d\d decisions differ.\n",
+            ryzykanci("replay", game, "--bot", bot, *PATIENT).stdout,
+        )
+
+
+def test_another_bot_shows_its_differences_and_notes(game):
+    words = ["replay", game, "--bot", "greedy", "--seat", 2, *PATIENT]
+    result = json.loads(ryzykanci(*words, "--json").stdout)
+    events = read_replay(game).events
+    assert 0 < len(result["differences"]) < result["decisions"]
+    assert all(
+        events[d["event"]].seat == 2 and d["now_note"].startswith("worth")
+        for d in result["differences"]
+    )
+    assert ryzykanci(*words).stdout.count("| worth") == len(result["differences"])
+
+
+def test_a_forfeit_can_be_repeated_and_seen_to_be_mended(tmp_path):
+    bot = sdk_bot(
+        tmp_path / "bug.py", "def choose(self, view, moves): return moves[0 // (view.round - 2)]"
+    )
+    ryzykanci("play", bot, "random", "--replays", tmp_path, *PATIENT)
+    words = ["replay", tmp_path / "game-000001.json", "--bot", bot, "--json", *PATIENT]
+    [again] = json.loads(ryzykanci(*words).stdout)["differences"]
+    assert (
+        again["then"] == again["now"] == "forfeit (error)" and "ZeroDivision" in again["now_note"]
+    )
+    sdk_bot(bot, "def choose(self, view, moves): return moves[0]")
+    [mended] = json.loads(ryzykanci(*words).stdout)["differences"]
+    assert mended["event"] == again["event"] and mended["now"].startswith("play ")
+
+
+def test_json_for_a_seat_is_what_it_was_sent(tmp_path):
+    code = """
+    from google.protobuf.json_format import MessageToJson
+    def handle(message):
+        with open("heard", "a") as file:
+            text = MessageToJson(message, indent=None, always_print_fields_with_no_presence=True)
+            print(text, file=file)
+        send(answers(message))
+    """
+    bot = raw_bot(tmp_path / "bot", code)
+    ryzykanci("play", "greedy", bot, "random", "--replays", tmp_path, *PATIENT)
+    printed = ryzykanci(
+        "replay", tmp_path / "game-000001.json", "--seat", 1, "--json", *PATIENT
+    ).stdout
+    assert json.loads(printed)["messages"] == list(
+        map(json.loads, (bot / "heard").read_text().splitlines())
+    )

@@ -37,7 +37,7 @@ SEED = 0x1234567890ABCDEF1234567890ABCDEF
 @pytest.mark.parametrize("seats", [2, 3, 4, 5])
 def test_the_bytes_say_what_the_rules_let_a_seat_see(seats):
     for deal in range(15):
-        chooser, table = random.Random(deal), game.Game(1, seats, deal, STANDARD_DECK)
+        chooser, table = random.Random(deal), game.Game.dealt(1, seats, deal, STANDARD_DECK)
         state, sent = table.state, [[] for _ in range(seats)]
         while table.advance():
             seat = state.seat

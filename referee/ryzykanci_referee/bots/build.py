@@ -23,7 +23,10 @@ NOT_SOURCES = frozenset(
     | {"target", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
 )
 
-_NOT_FOUND = re.compile(r"([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized")
+_NOT_FOUND = re.compile(
+    r"(?<![\w./+-])([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized"
+    r"|cannot run ([\w.+-]+): No such"
+)
 _TOOLCHAINS = {
     "go": "Go",
     "cargo": "Rust (rustup)",
@@ -103,14 +106,16 @@ def _build(
 
 
 def build_failure(program: Program, how: str, log: Log) -> str:
-    output = log.text().rstrip()
-    message = f"{program.name} did not build: `{program.build}` {how}.\n{output}".rstrip()
-    if found := _NOT_FOUND.search(log.tail(3)):
-        message += "\n" + missing_toolchain(found[1] or found[2])
-    return message
+    first = f"{program.name} did not build: `{program.build}` {how}."
+    return "\n".join(filter(None, [first, log.text().rstrip(), toolchain_hint(log)]))
 
 
-def missing_toolchain(tool: str) -> str:
+def toolchain_hint(log: Log) -> str:
+    """What to install, if the log ends with a program that was not found."""
+    found = _NOT_FOUND.search(log.tail(3))
+    if not found:
+        return ""
+    tool = found[found.lastindex or 0]
     return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}, and put it on the PATH."
 
 

@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.errors import HostFault
 
@@ -68,10 +70,6 @@ class Process:
         self._reader.start()
         threading.Thread(target=self._watch, args=[self._popen], daemon=True).start()
 
-    @property
-    def pid(self) -> int | None:
-        return self._popen.pid if self._popen else None
-
     def wait(self, seconds: float | None) -> bool:
         """Whether it ended in that time."""
         return self._ended.wait(seconds)
@@ -89,6 +87,17 @@ class Process:
             with suppress(OSError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
         self.wait(5)
+
+    def memory(self) -> int:
+        """The bytes that its processes hold now, without the keeper's."""
+        if self._popen is None:
+            return 0
+        held = 0
+        with suppress(psutil.Error):
+            first = psutil.Process(self._popen.pid)
+            for process in first.children(recursive=True) + ([] if HAS_KEEPER else [first]):
+                held += process.memory_info().rss
+        return held
 
     def how_it_ended(self) -> str:
         if self.status is None:
@@ -122,8 +131,6 @@ def _executable(word: str, folder: Path | None, env: Mapping[str, str]) -> str:
 
 
 def _kill_descendants(popen: "subprocess.Popen[bytes]") -> None:
-    import psutil
-
     if popen.poll() is None:
         with suppress(psutil.Error):
             for child in psutil.Process(popen.pid).children(recursive=True):

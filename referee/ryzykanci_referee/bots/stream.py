@@ -44,6 +44,7 @@ class Stream:
 
     def __init__(self) -> None:
         self.inbox: SimpleQueue[Hello | bytes | None] = SimpleQueue()
+        self.called = False
         self.refusal = ""
         """Why the last caller was turned away."""
         self.folder: str | None = None
@@ -94,6 +95,7 @@ class Stream:
         return address
 
     def _play(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+        self.called = True
         try:
             first = BotMessage.FromString(next(messages, b""))
         except DecodeError:

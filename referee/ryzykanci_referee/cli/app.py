@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ryzykanci_referee.cli import new, play, replay, tournament
+from ryzykanci_referee.cli import check, new, play, replay, tournament
 from ryzykanci_referee.cli.terminal import complain
 from ryzykanci_referee.errors import Refusal
 from ryzykanci_referee.host import collect_rarely
@@ -15,6 +15,7 @@ from ryzykanci_referee.host import collect_rarely
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(new.new)
 app.command()(play.play)
+app.command()(check.check)
 app.command()(tournament.tournament)
 app.command()(replay.replay)
 

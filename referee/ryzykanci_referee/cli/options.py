@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.leg import Terms
 from ryzykanci_referee.text import counted
 
+ATTACH = "attach"
 _A_DAY_MS = 86_400_000
 
 Seed = Annotated[int | None, Option(help="Repeat a run. Without it, the deals are new.")]
@@ -62,6 +64,13 @@ def chosen_jobs(jobs: int | None) -> int:
 def check_seats(seats: int, mend: str) -> None:
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise BadInput(f"A table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}. {mend}")
+
+
+def find_player(word: str, *others: str) -> Program | str:
+    """A program, or one of the other words that this command knows."""
+    if word.lower() in others and not os.path.exists(word):
+        return word.lower()
+    return find_program(word)
 
 
 def find_programs(words: Sequence[str]) -> list[Program]:

@@ -1,6 +1,5 @@
 """`ryzykanci play`"""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -9,12 +8,20 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci.decoding import decode_replay
-from ryzykanci_referee.bots.program import Program, find_program, unique_names
+from ryzykanci_referee.bots.program import Program, unique_names
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.human import HumanSeat
 from ryzykanci_referee.cli.report import prepare_logs, report_run, write_logs
 from ryzykanci_referee.cli.story import narrate, print_result
-from ryzykanci_referee.cli.terminal import err, game_progress, indented, out, remark, stop_signals
+from ryzykanci_referee.cli.terminal import (
+    announce,
+    err,
+    game_progress,
+    indented,
+    out,
+    remark,
+    stop_signals,
+)
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.match.replay_file import ReplayFolder, unpack
@@ -22,7 +29,7 @@ from ryzykanci_referee.match.seat import BotSeat, Seat
 from ryzykanci_referee.runs.table import play_table
 from ryzykanci_referee.runs.tally import Tally
 
-HUMAN, ATTACH = "human", "attach"
+HUMAN = "human"
 
 
 def play(
@@ -46,7 +53,7 @@ def play(
 ) -> None:
     """Play at one table."""
     options.check_seats(len(bots), "Name that many bots, or use `ryzykanci tournament` for more.")
-    players = [_find_player(word) for word in bots]
+    players = [options.find_player(word, HUMAN, options.ATTACH) for word in bots]
     names = unique_names([p if isinstance(p, str) else p.name for p in players])
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
     seed = options.chosen_seed(seed)
@@ -77,12 +84,6 @@ def play(
     report_run(tally, time.perf_counter() - started, seed, as_json, table=games > 1)
 
 
-def _find_player(word: str) -> Program | str:
-    if word.lower() in (HUMAN, ATTACH) and not os.path.exists(word):
-        return word.lower()
-    return find_program(word)
-
-
 def _seats(
     players: Sequence[Program | str],
     names: Sequence[str],
@@ -97,15 +98,8 @@ def _seats(
             seats[name] = HumanSeat(seat, names, err if as_json else out, should_stop)
         else:
             program = player if isinstance(player, Program) else None
-            seats[name] = BotSeat(program, seat, clock, tally.logs[name], should_stop, _announce)
+            seats[name] = BotSeat(program, seat, clock, tally.logs[name], should_stop, announce)
     return seats
-
-
-def _announce(variables: dict[str, str]) -> None:
-    remark("Start your bot with these two environment variables. It has no clock.\n")
-    for name, value in variables.items():
-        remark(f"{name}={value}")
-    remark("\nWaiting for it. Ctrl-C gives up.", "dim")
 
 
 def _show_output(tally: Tally) -> None:

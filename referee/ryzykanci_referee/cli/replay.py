@@ -1,5 +1,6 @@
 """`ryzykanci replay`"""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,14 @@ from typer import Argument, Option
 
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.replay import BrokenRules, Replay
+from ryzykanci_referee.check.rerun import messages_to
 from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.rerun import show_rerun
 from ryzykanci_referee.cli.story import narrate
-from ryzykanci_referee.cli.terminal import say
+from ryzykanci_referee.cli.terminal import print_json, say
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.match.deck import read_deck
-from ryzykanci_referee.match.replay_file import read_replay
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.replay_file import as_dict, read_replay
 
 
 def replay(
@@ -21,19 +24,54 @@ def replay(
     seat: Annotated[
         str | None, Option(metavar="S", help="Show what this seat saw: a number from 0, or a name.")
     ] = None,
+    bot: Annotated[
+        str | None,
+        Option(
+            "--bot",
+            metavar="BOT",
+            help="Show where this bot, or `attach`, chooses otherwise in that seat.",
+        ),
+    ] = None,
+    move_ms: options.MoveMs = Clock.move_ms,
+    reserve_ms: options.ReserveMs = Clock.reserve_ms,
     deck: options.Deck = None,
+    as_json: Annotated[
+        bool, Option("--json", help="One JSON object. With --seat, the messages that it was sent.")
+    ] = False,
 ) -> None:
-    """Narrate a recorded game, or check it."""
+    """Narrate a recorded game, check it, or put it to a bot."""
     game = read_replay(file)
-    cards = read_deck(deck) if deck else None
+    terms = options.chosen_terms(move_ms, reserve_ms, deck)
+    player = None if bot is None else options.find_player(bot, options.ATTACH)
+    if seat is None and player is not None:
+        seat = player if isinstance(player, str) else player.name
     number = None if seat is None else _seat_number(file, game, seat)
     try:
         game.verify()
-        if cards and cards != game.cards:
+        if deck and terms.cards != game.cards:
             raise BrokenRules(f"event 0 is wrong: it deals other cards than those in {deck}")
     except BrokenRules as error:
+        if as_json:
+            print_json({"verified": False, "error": str(error)})
         raise Failed(f"{file} breaks the rules: {error}.") from None
-    if verify:
+
+    if player is not None and number is not None:
+        program = None if isinstance(player, str) else player
+        options.build_programs([program] if program else [])
+        show_rerun(game, program, number, terms.clock, as_json)
+    elif as_json and number is not None and not verify:
+        messages = messages_to(game, number, terms.clock)
+        print_json({"seat": number, "messages": [as_dict(message) for message in messages]})
+    elif as_json:
+        print_json(
+            {
+                "verified": True,
+                "players": game.players,
+                "events": len(game.events),
+                "result": asdict(game.result),
+            }
+        )
+    elif verify:
         own_deck = "" if game.cards == STANDARD_DECK else " It was played with a deck of its own."
         say(f"{file}: all {len(game.events)} events and the result follow the rules.{own_deck}")
     else:

@@ -59,6 +59,13 @@ def quoted(word: object) -> str:
     return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))
 
 
+def announce(variables: dict[str, str]) -> None:
+    remark("Start your bot with these two environment variables. It has no clock.\n")
+    for name, value in variables.items():
+        remark(f"{name}={value}")
+    remark("\nWaiting for it. Ctrl-C gives up.", "dim")
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 

@@ -25,6 +25,7 @@ from ryzykanci import (
 from ryzykanci.rules.chance import derive
 from ryzykanci.rules.choices import MAX_SEATS
 from ryzykanci.rules.events import seen_by
+from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.match import encoding
 
 TEXT_LIMIT = 1000
@@ -57,19 +58,39 @@ class Record:
 
 
 class Game:
-    def __init__(self, number: int, seat_count: int, deal: int, cards: Sequence[Card]) -> None:
-        self.number = number
+    def __init__(
+        self,
+        number: int,
+        state: State,
+        cards: Sequence[Card],
+        random_seeds: Sequence[int],
+        deal: int = 0,
+    ) -> None:
+        self.number, self.state, self.random_seeds = number, state, random_seeds
         self.cards = sorted(cards)
-        self.state = State(seat_count, deal, cards)
-        self.random_seeds = [derive(deal, "bot", seat) % 2**31 for seat in range(seat_count)]
         self.views = encoding.ViewEncoder(self.state)
         self.decisions = 0
         self._deal = deal
         self._forfeits: list[Forfeit] = []
         self._notes: dict[int, str] = {}
-        self._note_sizes = [0] * seat_count
+        self._note_sizes = [0] * state.seat_count
         self._encoded: list[tuple[bytes, ...]] = []
         """Each event so far as each seat sees it, and last whole."""
+
+    @classmethod
+    def dealt(cls, number: int, seat_count: int, deal: int, cards: Sequence[Card]) -> "Game":
+        seeds = [derive(deal, "bot", seat) % 2**31 for seat in range(seat_count)]
+        return cls(number, State(seat_count, deal, cards), cards, seeds, deal)
+
+    @classmethod
+    def recorded(cls, replay: Replay) -> "Game":
+        """A recorded game before its first move."""
+        return cls(0, replay.opening(), replay.cards, replay.random_seeds)
+
+    def any_move(self) -> Move:
+        """A random legal one."""
+        moves = self.state.legal_moves
+        return moves[derive(self._deal, "stand-in", len(self.state.events)) % len(moves)]
 
     def play(self, move: Move, note: str = "") -> None:
         """Make the move that the seat in turn has chosen."""
@@ -93,7 +114,7 @@ class Game:
             if len(moves) == 1:
                 state.apply(moves[0])
             elif state.seat in state.forfeited:
-                state.apply(moves[derive(self._deal, "stand-in", len(state.events)) % len(moves)])
+                state.apply(self.any_move())
             else:
                 return True
         return False

@@ -64,7 +64,7 @@ class _Leg:
     def _start_games(self) -> None:
         room = min(MAX_GAMES, *(seat.max_games for seat in self._seats))
         while self._under_way < room and (next_deal := next(self._deals, None)):
-            game = Game(next_deal[0], len(self._seats), next_deal[1], self._cards)
+            game = Game.dealt(next_deal[0], len(self._seats), next_deal[1], self._cards)
             self._under_way += 1
             for seat in self._seats:
                 seat.game_started(game)

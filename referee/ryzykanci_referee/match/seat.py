@@ -7,12 +7,12 @@ from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.match.answers import BotFault, fault_in
 from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.connection import BotFault, Connection, shown
+from ryzykanci_referee.match.connection import EXIT_SECONDS, Connection
 from ryzykanci_referee.match.game import Game
 
 MAX_ENDINGS = 5
-EXIT_SECONDS = 1.0
 
 
 class Seat:
@@ -107,12 +107,12 @@ class BotSeat(Seat):
     def game_over(self, game: Game) -> None:
         del self._games[game]
         if self._connection:
-            self._connection.game_over(game)
+            self._connection.messenger.game_over(game)
 
     def finish(self) -> None:
         if self._connection:
             with suppress(BotFault):  # It has no game left to lose.
-                if self._connection.has_news:
+                if self._connection.messenger.finished:
                     self._connection.ask([])
                 self._connection.stream.end()
                 self._patience = EXIT_SECONDS
@@ -142,7 +142,7 @@ class BotSeat(Seat):
         return self._connection
 
     def _play(self, game: Game, answer: Answer | None) -> None:
-        if fault := _fault_in(answer, game):
+        if fault := fault_in(answer, game.state.legal_moves):
             self._forfeit(game, fault)
         else:
             assert answer is not None
@@ -165,7 +165,7 @@ class BotSeat(Seat):
                 self._forfeit(game, again)
                 self._end_process(again)
                 continue
-            if bad := _fault_in(answer, game):
+            if bad := fault_in(answer, game.state.legal_moves):
                 self._forfeit(game, bad)
             else:
                 self._endings = 0
@@ -196,20 +196,3 @@ class BotSeat(Seat):
         log_end = "" if fault.fault in self._faults_seen else self._log.tail()
         self._faults_seen.add(fault.fault)
         game.forfeit(self._seat, fault.fault, fault.detail, log_end)
-
-
-def _fault_in(answer: Answer | None, game: Game) -> BotFault | None:
-    if answer is None:
-        return BotFault(Fault.BAD_ANSWER, "The bot's Answers held no answer for this game.")
-    kind, moves = answer.WhichOneof("kind"), len(game.state.legal_moves)
-    if kind == "move_index":
-        if 0 <= answer.move_index < moves:
-            return None
-        problem = f"move_index must be from 0 to {moves - 1}"
-    elif kind == "error":
-        return BotFault(Fault.ERROR, answer.error or "The bot sent an empty error.")
-    else:
-        problem = "it has neither move_index nor error"
-    # Ids follow from max_games, and a replay must not.
-    decoded = shown(answer).replace(f"game_id: {answer.game_id}", "game_id: …")
-    return BotFault(Fault.BAD_ANSWER, f"The bot sent {decoded}, but {problem}.")

@@ -1,0 +1,214 @@
+"""Whether a bot is fit to play, step by step. It stops at the first step that fails."""
+
+import statistics
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from ryzykanci import Move
+from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
+from ryzykanci_referee.bots.build import toolchain_hint
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.check.trial import Overdue, Trial
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.match.answers import BotFault
+from ryzykanci_referee.match.connection import EXIT_SECONDS
+from ryzykanci_referee.match.leg import Terms
+
+MEMORY_MB = 512
+_MANY_GAMES, _MANY_SLOW_GAMES, _SLOW = 16, 4, 0.01
+_KINDS = get_args(Move)
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    outcome: Literal["ok", "warning", "failed"]
+    detail: str
+    mend: str = ""
+    log: str = ""
+
+    def __str__(self) -> str:
+        log = f"The end of its log:\n{self.log}" if self.log else ""
+        parts = [f"{self.outcome:8}{self.name:12}{self.detail}", self.mend, log]
+        return "\n".join(filter(None, parts)).replace("\n", "\n" + " " * 20)
+
+
+class _Finding(Exception):
+    """Ends a step with an outcome other than ok."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+
+
+class Check:
+    """`find` reads the bot's manifest, and `build` returns it ready to run."""
+
+    def __init__(
+        self,
+        find: Callable[[], Program],
+        build: Callable[[Program], Program],
+        terms: Terms,
+        memory_mb: int = MEMORY_MB,
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._find, self._build, self._terms = find, build, terms
+        self._memory_mb, self._should_stop = memory_mb, should_stop
+
+    def steps(self) -> Iterator[Step]:
+        try:
+            program = self._find()
+        except BadInput as error:
+            yield Step("manifest", "failed", str(error))
+            return
+        yield Step("manifest", "ok", f"{program.name} runs as: {' '.join(program.run)}")
+        try:
+            program = self._build(program)
+        except Failed as error:
+            yield Step("build", "failed", str(error))
+            return
+        yield Step("build", "ok", program.build or "nothing to build")
+        self._trial = Trial(program, self._terms, self._should_stop)
+        try:
+            for step in self._running():
+                yield step
+                if step.outcome == "failed":
+                    return
+        finally:
+            self._trial.close()
+
+    def _running(self) -> Iterator[Step]:
+        yield from self._start()
+        for name, attempt, advice in (
+            ("decisions", self._each_kind, ""),
+            ("seats", self._each_seat_count, "Take the table's size and your seat from the game."),
+            (
+                "many games",
+                self._many_games,
+                "Keep each game's state apart, or set max_games to 1.",
+            ),
+            (
+                "restart",
+                self._restart,
+                "A game may reach a new process in any round, with all its events.",
+            ),
+            ("clock", self._clock, ""),
+            ("memory", self._memory, ""),
+            ("exit", self._exit, ""),
+            ("same moves", self._same_moves, ""),
+        ):
+            try:
+                yield Step(name, "ok", attempt())
+            except _Finding as finding:
+                yield finding.step
+            except Overdue as fault:
+                yield self._failure("clock", fault, self._think_less())
+            except BotFault as fault:
+                yield self._failure(name, fault, f"{fault.hint} {advice}".strip())
+
+    def _failure(self, name: str, fault: BotFault, mend: str) -> Step:
+        asked = f"Asked about {self._trial.asking}:\n" if self._trial.asking else ""
+        log = self._trial.log.tail()
+        return Step(name, "failed", asked + fault.detail, mend, "" if log in fault.detail else log)
+
+    def _start(self) -> Iterator[Step]:
+        trial = self._trial
+        try:
+            trial.start()
+        except BotFault as fault:
+            if trial.connection.stream.called:
+                yield Step("start", "ok", "it called Play")
+                mend = "Begin with a BotMessage whose hello.token is the value of RYZYKANCI_TOKEN."
+                yield self._failure("hello", fault, mend)
+            else:
+                mend = "`run` must start a program that dials RYZYKANCI_ADDRESS and calls Play."
+                if trial.program.run[0].startswith("python"):
+                    mend += " With the SDK, end the file with run(YourBot)."
+                yield self._failure("start", fault, toolchain_hint(trial.log) or mend)
+        else:
+            yield Step("start", "ok", f"ready in {trial.connection.last_seconds:.2f} s")
+            yield Step("hello", "ok", f"max_games {trial.max_games}")
+
+    def _is_slow(self) -> bool:
+        return statistics.median(self._trial.seconds) > _SLOW
+
+    def _each_kind(self) -> str:
+        for deal in range(_MANY_GAMES):
+            self._trial.play([self._trial.new_game(4, deal)])
+            missing = [kind.__name__ for kind in _KINDS if kind not in self._trial.kinds]
+            if not missing:
+                return f"all {len(_KINDS)} kinds answered"
+            if deal + 1 >= _MANY_SLOW_GAMES and self._is_slow():
+                break
+        return f"answered, though its play never led to {', '.join(missing)}"
+
+    def _each_seat_count(self) -> str:
+        for seat_count in range(MIN_SEATS, MAX_SEATS + 1):
+            self._trial.connection.messenger.seat = seat_count - 1
+            self._trial.play([self._trial.new_game(seat_count, 100)])
+        self._trial.connection.messenger.seat = 0
+        return f"played at tables of {MIN_SEATS} to {MAX_SEATS}"
+
+    def _many_games(self) -> str:
+        count = min(self._trial.max_games, _MANY_SLOW_GAMES if self._is_slow() else _MANY_GAMES)
+        if count == 1:
+            return "it takes one game at a time; a higher max_games would be much faster"
+        self._trial.play([self._trial.new_game(4, 200 + deal) for deal in range(count)])
+        return f"played {count} at once"
+
+    def _restart(self) -> str:
+        game = self._trial.new_game(4, 300)
+        self._trial.play([game], until=lambda game: game.state.round > 1)
+        self._trial.start()
+        self._trial.play([game])
+        return "a new process took over a game in round 2"
+
+    def _think_less(self) -> str:
+        return (
+            f"Keep each decision under {self._terms.clock.move_ms} ms: mind the time left, "
+            "and do slow set-up before the Hello."
+        )
+
+    def _clock(self) -> str:
+        ms = [1000 * seconds for seconds in self._trial.seconds]
+        clock = self._terms.clock
+        figures = (
+            f"median {statistics.median(ms):.1f} ms, worst {max(ms):.1f} ms, "
+            f"of {clock.move_ms} ms and a reserve of {clock.reserve_ms:,}"
+        )
+        if statistics.fmean(ms) > clock.move_ms:
+            detail = f"{figures}. In a longer run the reserve would run out."
+            raise _Finding(Step("clock", "failed", detail, self._think_less()))
+        return figures
+
+    def _memory(self) -> str:
+        figures = f"{self._trial.peak_bytes / 2**20:.0f} MB at most, of {self._memory_mb}"
+        if self._trial.peak_bytes > self._memory_mb * 2**20:
+            mend = "Free each game's state when it ends, cap your caches, or lower max_games."
+            raise _Finding(Step("memory", "failed", figures, mend))
+        return figures
+
+    def _exit(self) -> str:
+        connection = self._trial.connection
+        connection.check_quiet()
+        connection.stream.end()
+        assert connection.process is not None
+        connection.process.wait(EXIT_SECONDS + self._terms.clock.reserve_ms / 1000)
+        detail = f"After the stream ended, it {connection.process.how_it_ended()}."
+        if connection.process.status != 0:
+            mend = "When the stream ends, stop your threads and exit with status 0."
+            raise _Finding(Step("exit", "failed", detail, mend, self._trial.log.tail()))
+        return "status 0 when the stream ended"
+
+    def _same_moves(self) -> str:
+        moves = []
+        for _ in range(2):
+            self._trial.start()
+            moves.append(self._trial.play([self._trial.new_game(4, 400)]))
+        if moves[0] != moves[1]:
+            mend = (
+                "That is allowed, but its games cannot be repeated. Take randomness from the "
+                "seeded generator, and effort from a count instead of the clock."
+            )
+            raise _Finding(Step("same moves", "warning", "one seed gave two different games", mend))
+        return "one seed gave the same game twice"
