@@ -6,7 +6,8 @@ import pytest
 
 from helpers import PATIENT, raw_bot, ryzykanci
 
-STEPS = "manifest,build,start,hello,decisions,seats,many games,restart,clock,memory,exit,same moves".split(
+STEPS = ["manifest", "build", "start", "hello", "decisions", "seats", "many games", "restart"]
+STEPS += ["clock", "memory", "exit", "same moves"]
     ","
 )
 
