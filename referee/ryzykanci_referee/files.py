@@ -8,7 +8,7 @@ from typing import Any
 
 from ryzykanci_referee.errors import BadInput
 
-_TOML_LIMIT = 64_000
+TOML_LIMIT = 64_000
 _SPACED_KEY = re.compile(r"^([ \t]*\[?)([^\W\d][\w \t-]*?)([ \t]*(?:=|\][ \t]*$))", re.MULTILINE)
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 
@@ -39,8 +39,11 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def read_toml(path: Path, example: str) -> dict[str, Any]:
+    return parse_toml(read_text(path, TOML_LIMIT), path, example)
+
+
+def parse_toml(text: str, path: Path, example: str) -> dict[str, Any]:
     """`example` is a right line, to show beside a wrong one."""
-    text = read_text(path, _TOML_LIMIT)
     try:
         try:
             return tomllib.loads(text)

@@ -119,6 +119,17 @@ def toolchain_hint(log: Log) -> str:
     return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}, and put it on the PATH."
 
 
+def binary_products(folder: Path) -> set[str]:
+    """The folders and binary files that builds have made here. Text may be a lock file."""
+
+    def is_text(path: Path) -> bool:
+        with path.open("rb") as file:
+            return b"\0" not in file.read(1024)
+
+    products = _read(folder / STATE_FOLDER / "build.json").products
+    return {name for name in products if not ((folder / name).is_file() and is_text(folder / name))}
+
+
 def _read(path: Path) -> _LastBuild:
     try:
         return _LastBuild(**json.loads(path.read_text()))

@@ -3,12 +3,13 @@
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ryzykanci_bots import BUNDLED
+from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.files import read_toml
+from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text
 from ryzykanci_referee.text import folded, one_line, suggestion
 
 MANIFEST = "bot.toml"
@@ -26,6 +27,7 @@ class Program:
     """Where it is built and run. A bundled bot has none."""
     build: str | None = None
     env: dict[str, str] = field(default_factory=dict)
+    sandbox: Sandbox | None = None
 
 
 def find_program(word: str) -> Program:
@@ -64,9 +66,13 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 
 def read_manifest(folder: Path) -> Program:
-    path = _find_manifest(folder)
+    path, folder = _find_manifest(folder), Path(os.path.abspath(folder))
+    return replace(parse_manifest(read_text(path, TOML_LIMIT), path, folder.name), folder=folder)
+
+
+def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
     keys: dict[str, object] = {}
-    for key, value in read_toml(path, _EXAMPLE).items():
+    for key, value in parse_toml(text, path, _EXAMPLE).items():
         if folded(key) not in _KEYS:
             raise BadInput(
                 f"{path}: unknown key {key}.{suggestion(key, _KEYS)} "
@@ -75,11 +81,9 @@ def read_manifest(folder: Path) -> Program:
         if folded(key) in keys:
             raise BadInput(f"{path}: {folded(key)} is given twice. Keep one.")
         keys[folded(key)] = value
-    folder = Path(os.path.abspath(folder))
     return Program(
-        name=_tidy(_text(path, "name", keys.get("name", "")) or folder.name),
+        name=_tidy(_text(path, "name", keys.get("name", "")) or folder_name),
         run=_command(path, keys.get("run")),
-        folder=folder,
         build=_text(path, "build", keys.get("build", "")) or None,
         env=_environment(path, keys.get("env", {})),
     )

@@ -1,5 +1,6 @@
 """Whether a bot is fit to play, step by step. It stops at the first step that fails."""
 
+import re
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,7 +8,8 @@ from typing import Literal, get_args
 
 from ryzykanci import Move
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build import toolchain_hint
+from ryzykanci_referee.bots.build import NOT_SOURCES, toolchain_hint
+from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.trial import Overdue, Trial
 from ryzykanci_referee.errors import BadInput, Failed
@@ -15,7 +17,6 @@ from ryzykanci_referee.match.answers import BotFault
 from ryzykanci_referee.match.connection import EXIT_SECONDS
 from ryzykanci_referee.match.leg import Terms
 
-MEMORY_MB = 512
 _MANY_GAMES, _MANY_SLOW_GAMES, _SLOW = 16, 4, 0.01
 _KINDS = get_args(Move)
 
@@ -41,6 +42,17 @@ class _Finding(Exception):
         self.step = step
 
 
+def _manifest_step(program: Program) -> Step:
+    if program.folder and not program.build:
+        used = set(re.split(r"[/\\ :;=]", " ".join(program.run)))
+        used |= set() if program.run[0].startswith("python") else {"node_modules"}
+        for name in sorted(NOT_SOURCES & used):
+            if (program.folder / name).exists():
+                detail = f"it needs {name}/, which is left out of an upload"
+                return Step("manifest", "warning", detail, "Add a `build` that makes it.")
+    return Step("manifest", "ok", f"{program.name} runs as: {' '.join(program.run)}")
+
+
 class Check:
     """`find` reads the bot's manifest, and `build` returns it ready to run."""
 
@@ -49,7 +61,7 @@ class Check:
         find: Callable[[], Program],
         build: Callable[[Program], Program],
         terms: Terms,
-        memory_mb: int = MEMORY_MB,
+        memory_mb: int = Limits.memory_mb,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> None:
         self._find, self._build, self._terms = find, build, terms
@@ -61,7 +73,7 @@ class Check:
         except BadInput as error:
             yield Step("manifest", "failed", str(error))
             return
-        yield Step("manifest", "ok", f"{program.name} runs as: {' '.join(program.run)}")
+        yield _manifest_step(program)
         try:
             program = self._build(program)
         except Failed as error:

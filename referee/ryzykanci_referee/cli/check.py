@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.program import Program, find_program
-from ryzykanci_referee.check.steps import MEMORY_MB, Check, Step
+from ryzykanci_referee.check.steps import Check, Step
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.terminal import out, plain, print_json, say
 from ryzykanci_referee.match.clock import Clock
@@ -19,7 +20,7 @@ def check(
     bot: Annotated[str, Argument(metavar="BOT", help="A .py file or a folder with a bot.toml.")],
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
-    memory_mb: Annotated[int, Option(min=1, help="The most that it may use.")] = MEMORY_MB,
+    memory_mb: Annotated[int, Option(min=1, help="The most that it may use.")] = Limits.memory_mb,
     deck: options.Deck = None,
     as_json: options.Json = False,
 ) -> None:
