@@ -8,8 +8,6 @@ from helpers import PATIENT, raw_bot, ryzykanci
 
 STEPS = ["manifest", "build", "start", "hello", "decisions", "seats", "many games", "restart"]
 STEPS += ["clock", "memory", "exit", "same moves"]
-    ","
-)
 
 
 def steps(bot, *flags, status):

@@ -52,7 +52,7 @@ def folder_entries(folder: Path, products: Collection[str]) -> Iterator[Entry]:
 
 
 def lone_file(name: str, path: Path) -> Entry:
-    return Entry(_safe(name), path.stat().st_size, partial(open, path, "rb"))
+    return Entry(_safe(name), path.stat().st_size, lambda: path.open("rb"))
 
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
