@@ -17,3 +17,7 @@ class Failed(Refusal):
 
 class HostFault(Refusal):
     """This machine failed, so no bot is to blame and the games are no result."""
+
+
+class Stopped(Exception):
+    """The run was asked to stop."""

@@ -4,18 +4,22 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import sys
+import tempfile
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock
 
+from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.process import Process
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.errors import BadInput, Failed, HostFault, Stopped
 
 STATE_FOLDER = ".ryzykanci"
 NOT_SOURCES = frozenset(
@@ -80,10 +84,8 @@ def _build(
     command: str, program: Program, folder: Path, sources: dict[str, str], last: _LastBuild
 ) -> None:
     log = Log()
-    env = {name: value for name, value in os.environ.items() if not name.startswith("RYZYKANCI_")}
-    env["PATH"] = os.path.dirname(sys.executable) + os.pathsep + env.get("PATH", os.defpath)
     entries_before = set(os.listdir(folder))
-    process = Process(command, folder, env | program.env, log)
+    process = _start_plainly(command, folder, program, log)
     try:
         process.wait(None)
     finally:
@@ -101,6 +103,56 @@ def _build(
             rewritten=sorted(rewritten),
         )
         (folder / STATE_FOLDER / "build.json").write_text(json.dumps(asdict(record)))
+    if process.status != 0:
+        raise Failed(build_failure(program, process.how_it_ended(), log))
+
+
+def build_copy(
+    program: Program,
+    target: Path,
+    log: Log,
+    should_stop: Callable[[], bool] = lambda: False,
+    limits: Limits = Limits(),  # noqa: B008
+) -> Program:
+    """Build the clean sources in its folder, so that `target` appears whole or not at all.
+
+    `limits` holds where it has no sandbox. Raises Failed, HostFault or Stopped.
+    """
+    assert program.folder is not None
+    try:
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".building-", dir=target.parent) as parent:
+                result = Path(parent, "bot")
+                shutil.copytree(program.folder, result)
+                if program.build:
+                    process = _start_plainly(program.build, result, program, log)
+                    try:
+                        _await_build(process, program, log, should_stop, limits.build_seconds)
+                    finally:
+                        process.stop()
+                result.rename(target)
+    except OSError as error:
+        if not target.exists():  # Or else another build was quicker.
+            raise HostFault(f"This machine cannot store a build: {error}.") from None
+    return replace(program, folder=target)
+
+
+def _start_plainly(command: str, folder: Path, program: Program, log: Log) -> Process:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("RYZYKANCI_")}
+    env["PATH"] = os.path.dirname(sys.executable) + os.pathsep + env.get("PATH", os.defpath)
+    return Process(command, folder, env | program.env, log)
+
+
+def _await_build(
+    process: Process, program: Program, log: Log, should_stop: Callable[[], bool], seconds: int
+) -> None:
+    deadline = time.monotonic() + seconds
+    while not process.wait(0.05):
+        if should_stop():
+            raise Stopped
+        if time.monotonic() > deadline:
+            raise Failed(build_failure(program, f"broke the time limit of {seconds} s", log))
     if process.status != 0:
         raise Failed(build_failure(program, process.how_it_ended(), log))
 

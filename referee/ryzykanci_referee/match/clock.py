@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from ryzykanci_referee.errors import Stopped as Stopped
+
 T = TypeVar("T")
 
 NO_LIMIT_MS = 2**31 - 1
 _LOOK_EVERY = 0.05
 _STALL = 0.25
-
-
-class Stopped(Exception):
-    """The run was asked to stop."""
 
 
 @dataclass(frozen=True)
