@@ -28,6 +28,7 @@ format: .venv/installed-dev
 proto: .venv/installed-dev
 	$(BIN)/python scripts/make_stubs.py
 	$(BIN)/python scripts/make_vectors.py
+	$(BIN)/python scripts/make_go_stubs.py
 
 # Unlike uv.lock, this form names no registry, so it works behind any mirror.
 lock: .venv/installed-dev

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import ryzykanci_bots
 from ryzykanci_bots import BUNDLED
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.errors import BadInput
@@ -51,6 +52,10 @@ def find_program(word: str) -> Program:
 
 def bundled(name: str) -> Program:
     return Program(name, ("python", "-P", "-m", f"ryzykanci_bots.{name}_bot"))
+
+
+def bundled_source(name: str) -> Path:
+    return Path(ryzykanci_bots.__file__).with_name(f"{name}_bot.py")
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

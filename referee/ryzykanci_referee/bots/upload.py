@@ -47,7 +47,6 @@ class Upload:
     digest: str
     """Of its files' names and contents."""
     archive: bytes
-    files: tuple[str, ...]
 
 
 def pack(path: Path, limits: Limits, shown: str | None = None) -> Upload:
@@ -80,6 +79,16 @@ def unpack(data: bytes, folder: Path) -> None:
         files.extractall(folder)
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o755)
+
+
+def file_names(data: bytes) -> list[str]:
+    with zipfile.ZipFile(io.BytesIO(data)) as files:
+        return files.namelist()
+
+
+def manifest_of(data: bytes) -> str:
+    with zipfile.ZipFile(io.BytesIO(data)) as files:
+        return files.read(MANIFEST).decode()
 
 
 def digest_of(data: bytes) -> str:
@@ -184,7 +193,7 @@ def _repack(spans: _Spans, spool: IO[bytes], name: str, shown: str, limits: Limi
             if packed.tell() > limits.packed_mb * MB:
                 raise BadArchive(_too_heavy(limits))
     data = packed.getvalue()
-    return Upload(program, digest_of(data), data, tuple(spans))
+    return Upload(program, digest_of(data), data)
 
 
 def _read(spool: IO[bytes], span: tuple[int, int]) -> bytes:

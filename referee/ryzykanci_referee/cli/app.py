@@ -2,22 +2,41 @@
 
 import io
 import sys
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from ryzykanci_referee.cli import check, new, play, replay, tournament
 from ryzykanci_referee.cli.terminal import complain
 from ryzykanci_referee.errors import Refusal
 from ryzykanci_referee.host import collect_rarely
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(new.new)
-app.command()(play.play)
-app.command()(check.check)
-app.command()(tournament.tournament)
-app.command()(replay.replay)
+# Each is in the module of that name, as a function called like the command, or else as `app`.
+_COMMANDS = {
+    "new": "new",
+    "play": "play",
+    "check": "check",
+    "tournament": "tournament",
+    "replay": "replay",
+    "submit": "ladder.submit",
+    "ladder": "ladder.app",
+    "prepare": "prepare",
+    "doctor": "doctor",
+}
+
+
+def make_app(wanted: str | None = None) -> typer.Typer:
+    """With only the command that is wanted, so that `play` does not wait for a database to load."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        module = import_module(f"ryzykanci_referee.cli.{_COMMANDS[name]}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(getattr(module, name))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -26,7 +45,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -39,6 +57,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    app = make_app(sys.argv[1] if len(sys.argv) > 1 else None)
     collect_rarely()
     try:
         app(prog_name="ryzykanci")

@@ -36,8 +36,12 @@ def standings_json(standings: Sequence[Standing]) -> list[dict[str, object]]:
     return [standing.as_json(rank) for rank, standing in enumerate(standings, 1)]
 
 
-def print_standings(standings: Sequence[Standing]) -> None:
-    table = new_table("Rating", "Skill ± sigma", "Games", "Wins", "Mean score", "Forfeits")
+def print_standings(
+    standings: Sequence[Standing], extra: dict[str, list[str]] | None = None
+) -> None:
+    """`extra` has more columns, by their headings."""
+    extra = extra or {}
+    table = new_table("Rating", "Skill ± sigma", "Games", "Wins", "Mean score", "Forfeits", *extra)
     close = [
         i > 0 and not s.rating.apart_from(standings[i - 1].rating) for i, s in enumerate(standings)
     ]
@@ -51,6 +55,7 @@ def print_standings(standings: Sequence[Standing]) -> None:
             f"{s.wins:,} {f'({s.wins / max(1, s.games):.0%})':>5}",
             f"{s.mean_score:.1f}",
             plain(f"{s.forfeits:,}", "red" if s.forfeits else ""),
+            *(column[index] for column in extra.values()),
         )
     print_table(table)
     legend = " ≈ cannot yet be told from the bot above." if any(close) else ""

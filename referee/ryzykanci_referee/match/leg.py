@@ -1,5 +1,6 @@
 """One seating of players, playing a list of deals. One seat thinks at a time."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -26,17 +27,21 @@ def play_leg(
     deals: Iterable[tuple[int, int]],
     cards: Sequence[Card],
     on_game: Callable[[Game], None],
-) -> None:
-    """Play each (game number, deal), and hand over each game as it ends."""
+) -> list[float]:
+    """Play each (game number, deal), and hand over each game as it ends.
+
+    Returns the seconds that each seat's decisions took.
+    """
     with ExitStack() as stack:
         for seat in seats:
             stack.callback(seat.close)
             seat.start()
         for seat in seats:
             seat.await_ready()
-        _Leg(seats, deals, cards, on_game).play()
+        seconds = _Leg(seats, deals, cards, on_game).play()
         for seat in seats:
             seat.finish()
+    return seconds
 
 
 class _Leg:
@@ -51,15 +56,19 @@ class _Leg:
         self._waiting: list[list[Game]] = [[] for _ in seats]
         self._under_way = 0
 
-    def play(self) -> None:
+    def play(self) -> list[float]:
+        seconds = [0.0] * len(self._seats)
         self._start_games()
         while self._under_way:
             for index, seat in enumerate(self._seats):
                 if games := self._waiting[index]:
                     self._waiting[index] = []
+                    started = time.monotonic()
                     seat.decide(games)
+                    seconds[index] += time.monotonic() - started
                     self._advance(games)
             self._start_games()
+        return seconds
 
     def _start_games(self) -> None:
         room = min(MAX_GAMES, *(seat.max_games for seat in self._seats))

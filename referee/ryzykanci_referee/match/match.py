@@ -32,6 +32,8 @@ class MatchResult:
     records: list[Record] = field(default_factory=list)
     """In game order: each deal in every rotation, then the next."""
     logs: dict[str, Log] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)
+    """What each bot's decisions took."""
     whole: bool = True
     """False if it was stopped."""
 
@@ -73,4 +75,6 @@ def _play_rotation(
         (match.first_game + index * len(programs) + rotation, derive(match.seed, "deal", index))
         for index in range(match.deals)
     )
-    play_leg(seats, deals, match.terms.cards, finished)
+    seconds = play_leg(seats, deals, match.terms.cards, finished)
+    for name, spent in zip(names, seconds, strict=True):
+        result.seconds[name] = result.seconds.get(name, 0) + spent

@@ -15,7 +15,6 @@ from ryzykanci.rules.replay import Replay
 from ryzykanci.v1 import game_pb2
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.files import read_text
-from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.text import folded
 
 SIZE_LIMIT = 2_000_000
@@ -71,12 +70,11 @@ class ReplayFolder:
     def path(self, number: int) -> Path:
         return self.folder / f"game-{number:0{self._digits}}.json"
 
-    def save(self, record: Record) -> None:
-        assert record.replay is not None
-        path = self.path(record.number)
+    def save(self, number: int, packed: bytes) -> None:
+        path = self.path(number)
         unfinished = path.with_suffix(".part")
         try:
-            unfinished.write_bytes(replay_json(unpack(record.replay)).encode())
+            unfinished.write_bytes(replay_json(unpack(packed)).encode())
             unfinished.replace(path)
         except OSError as error:
             unfinished.unlink(missing_ok=True)

@@ -30,8 +30,8 @@ class Tally:
 
     def count(self, record: Record) -> None:
         """Everything but the rating."""
-        if self.replays:
-            self.replays.save(record)
+        if self.replays and record.replay:
+            self.replays.save(record.number, record.replay)
         self.games += 1
         self.decisions += record.decisions
         self.standings.count(record.players, record.result)

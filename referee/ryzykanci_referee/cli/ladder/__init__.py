@@ -1,0 +1,1 @@
+"""`ryzykanci ladder …` and `ryzykanci submit`."""

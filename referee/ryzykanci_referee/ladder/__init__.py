@@ -1,0 +1,1 @@
+"""A ladder: submissions, matchmaking, ratings and finals, all kept in one database."""

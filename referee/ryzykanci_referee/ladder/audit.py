@@ -1,0 +1,121 @@
+"""`ladder verify`: every game against the rules, and every rating worked out again."""
+
+import math
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from google.protobuf.message import DecodeError
+from sqlalchemy import func, select, text
+from sqlalchemy.orm import Session
+
+from ryzykanci import Forfeited
+from ryzykanci.decoding import decode_replay
+from ryzykanci_referee.bots.upload import digest_of
+from ryzykanci_referee.ladder import ratings
+from ryzykanci_referee.ladder.models import (
+    Finals,
+    Kind,
+    Rated,
+    RatingPoint,
+    Source,
+    StoredGame,
+    StoredMatch,
+    Version,
+)
+from ryzykanci_referee.ladder.ratings import Games, Ledger
+from ryzykanci_referee.match.replay_file import unpack
+
+
+def problems(
+    session: Session, on_games: Callable[[int], None] = lambda games: None
+) -> Iterator[str]:
+    """All that is wrong, in one snapshot, so the ladder may be running."""
+    for [message] in session.execute(text("PRAGMA quick_check")):
+        if message != "ok":
+            yield f"The database is damaged: {message}"
+            return
+    yield from _sources(session)
+    ledger, games_seen, matches_seen, points_seen = Ledger(session), 0, 0, 0
+    for match_id, games in ratings.stored_matches(session):
+        match = session.get_one(StoredMatch, match_id)
+        yield from _match(session, match, games)
+        if match.kind == Kind.LADDER:
+            ledger.add(games)
+            for point in ledger.history(match_id, games):
+                points_seen += 1
+                stored = session.get(RatingPoint, (point["version_id"], match_id))
+                if not (stored and all(_same(getattr(stored, key), point[key]) for key in point)):
+                    yield f"Match {match_id}: the rating history is wrong."
+        games_seen, matches_seen = games_seen + len(games), matches_seen + 1
+        on_games(games_seen)
+    for table, seen in (
+        (StoredMatch, matches_seen),
+        (StoredGame, games_seen),
+        (RatingPoint, points_seen),
+    ):
+        if (stored_rows := session.scalar(select(func.count()).select_from(table))) != seen:
+            yield f"{table.__tablename__} has {stored_rows} rows, and the games explain {seen}."
+    versions = {version.id: version for version in session.scalars(select(Version))}
+    yield from _totals("the ladder", ledger, versions, versions)
+    for finals in session.scalars(select(Finals)):
+        entries = {entry.version_id: entry for entry in finals.entries}
+        yield from _totals("the finals", ratings.finals_ledger(session, finals), entries, versions)
+
+
+def _sources(session: Session) -> Iterator[str]:
+    for digest, archive in session.execute(select(Source.digest, Source.archive)).yield_per(1):
+        try:
+            whole = digest_of(archive) == digest
+        except (zipfile.BadZipFile, zlib.error):
+            whole = False
+        if not whole:
+            yield f"The sources {digest[:12]} do not match their digest."
+
+
+def _match(session: Session, match: StoredMatch, games: Games) -> Iterator[str]:
+    query = (
+        select(StoredGame.id, StoredGame.replay)
+        .filter_by(match_id=match.id)
+        .order_by(StoredGame.id)
+    )
+    replays = session.execute(query).all()
+    if not len(games) == len(replays) == match.deals * match.seats:
+        yield f"Match {match.id} has {len(games)} of its {match.deals * match.seats} games."
+        return
+    for (game_id, packed), stored in zip(replays, games, strict=True):
+        try:
+            replay = decode_replay(unpack(packed))
+            replay.verify()
+        except (ValueError, DecodeError, zlib.error) as error:
+            yield f"Game {game_id}: {error}."
+            continue
+        faults = {e.seat: e.fault for e in replay.events if isinstance(e, Forfeited)}
+        played = [
+            (own.place, replay.result.winner == seat, own.score, faults.get(seat))
+            for seat, own in enumerate(replay.result.seats)
+        ]
+        if played != [tuple(seat[1:]) for seat in stored]:
+            yield f"Game {game_id}: the stored result is not the replay's."
+        if list(replay.cards) != sorted(match.conditions.settings["cards"]):
+            yield f"Game {game_id}: its cards are not those of its settings."
+
+
+def _totals(
+    where: str, ledger: Ledger, rows: Mapping[int, Rated], versions: Mapping[int, Version]
+) -> Iterator[str]:
+    for version_id, row in rows.items():
+        stored, right = ratings.standing_of(row).as_json(0), ledger.standings[version_id].as_json(0)
+        for key in ("games", "wins", "forfeits", "mean_score", "mu", "sigma"):
+            if not _same(stored[key], right[key]):
+                version = versions[version_id]
+                yield (
+                    f"{version.bot.label} version {version.number} in {where}: {key} is "
+                    f"{stored[key]}, and the games give {right[key]}."
+                )
+
+
+def _same(a: Any, b: Any) -> bool:
+    """Another machine's mathematics library may round otherwise."""
+    return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)

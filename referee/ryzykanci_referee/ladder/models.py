@@ -1,0 +1,283 @@
+"""What a ladder stores. Any change here needs a migration."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from ryzykanci_referee.rating.skill import Rating
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored in UTC, since SQLite keeps no zone."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map = {datetime: Moment, str: Text, float: Double, dict[str, Any]: JSON}  # noqa: RUF012
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    CHECKING = "checking"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+PENDING = (Status.QUEUED, Status.CHECKING)
+
+
+class Kind(StrEnum):
+    """Of a match."""
+
+    LADDER = "ladder"
+    FINALS = "finals"
+    YARDSTICKS = "yardsticks"
+    """Part of the finals, but unrated: one entrant against the yardsticks."""
+    PRACTICE = "practice"
+
+
+class Fact(Base):
+    """What holds for the whole ladder."""
+
+    __tablename__ = "facts"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[Any] = mapped_column(JSON)
+
+
+class Owner(Base):
+    __tablename__ = "owners"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    key: Mapped[str] = mapped_column(unique=True)
+    """The name without its letter case."""
+    extension: Mapped[datetime | None]
+    """A deadline of their own."""
+
+    bots: Mapped[list["Bot"]] = relationship(back_populates="owner", order_by="Bot.id")
+
+
+class Bot(Base):
+    __tablename__ = "bots"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("owners.id"), index=True)
+    """A yardstick has none."""
+    name: Mapped[str]
+    chosen_at: Mapped[datetime]
+    """When its owner last said which version plays. An earlier submission cannot undo that."""
+
+    owner: Mapped[Owner | None] = relationship(back_populates="bots", lazy="joined")
+    versions: Mapped[list["Version"]] = relationship(
+        back_populates="bot", order_by="Version.number"
+    )
+
+    @property
+    def active(self) -> "Version | None":
+        return next((version for version in self.versions if version.active), None)
+
+    @property
+    def label(self) -> str:
+        return f"{self.owner.name}/{self.name}" if self.owner else self.name
+
+
+class Source(Base):
+    __tablename__ = "sources"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    archive: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class Rated:
+    """A rating with its totals, kept up as games are stored so that standings read no game."""
+
+    mu: Mapped[float] = mapped_column(default=Rating().mu)
+    sigma: Mapped[float] = mapped_column(default=Rating().sigma)
+    games: Mapped[int] = mapped_column(default=0)
+    wins: Mapped[int] = mapped_column(default=0)
+    forfeits: Mapped[int] = mapped_column(default=0)
+    points: Mapped[int] = mapped_column(BigInteger, default=0)
+
+    @property
+    def rating(self) -> Rating:
+        return Rating(self.mu, self.sigma)
+
+
+class Version(Rated, Base):
+    """Its code never changes."""
+
+    __tablename__ = "versions"
+    __table_args__ = (UniqueConstraint("bot_id", "number"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    bot_id: Mapped[int] = mapped_column(ForeignKey("bots.id"))
+    number: Mapped[int]
+    digest: Mapped[str] = mapped_column(ForeignKey("sources.digest"))
+    language: Mapped[str]
+    received_at: Mapped[datetime]
+    active: Mapped[bool] = mapped_column(default=False, index=True)
+    benched: Mapped[str | None]
+    """Why."""
+    bad_matches: Mapped[int] = mapped_column(default=0)
+    """Running."""
+    host_faults: Mapped[int] = mapped_column(default=0)
+    """Matches running that were set aside."""
+    last_match: Mapped[int] = mapped_column(default=0)
+    seconds_a_game: Mapped[float] = mapped_column(default=0)
+    """Its own thinking, of late."""
+
+    bot: Mapped[Bot] = relationship(back_populates="versions", lazy="joined", innerjoin=True)
+
+    @property
+    def flagged(self) -> bool:
+        """It is what the matches that the host failed have in common."""
+        return self.host_faults >= 2
+
+
+class Submission(Base):
+    __tablename__ = "submissions"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("owners.id"), index=True)
+    name: Mapped[str]
+    digest: Mapped[str]
+    received_at: Mapped[datetime]
+    dry_run: Mapped[bool] = mapped_column(default=False)
+    status: Mapped[str] = mapped_column(default=Status.QUEUED, index=True)
+    log: Mapped[str] = mapped_column(default="")
+    version_id: Mapped[int | None] = mapped_column(ForeignKey("versions.id"))
+
+    owner: Mapped[Owner] = relationship(lazy="joined", innerjoin=True)
+
+
+class Conditions(Base):
+    """The settings that games were played under."""
+
+    __tablename__ = "conditions"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    settings: Mapped[dict[str, Any]]
+
+
+class Finals(Base):
+    __tablename__ = "finals"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime]
+    seats: Mapped[int]
+    deals: Mapped[int]
+    """For each match."""
+    tables: Mapped[dict[str, Any]]
+    """Under "rounds", one cycle of the schedule, by the entrants' order."""
+    rounds: Mapped[int] = mapped_column(default=0)
+    """Whole and rated."""
+
+    entries: Mapped[list["Entry"]] = relationship(order_by="Entry.version_id")
+
+
+class Entry(Rated, Base):
+    """A version in the finals."""
+
+    __tablename__ = "entries"
+    finals_id: Mapped[int] = mapped_column(ForeignKey("finals.id"), primary_key=True)
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)
+
+    version: Mapped[Version] = relationship(lazy="joined", innerjoin=True)
+
+
+class StoredMatch(Base):
+    __tablename__ = "matches"
+    __table_args__ = (UniqueConstraint("finals_id", "round", "table_number"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    played_at: Mapped[datetime]
+    seats: Mapped[int]
+    deals: Mapped[int]
+    conditions_id: Mapped[int] = mapped_column(ForeignKey("conditions.id"))
+    finals_id: Mapped[int | None] = mapped_column(ForeignKey("finals.id"))
+    round: Mapped[int | None]
+    """From 1. The matches against the yardsticks are round 0."""
+    table_number: Mapped[int | None]
+
+    conditions: Mapped[Conditions] = relationship()
+
+
+class StoredGame(Base):
+    __tablename__ = "games"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), index=True)
+    replay: Mapped[bytes] = mapped_column(deferred=True)
+    """A Replay message, compressed with zlib."""
+
+    match: Mapped[StoredMatch] = relationship()
+    seats: Mapped[list["StoredSeat"]] = relationship(order_by="StoredSeat.seat")
+
+
+class StoredSeat(Base):
+    __tablename__ = "seats"
+    __table_args__ = (Index(None, "version_id", "game_id"), {"sqlite_with_rowid": False})
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    seat: Mapped[int] = mapped_column(primary_key=True)
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"))
+    place: Mapped[int]
+    won: Mapped[bool]
+    score: Mapped[int]
+    fault: Mapped[int | None]
+
+
+class RatingPoint(Base):
+    """A version's rating after a match."""
+
+    __tablename__ = "rating_history"
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
+    mu: Mapped[float]
+    sigma: Mapped[float]
+    games: Mapped[int]
+
+
+class StoredLog(Base):
+    """What a version printed in a match, and why it forfeited. Only the latest are kept."""
+
+    __tablename__ = "logs"
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), primary_key=True)
+    forfeits: Mapped[int]
+    text: Mapped[bytes]
+    """Compressed with zlib."""
+
+
+class SetAside(Base):
+    """A match that the host failed three times."""
+
+    __tablename__ = "set_aside"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime]
+    versions: Mapped[dict[str, Any]]
+    """Their labels, by id."""
+    cause: Mapped[str]

@@ -1,0 +1,139 @@
+"""Storing a match. Its games, ratings and logs go in together or not at all."""
+
+import hashlib
+import json
+import zlib
+from collections import Counter
+from dataclasses import asdict
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.ladder import owners, ratings
+from ryzykanci_referee.ladder.fixtures import Fixture
+from ryzykanci_referee.ladder.models import (
+    Conditions,
+    Kind,
+    SetAside,
+    StoredGame,
+    StoredLog,
+    StoredMatch,
+    StoredSeat,
+    Version,
+)
+from ryzykanci_referee.ladder.settings import now
+from ryzykanci_referee.match.game import Forfeit, Record
+from ryzykanci_referee.match.match import MatchResult
+
+LOGS_KEPT = 10
+"""For each version: so many with a forfeit, and so many without."""
+
+
+def store_match(
+    session: Session, fixture: Fixture, result: MatchResult, sandboxed: bool
+) -> StoredMatch:
+    finals_id, round, table_number = fixture.finals or (None, None, None)
+    match = StoredMatch(
+        kind=fixture.kind,
+        played_at=now(),
+        seats=len(fixture.entrants),
+        deals=fixture.deals,
+        conditions=_conditions(session, fixture, sandboxed),
+        finals_id=finals_id,
+        round=round,
+        table_number=table_number,
+    )
+    session.add(match)
+    session.flush()
+    rows = [{"match_id": match.id, "replay": record.replay} for record in result.records]
+    new_games = insert(StoredGame).returning(StoredGame.id, sort_by_parameter_order=True)
+    game_ids = list(session.scalars(new_games, rows))
+    ids = fixture.version_ids
+    games = [outcomes(record, ids) for record in result.records]
+    seats = [
+        {"game_id": game_id, "seat": seat, **outcome._asdict()}
+        for game_id, game in zip(game_ids, games, strict=True)
+        for seat, outcome in enumerate(game)
+    ]
+    session.execute(insert(StoredSeat).execution_options(render_nulls=True), seats)
+    if fixture.kind is Kind.LADDER:
+        ratings.rate_match(session, match.id, games)
+
+    for name, version_id in ids.items():
+        version = session.get_one(Version, version_id)
+        forfeits = [
+            (game_id, forfeit)
+            for game_id, record in zip(game_ids, result.records, strict=True)
+            for forfeit in record.forfeits
+            if record.players[forfeit.seat] == name
+        ]
+        _keep_log(session, version_id, match.id, forfeits, result.logs[name].text())
+        if fixture.kind is Kind.LADDER:
+            version.last_match, version.host_faults = match.id, 0
+            version.seconds_a_game = result.seconds[name] / fixture.games
+            _bench_if_failing(version, [forfeit for _, forfeit in forfeits], fixture)
+    return match
+
+
+def outcomes(record: Record, version_ids: dict[str, int]) -> list[ratings.Outcome]:
+    faults = {forfeit.seat: int(forfeit.fault) for forfeit in record.forfeits}
+    return [
+        ratings.Outcome(
+            version_ids[name], own.place, record.result.winner == seat, own.score, faults.get(seat)
+        )
+        for seat, (name, own) in enumerate(zip(record.players, record.result.seats, strict=True))
+    ]
+
+
+def set_aside(session: Session, fixture: Fixture, cause: str) -> list[Version]:
+    """Returns the versions that are flagged because such matches share them."""
+    labels = {str(entrant.version_id): entrant.label for entrant in fixture.entrants}
+    session.add(SetAside(at=now(), versions=labels, cause=cause))
+    versions = [session.get_one(Version, entrant.version_id) for entrant in fixture.entrants]
+    for version in versions:
+        version.host_faults += 1
+    return [version for version in versions if version.flagged]
+
+
+def _conditions(session: Session, fixture: Fixture, sandboxed: bool) -> Conditions:
+    terms, limits = fixture.settings.terms, fixture.settings.limits
+    settings = asdict(terms.clock) | {"cards": list(map(int, terms.cards))}
+    settings |= {"seats": len(fixture.entrants), "sandbox": sandboxed, "limits": asdict(limits)}
+    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
+    known = session.scalar(select(Conditions).where(Conditions.digest == digest))
+    return known or Conditions(digest=digest, settings=settings)
+
+
+def _keep_log(
+    session: Session,
+    version_id: int,
+    match_id: int,
+    forfeits: list[tuple[int, Forfeit]],
+    printed: str,
+) -> None:
+    text = printed + "".join(
+        f"\n[Game {game_id} was forfeited: {forfeit.fault}]\n{forfeit.detail}\n"
+        for game_id, forfeit in forfeits[:5]
+    )
+    if not text:
+        return
+    packed = zlib.compress(text.encode(errors="replace"))
+    session.add(
+        StoredLog(version_id=version_id, match_id=match_id, forfeits=len(forfeits), text=packed)
+    )
+    alike = (StoredLog.version_id == version_id) & ((StoredLog.forfeits > 0) == bool(forfeits))
+    latest = select(StoredLog.match_id).where(alike).order_by(StoredLog.match_id.desc())
+    if too_old := session.scalar(latest.offset(LOGS_KEPT).limit(1)):
+        session.execute(delete(StoredLog).where(alike, StoredLog.match_id <= too_old))
+
+
+def _bench_if_failing(version: Version, forfeits: list[Forfeit], fixture: Fixture) -> None:
+    failing = 2 * len(forfeits) >= fixture.games
+    version.bad_matches = version.bad_matches + 1 if failing else 0
+    if version.bad_matches >= fixture.settings.bench_after and not version.benched:
+        [(fault, _)] = Counter(forfeit.fault for forfeit in forfeits).most_common(1)
+        owners.bench(
+            version,
+            f"It forfeited half its games or more in {version.bad_matches} matches running "
+            f"({fault}).",
+        )

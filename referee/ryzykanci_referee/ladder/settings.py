@@ -1,0 +1,143 @@
+"""ladder.toml"""
+
+import re
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from ryzykanci.rules.cards import STANDARD_DECK
+from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
+from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.files import read_toml
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.deck import read_deck
+from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.rating.systems import SYSTEMS
+from ryzykanci_referee.text import folded, suggestion
+
+FILE = "ladder.toml"
+_MOMENT_EXAMPLE = '"2027-01-15 23:59 Europe/Warsaw"'
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = "Ryzykanci"
+    seats: int = 4
+    move_ms: int = Clock.move_ms
+    reserve_ms: int = Clock.reserve_ms
+    rating: str = "trueskill"
+    deadline: datetime | None = None
+    bots_per_owner: int = 3
+    bench_after: int = 3
+    settled_games: int = 2000
+    trickle_minutes: int = 10
+    min_free_mb: int = 200
+    toolchains: tuple[Path, ...] = ()
+    deck: Path | None = None
+    terms: Terms = Terms()  # noqa: RUF009
+    limits: Limits = Limits()  # noqa: RUF009
+
+
+_RANGES = {
+    "seats": (MIN_SEATS, MAX_SEATS),
+    "move_ms": (1, 86_400_000),
+    "reserve_ms": (0, 86_400_000),
+    "settled_games": (0, 10**9),
+    "min_free_mb": (0, 10**12),
+}
+_LIMITS = [field.name for field in fields(Limits)]
+_KEYS = [field.name for field in fields(Settings) if field.name not in ("terms", "limits")]
+_KEYS += _LIMITS
+
+
+def template() -> str:
+    text = Path(__file__).with_name("template.toml").read_text("utf-8")
+    return text.format_map(vars(Settings()) | vars(Limits()))
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / FILE
+    values: dict[str, Any] = {}
+    for spelled, value in _flat(read_toml(path, "seats = 4")):
+        key = next((key for key in _KEYS if folded(key) == folded(spelled)), None)
+        if key is None:
+            raise BadInput(f"{path}: unknown setting {spelled}.{suggestion(spelled, _KEYS)}")
+        if key in values:
+            raise BadInput(f"{path}: {key} is given twice. Keep one.")
+        try:
+            values[key] = _checked(key, value, folder)
+        except ValueError as error:
+            raise BadInput(f"{path}: {key} {error}") from None
+    limits = Limits(**{key: values.pop(key) for key in _LIMITS if key in values})
+    clock = Clock(values.get("move_ms", Clock.move_ms), values.get("reserve_ms", Clock.reserve_ms))
+    terms = Terms(clock, read_deck(values["deck"]) if values.get("deck") else STANDARD_DECK)
+    return Settings(**values, terms=terms, limits=limits)
+
+
+def _flat(table: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Headings only group the settings, so one that was added at the end of the file counts."""
+    pairs: list[tuple[str, Any]] = []
+    for key, value in table.items():
+        pairs += list(value.items()) if isinstance(value, dict) else [(key, value)]
+    return pairs
+
+
+def _checked(key: str, value: object, folder: Path) -> object:
+    if key == "deadline":
+        return read_moment(value) if value != "" else None
+    if key == "toolchains":
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise ValueError('must be a list of folders, like ["/opt/ruby"].')
+        return tuple((folder / Path(item).expanduser()).absolute() for item in value)
+    if key in ("title", "deck", "rating"):
+        if not isinstance(value, str) or "\0" in value:
+            raise ValueError("must be text in quotes.")
+        if key == "deck":
+            return (folder / value).absolute() if value else None
+        if key == "rating" and folded(value) not in SYSTEMS:
+            raise ValueError(f"must be one of {', '.join(SYSTEMS)}, not {value}.")
+        return folded(value) if key == "rating" else value.strip()
+    low, high = _RANGES.get(key, (1, 10**6))
+    if type(value) is not int or not low <= value <= high:
+        raise ValueError(
+            f"must be a whole number from {low:,} to {high:,}, without quotes, not {value!r}."
+        )
+    return value
+
+
+def read_moment(value: object) -> datetime:
+    """A date and time with its zone: an offset, or a name after it. Raises ValueError."""
+    zone: tzinfo | None = None
+    if isinstance(value, str):
+        text = " ".join(value.split())
+        if named := re.fullmatch(r"(.*\d) ([A-Za-z][\w/+-]*)", text):
+            zones = {name.lower(): name for name in available_timezones()} | {"z": "UTC"}
+            if named[2].lower() not in zones:
+                raise ValueError(f"has no known time zone.{suggestion(named[2], zones.values())}")
+            text, zone = named[1], ZoneInfo(zones[named[2].lower()])
+        try:
+            value = datetime.fromisoformat(re.sub(r" (?=[+-])", "", text)) if ":" in text else None
+        except ValueError:
+            value = None
+    if not isinstance(value, datetime):
+        raise ValueError(f"must be a date, a time and a zone, like {_MOMENT_EXAMPLE}.")
+    if (zone is None) == (value.tzinfo is None):
+        raise ValueError(f"needs one time zone, like {_MOMENT_EXAMPLE}.")
+    moment = value.replace(tzinfo=zone or value.tzinfo)
+    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        raise ValueError("falls in the hour when the clocks change. Give an offset, like +01:00.")
+    if not 1970 < moment.year < 9000:
+        raise ValueError(f"has an unlikely year, {moment.year}.")
+    return moment
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def when(moment: datetime, like: datetime | None = None) -> str:
+    """For people, in the zone of `like` or else its own."""
+    return f"{moment.astimezone((like or moment).tzinfo):%Y-%m-%d %H:%M:%S %Z}"

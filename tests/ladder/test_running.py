@@ -1,0 +1,177 @@
+"""A ladder left to itself, and its host failing it."""
+
+import os
+import random
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+from helpers import COMMAND, eventually, need, ryzykanci
+from ladders import PLAYS, Club
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a ladder needs Linux")
+
+
+@contextmanager
+def running(club, *words, said=None):
+    """Yields the process, and a function that gives what it has said."""
+    said = said or club.parent / "said"
+    with said.open("w") as file:
+        run = subprocess.Popen([*COMMAND, *map(str, words)], stdout=file, stderr=file)
+    try:
+        yield run, said.read_text
+    finally:
+        run.send_signal(signal.SIGINT)
+        run.wait()
+
+
+def once_entered(club, name, misdeed):
+    """A bot that passes the check, and then misbehaves at every start."""
+    switch = club.parent / f"{name}-switch"
+    club.enter(
+        name,
+        club.bot(name, PLAYS, f"import os, psutil\nif os.path.exists({str(switch)!r}): {misdeed}"),
+    )
+    switch.touch()
+    return switch
+
+
+def test_a_bot_that_always_crashes_is_benched_and_its_owner_told(club):
+    once_entered(club, "crasher", "raise KeyError('oops')")
+    assert "Benched: crasher/crasher" in club.do("run", "--games", 21, "--jobs", 1).stderr
+    table = club.standings()
+    assert [table["crasher"][key] for key in ("games", "forfeits", "rank")] == [12, 12, 4]
+    assert (table["greedy"]["games"], table["greedy"]["forfeits"]) == (21, 0)
+    assert "3 matches running (no start)" in club.do("versions", "--owner", "crasher").stdout
+    assert "KeyError: 'oops'" in club.do("log", "--owner", "crasher").stdout
+    club.do("unbench", "crasher")
+    assert club.standings()["crasher"]["benched"] is None
+
+
+def test_a_match_that_the_host_fails_once_is_played_again(club):
+    kill_worker = "psutil.Process().parent().parent().kill()"
+    once_entered(
+        club, "unlucky", f"os.remove({str(club.parent / 'unlucky-switch')!r}); {kill_worker}"
+    )
+    table = club.json("run", "--games", 4)["standings"]
+    assert not (club.parent / "unlucky-switch").exists()
+    assert [(row["games"], row["forfeits"]) for row in table] == [(4, 0)] * 4
+
+
+def test_matches_that_the_host_keeps_failing_are_set_aside(club):
+    club.set(seats=2)
+    once_entered(club, "jinx", "psutil.Process().parent().parent().kill()")
+    with running(club, *club.words("run", "--jobs", 1)) as (_, said):
+        eventually(
+            lambda: re.search("Such matches share: .*jinx/jinx", said()) and club.count("games"),
+            200,
+        )
+    table = club.standings()
+    assert (table["jinx"]["flagged"], table["jinx"]["games"]) == (True, 0)
+    assert club.count("set_aside") >= 2 and club.count("seats WHERE fault") == 0
+
+
+def test_a_settled_ladder_slows_down_until_a_new_bot_comes(club):
+    club.set(settled_games=3)
+    with running(club, *club.words("run", "--jobs", 1)) as (_, said):
+        eventually(lambda: "have settled" in said())
+        time.sleep(2)
+        assert club.count("games") == 3
+        club.do("submit", club.bot("new"), "--owner", "a")
+        eventually(lambda: said().count("have settled") == 2)
+    assert club.count("games") == 7
+
+
+def test_too_little_room_pauses_it_and_a_bad_edit_does_not_stop_it(club):
+    club.set(min_free_mb=10**9)
+    with running(club, *club.words("run", "--games", 3)) as (run, said):
+        eventually(lambda: "Paused. The disk" in said())
+        assert "is full" in club.do("submit", "greedy", "--owner", "a", status=1).stderr
+        club.set(seats=9)
+        eventually(lambda: "settings from before still hold" in said())
+        assert club.count("games") == 0
+        club.set(min_free_mb=0, seats=4)
+        assert run.wait() == 0
+    assert club.count("games") == 3
+
+
+def test_a_disk_that_fills_up_loses_no_match(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    need(
+        "the right to mount",
+        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "none", disk]).returncode == 0,
+    )
+    try:
+        club = Club(disk)
+        club.set(min_free_mb=0)
+        with running(
+            club, *club.words("run", "--games", 12, "--jobs", 1), said=tmp_path / "said"
+        ) as (run, said):
+            eventually(lambda: "Match 1" in said())
+            subprocess.run(
+                ["dd", "if=/dev/zero", f"of={disk}/filler", "bs=4k", "count=4k"],
+                capture_output=True,
+            )
+            eventually(lambda: "Paused" in said())
+            (disk / "filler").unlink()
+            assert run.wait() == 0, said()
+        assert club.count("games") == 12 and club.problems() == []
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_it_refuses_to_run_without_its_sandbox(club):
+    for words in (["ladder", "run"], ["submit", "greedy", "--owner", "a"]):
+        said = ryzykanci(
+            *words, "--ladder", club.folder, status=1, env={"PATH": str(club.parent)}
+        ).stderr
+        assert "bubblewrap" in said and "--no-sandbox" in said
+
+
+def test_kill_9_at_fifty_random_moments(club):
+    need("bwrap")
+    luck, reported, accepted = random.Random(1), 0, 0
+    where = ["--ladder", club.folder]
+    for turn in range(50):
+        bot = club.bot("bot", PLAYS, f"# {turn}")
+        words = (
+            ["submit", bot, "--owner", f"owner {turn % 2}"] if turn % 5 == 0 else ["ladder", "run"]
+        )
+        with running(club, *words, *where) as (run, said):
+            # The moments begin when it has loaded, and every tenth comes just after a result.
+            eventually(
+                lambda: any("ladder.db" in f.path for f in psutil.Process(run.pid).open_files())
+            )
+            if turn % 10 == 9:
+                eventually(lambda: "Match" in said())
+            time.sleep(luck.uniform(0, 0.5 if turn % 10 == 9 else 3))
+            family = psutil.Process(run.pid).children(recursive=True)
+            os.kill(run.pid, signal.SIGKILL)
+        eventually(lambda: not any(map(is_alive, family)))  # noqa: B023
+        reported += sum(map(int, re.findall(r"Match \d+: (\d+) games", said())))
+        accepted += said().count("plays from now on")
+        assert club.problems() == []
+        assert club.count("games") >= reported
+        assert club.count("versions") >= 3 + accepted
+    assert reported > 0 and accepted > 0
+    assert (
+        club.count("seats WHERE fault") == club.count("submissions WHERE status = 'rejected'") == 0
+    )
+    assert not [
+        p
+        for p in psutil.process_iter(["cmdline"])
+        if str(club.folder) in " ".join(p.info["cmdline"] or [])
+    ]
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
