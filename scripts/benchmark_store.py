@@ -71,7 +71,8 @@ def filled_ladder(folder: Path, games: int) -> tuple[Ladder, Fixture, MatchResul
                 f"{other}, match_id + n, mu, sigma, games",
             ),
         ):
-            copy = f"{_COPIES} INSERT INTO {table} ({columns}) SELECT {rows} FROM copies CROSS JOIN {table}"
+            select = f"SELECT {rows} FROM copies CROSS JOIN {table}"
+            copy = f"{_COPIES} INSERT INTO {table} ({columns}) {select}"
             session.execute(text(copy), {"more": games // _GAMES - 1})
     return ladder, fixture, result
 
@@ -104,7 +105,8 @@ def main() -> None:
             ]
             small, large = map(statistics.median, zip(*runs, strict=True))
             print(
-                f"{work.__name__}: {small:.1f} ms with 1,000 games, {large:.1f} ms with 1,000,000, ratio {large / small:.2f}"
+                f"{work.__name__}: {small:.1f} ms with 1,000 games, "
+                f"{large:.1f} ms with 1,000,000, ratio {large / small:.2f}"
             )
         print(f"{Path(folder, '1000000/ladder.db').stat().st_size / 1e6:,.0f} bytes for each game")
 

@@ -72,5 +72,6 @@ def simulate(newcomers: int) -> dict[str, list[int]]:
 if __name__ == "__main__":
     for name, counts in simulate(20).items():
         print(
-            f"{name}: mean {statistics.mean(counts):,.0f} games, median {statistics.median(counts):,.0f}"
+            f"{name}: mean {statistics.mean(counts):,.0f} games, "
+            f"median {statistics.median(counts):,.0f}"
         )

@@ -145,7 +145,7 @@ class Runner:
         elif error and not self._patient:
             raise error
         elif error:
-            self._tell(f"Submission {number} stays in the queue. This machine failed: {error}")
+            self._tell(f"Submission {number} stays in the queue. The host failed: {error}")
         if not done:
             self._resting[number] = time.monotonic() + (60 if error else 2)
 
