@@ -5,15 +5,34 @@ import pytest
 import trueskill
 
 from helpers import PATIENT, raw_bot, summary
+from ryzykanci_referee.rating.chain import update
 from ryzykanci_referee.rating.skill import Rating, rate
 from ryzykanci_referee.rating.standings import Standings
+
+REFERENCE = trueskill.TrueSkill(tau=0, draw_probability=0.01)
 
 
 def test_a_game_is_one_trueskill_update_by_places():
     ratings, places = [Rating(20, 3), Rating(30, 5), Rating(25, 1), Rating()], [2, 4, 1, 3]
-    reference = trueskill.TrueSkill(tau=0, draw_probability=0.01)
-    expected = reference.rate([(trueskill.Rating(*r),) for r in ratings], places)
-    assert rate(ratings, places) == [(r.mu, r.sigma) for (r,) in expected]
+    expected = REFERENCE.rate([(trueskill.Rating(*r),) for r in ratings], places)
+    for ours, (theirs,) in zip(rate(ratings, places), expected, strict=True):
+        assert ours == pytest.approx((theirs.mu, theirs.sigma), abs=1e-5)
+
+
+def test_the_chain_agrees_with_the_library():
+    luck = random.Random(1)
+    for _ in range(500):
+        seats = range(luck.randint(2, 5))
+        ratings = [(luck.uniform(10, 40), luck.choice([0.1, 1, 8])) for _ in seats]
+        ranks = sorted(luck.randrange(8) for _ in seats)
+        expected = REFERENCE.rate([(trueskill.Rating(*r),) for r in ratings], ranks)
+        for ours, (theirs,) in zip(update(ratings, ranks), expected, strict=True):
+            assert ours == pytest.approx((theirs.mu, theirs.sigma), abs=1e-4)
+
+
+def test_a_sure_win_changes_nothing():
+    ratings = [Rating(1000, 0.5), Rating(-1000, 0.5)]
+    assert rate(ratings, [1, 2]) == ratings
 
 
 def test_tied_equals_get_the_same_update():

@@ -48,7 +48,7 @@ _MOVE_KINDS = (
 
 
 def varint(value: int) -> bytes:
-    return _SHORT[value] if value < len(_SHORT) else _varint(value)
+    return _SHORT[value] if value < 2048 else _varint(value)
 
 
 def _varint(value: int) -> bytes:
@@ -63,12 +63,13 @@ def number(field: int, value: int) -> bytes:
 
 
 def sized(data: bytes) -> bytes:
-    return varint(len(data)) + data
+    size = len(data)
+    return (_SHORT[size] if size < 2048 else _varint(size)) + data
 
 
 def nested(field: int, data: bytes) -> bytes:
     """A message, a string or a packed list."""
-    return _SHORT[field << 3 | 2] + varint(len(data)) + data
+    return _SHORT[field << 3 | 2] + sized(data)
 
 
 def repeated(field: int, items: Sequence[bytes]) -> bytes:
@@ -88,17 +89,23 @@ def encode_move(move: Move) -> bytes:
 
 def encode_event(event: Event) -> bytes:
     match event:
-        case HandReceived(seat, cards):
-            return nested(4, bytes([8, seat, 18, len(cards), *cards]))
-        case ExpeditionEnded(seat, lost, banked):
-            return nested(6, bytes([8, seat, 18, len(lost), *lost, 26, len(banked), *banked]))
-        case RoundStarted(round, first_seat, threats, hands, deck, reshuffled):
-            body = [8, round, 16, first_seat, 26, len(threats), *threats]
-            for hand in hands:
-                body += (34, len(hand) + 2, 10, len(hand), *hand)
-            return nested(1, bytes([*body, 42, len(deck), *deck, 48, reshuffled]))
-        case CardDrawn(seat, card):
-            return nested(3, bytes([8, seat, 16, card]))
+        case HandReceived():
+            cards = bytes(event.cards)
+            return b"\x22%c\x08%c\x12%c%b" % (len(cards) + 4, event.seat, len(cards), cards)
+        case RoundStarted():
+            threats, deck = bytes(event.threats), bytes(event.deck)
+            parts = [
+                b"\x08%c\x10%c\x1a%c%b" % (event.round, event.first_seat, len(threats), threats)
+            ]
+            for hand in event.hands:
+                parts.append(b"\x22%c\x0a%c%b" % (len(hand) + 2, len(hand), bytes(hand)))
+            parts.append(b"\x2a%c%b\x30%c" % (len(deck), deck, event.reshuffled))
+            return nested(1, b"".join(parts))
+        case ExpeditionEnded():
+            lost, banked = event.lost, event.banked
+            return nested(6, bytes([8, event.seat, 18, len(lost), *lost, 26, len(banked), *banked]))
+        case CardDrawn():
+            return bytes([26, 4, 8, event.seat, 16, event.card])
         case Stuck(seat, cards):
             return nested(5, bytes([8, seat, 18, len(cards), *cards]))
         case Moved(seat, move, note):
@@ -160,7 +167,7 @@ def encode_decision(
     """A `sized` Decision. `start` is empty or a whole field."""
     head = b"\x08%b%b\x22%b%b" % (varint(game_id), start, _SHORT[len(view)], view)
     body = b"\x1a".join([head, *events]) + b"".join(map(_legal_move, moves))
-    return varint(len(body)) + body
+    return sized(body)
 
 
 def encode_start(seat: int, seat_count: int, cards: Sequence[Card], random_seed: int) -> bytes:

@@ -153,6 +153,7 @@ class Game:
 
 _PICK = [*map(itemgetter, range(MAX_SEATS)), itemgetter(_WHOLE)]
 _MOVES_SEEN: dict[int, tuple[Moved, tuple[bytes, ...]]] = {}
+_UNSEEN_CARDS: dict[tuple[int, int | None], bytes] = {}
 
 
 def _sized(event: Event) -> bytes:
@@ -161,11 +162,11 @@ def _sized(event: Event) -> bytes:
 
 def _encode(events: Sequence[Event], index: int) -> tuple[bytes, ...]:
     event = events[index]
-    if isinstance(event, HandReceived | CardDrawn):
-        seen = [_sized_again(seen_by(_BYSTANDER, event, event.seat))] * (MAX_SEATS + 1)
+    if isinstance(event, (HandReceived, CardDrawn)):
+        seen = [_to_bystanders(event)] * (MAX_SEATS + 1)
         seen[event.seat] = seen[_WHOLE] = _sized(event)
         return tuple(seen)
-    if isinstance(event, ExpeditionEnded | Stuck):
+    if isinstance(event, (ExpeditionEnded, Stuck)):
         return (_sized(event),) * (MAX_SEATS + 1)
     if isinstance(event, RoundStarted):
         return _by_seat(event, event.first_seat, len(event.hands))
@@ -184,5 +185,12 @@ def _by_seat(event: Event, turn_seat: int, seat_count: int = MAX_SEATS) -> tuple
     return (*[whole if other is event else _sized(other) for other in seen], whole)
 
 
-_sized_again = cache(_sized)
+def _to_bystanders(event: HandReceived | CardDrawn) -> bytes:
+    """They see only who got how many cards."""
+    key = event.seat, len(event.cards) if isinstance(event, HandReceived) else None
+    if key not in _UNSEEN_CARDS:
+        _UNSEEN_CARDS[key] = _sized(seen_by(_BYSTANDER, event, event.seat))
+    return _UNSEEN_CARDS[key]
+
+
 _returned = cache(_by_seat)

@@ -1,15 +1,12 @@
 """One TrueSkill update for each game, by places."""
 
 import math
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import permutations, product
 from typing import NamedTuple
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # Python 3.12 and later warn about an escape in its source.
-    import trueskill
+from ryzykanci_referee.rating.chain import update
 
 
 class Rating(NamedTuple):
@@ -24,10 +21,6 @@ class Rating(NamedTuple):
     def apart_from(self, other: "Rating") -> bool:
         """Whether the two differ by more than two standard deviations of their difference."""
         return abs(self.mu - other.mu) > 2 * math.hypot(self.sigma, other.sigma)
-
-
-# A bot's version never changes, so nothing is added to its uncertainty between games.
-_TRUESKILL = trueskill.TrueSkill(tau=0, draw_probability=0.01)
 
 
 def rate(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
@@ -51,9 +44,8 @@ def rate(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
 
 def _in_order(ratings: Sequence[Rating], ranks: Sequence[int]) -> list[Rating]:
     try:
-        after = _TRUESKILL.rate([(trueskill.Rating(*rating),) for rating in ratings], ranks)
-        return [Rating(rating.mu, rating.sigma) for (rating,) in after]
-    except (FloatingPointError, ZeroDivisionError, ValueError):
+        return [Rating(*rating) for rating in update(ratings, ranks)]
+    except FloatingPointError:
         # An upset too great for floating point counts as the greatest that it can hold.
         middle = math.fsum(rating.mu for rating in ratings) / len(ratings)
         nearer = [Rating(middle + 0.8 * (mu - middle), sigma) for mu, sigma in ratings]
