@@ -1,0 +1,1 @@
+"""The contest site and its API."""

@@ -1,0 +1,115 @@
+// The table at one step. Whatever can be chosen in a game carries a data-target.
+
+import { CHARACTERS, THREATS } from "./art.js";
+import { characterIcon, drawCard, threatIcon } from "./cards.js";
+import { classes, counted, el } from "./dom.js";
+
+/** `game` has `names` and `threats`. `you` is the seat of someone who plays, which is drawn last. */
+export function drawBoard(game, step, you = null) {
+  const seats = step.places.map((_, seat) => seat);
+  const order = you === null ? seats : [...seats.slice(you + 1), ...seats.slice(0, you + 1)];
+  const roomy = (seat) => (you === null ? seats.length === 2 : seat === you);
+  return el(
+    "div",
+    { class: "rz-board" },
+    drawMiddle(game, step.middle),
+    order.map((seat) => drawPlace(game, step, seat, seat === you, roomy(seat))),
+  );
+}
+
+export const cardStrip = (cards) =>
+  el("span", { class: "rz-cards" }, cards.map((card) => slot(card)));
+
+const slot = (card, marks = "", target = null) =>
+  el("span", { class: classes("rz-slot", marks), "data-target": target }, drawCard(card));
+
+function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }) {
+  const fact = (label, value) => el("span", {}, el("small", {}, label), el("b", {}, value));
+  const tile = (threat) =>
+    el(
+      "div",
+      { class: classes("rz-threat", faced.includes(threat) && "rz-faced"), "data-target": `threat:${threat}` },
+      threatIcon(threat),
+      el("span", {}, el("b", {}, THREATS[threat].name), el("small", {}, game.threats[threat])),
+    );
+  return el(
+    "div",
+    { class: "rz-middle" },
+    el(
+      "div",
+      { class: "rz-facts" },
+      el("span", { class: "rz-round" }, `Round ${round}`),
+      el(
+        "span",
+        { class: classes("rz-fact", intimidated && "rz-ban") },
+        intimidated && characterIcon(intimidated),
+        fact("Intimidated", intimidated ? CHARACTERS[intimidated].name : "nobody"),
+      ),
+      el("span", { class: "rz-fact" }, slot(0), fact("Deck", deck)),
+      el(
+        "button",
+        { type: "button", class: "rz-fact", click: (event) => showPile(event.target, "Discards", discards) },
+        discards.length ? slot(discards.at(-1)) : el("span", { class: "rz-slot rz-gap" }),
+        fact("Discards", discards.length),
+      ),
+    ),
+    el("div", { class: "rz-threats", role: "group", "aria-label": "Threats, and what each takes" }, threats.map(tile)),
+  );
+}
+
+function drawPlace(game, step, seat, yours, roomy) {
+  const place = step.places[seat];
+  const name = game.names[seat];
+  const row = place.row.map((card, at) => {
+    const marks = classes(place.new_in_row.includes(at) && "rz-new", place.lost.includes(at) && "rz-lost");
+    return slot(card, marks, `row:${seat}:${at}`);
+  });
+  const hand = place.hand.map((card, at) =>
+    slot(card, classes(place.new_in_hand.includes(at) && "rz-new", !card && "rz-back"), yours && `hand:${at}`),
+  );
+  const end = (side) =>
+    yours && el("span", { class: "rz-slot rz-gap rz-end", "data-target": `end:${side}`, "aria-label": `The ${side} end` }, "+");
+  const marks = classes("rz-place", roomy && "rz-roomy", step.told.actor === seat && "rz-acting", place.threat && "rz-out");
+  return el(
+    "section",
+    { class: marks, "aria-label": name, "data-seat": seat },
+    el(
+      "div",
+      { class: "rz-who", "data-target": `seat:${seat}` },
+      el("span", { class: "rz-score", title: "Points banked so far" }, place.score),
+      el("b", { class: "rz-name", title: name }, name, yours && " (you)"),
+      place.forfeited && el("span", { class: "rz-flag" }, "forfeited"),
+    ),
+    el(
+      "button",
+      { type: "button", class: "rz-treasure", click: (event) => showPile(event.target, `Treasure of ${name}`, place.treasure) },
+      `${counted(place.treasure.length, "card")} banked`,
+    ),
+    el("div", { class: "rz-cards rz-row", role: "group", "aria-label": "Expedition" }, end("left"), row, end("right")),
+    place.threat
+      ? el(
+          "div",
+          { class: "rz-hand rz-fate" },
+          threatIcon(place.threat),
+          el("span", {}, el("b", {}, THREATS[place.threat].name), el("small", {}, `took ${place.lost.length}, left ${row.length - place.lost.length}`)),
+        )
+      : el(
+          "div",
+          { class: "rz-cards rz-hand", role: "group", "aria-label": "Hand" },
+          hand,
+          place.stuck.map((card) => slot(card, "rz-lost")),
+        ),
+  );
+}
+
+function showPile(from, title, cards) {
+  const dialog = el(
+    "dialog",
+    { class: "rz-pile", "aria-label": title, click: () => dialog.close(), close: () => dialog.remove() },
+    el("h2", {}, title),
+    cards.length ? cardStrip(cards) : el("p", {}, "No cards yet."),
+    el("button", { type: "button", class: "rz-button" }, "Close"),
+  );
+  from.closest(".rz").append(dialog);
+  dialog.showModal();
+}

@@ -1,0 +1,20 @@
+/** An element. Strings among the children become text, and absent attributes and children are skipped. */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (isPresent(value)) element.setAttribute(name, value);
+  }
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat().filter(isPresent));
+  return element;
+}
+
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+const isPresent = (value) => value !== undefined && value !== null && value !== false;

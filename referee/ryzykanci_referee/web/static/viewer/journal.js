@@ -1,0 +1,31 @@
+// Steps in words.
+
+import { classes, el } from "./dom.js";
+
+const noteOf = (told) => told.note !== "" && el("q", { class: "rz-note" }, told.note);
+
+/** A step in short. The table itself shows the rest of a deal. */
+export function caption(told) {
+  const [first, ...rest] = told.lines;
+  return [el("b", {}, first), told.actor !== null && ` ${rest.join(" ")}`, noteOf(told)];
+}
+
+export function journalEntry(told, href = null) {
+  const [first, ...rest] = told.lines;
+  return el(
+    "li",
+    { class: classes(told.actor === null && "rz-deal") },
+    el(href ? "a" : "div", { href, tabindex: href && -1 }, el("span", {}, first), rest.map((line) => el("small", {}, line)), noteOf(told)),
+  );
+}
+
+export const journalPanel = (list, ...tools) =>
+  el("aside", { class: "rz-journal" }, el("div", {}, el("header", {}, el("h2", {}, "Journal"), tools), list));
+
+/** Scrolls the list alone, never the page. */
+export function markEntry(list, index) {
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const entry = list.children[index];
+  entry.setAttribute("aria-current", "step");
+  list.scrollTop = entry.offsetTop - Math.max(0, (list.clientHeight - entry.offsetHeight) / 2);
+}

@@ -1,0 +1,185 @@
+// The replay viewer. Its last step, one beyond the game's own, is the final scoring.
+
+import { drawBoard } from "./board.js";
+import { el, fill } from "./dom.js";
+import { drawEnding } from "./ending.js";
+import { caption, journalEntry, journalPanel, markEntry } from "./journal.js";
+
+const STEP_MS = 1400;
+const SPEEDS = [0.5, 1, 2, 4];
+const KEYS_HELP = "← → step · Shift+← → round · Space play · Home, End · V view";
+
+class Viewer {
+  constructor(root, story) {
+    this.story = story;
+    this.last = story.views[0].steps.length;
+    this.rounds = story.views[0].steps.flatMap(([told], at) => (story.pieces[told].actor === null ? [at] : []));
+    this.rounds.push(this.last);
+    this.build(root);
+    this.followLink();
+    addEventListener("hashchange", () => this.followLink());
+    addEventListener("keydown", (event) => this.press(event));
+  }
+
+  build(root) {
+    const { names, views } = this.story;
+    const button = (label, shape, click) =>
+      el("button", { type: "button", class: "rz-button rz-key", "aria-label": label, title: label, click }, el("i", { class: `rz-${shape}` }));
+    this.stage = el("div", { class: "rz-stage" });
+    this.caption = el("p", { class: "rz-caption", "aria-live": "polite" });
+    this.journal = el("ol");
+    this.counter = el("a", { class: "rz-counter", title: "A link to this step" });
+    this.playButton = button("Play", "play", () => this.toggle());
+    this.scrubber = el("input", { type: "range", min: 0, max: this.last, "aria-label": "Step", input: () => this.go(this.scrubber.valueAsNumber) });
+    this.speed = el("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
+    this.viewChoice = el(
+      "select",
+      { "aria-label": "View", change: () => this.look(this.viewChoice.selectedIndex) },
+      views.map(({ seat }) => el("option", {}, seat === null ? "All hands" : `As ${names[seat]}`)),
+    );
+    const controls = el(
+      "div",
+      { class: "rz-controls" },
+      button("Previous round", "first", () => this.go(this.roundBefore())),
+      button("Previous step", "previous", () => this.go(this.at - 1)),
+      this.playButton,
+      button("Next step", "next", () => this.go(this.at + 1)),
+      button("Next round", "last", () => this.go(this.roundAfter())),
+      this.scrubber,
+      this.counter,
+      this.speed,
+      this.viewChoice,
+    );
+    fill(
+      root,
+      el(
+        "div",
+        { class: "rz-layout" },
+        el("div", { class: "rz-main" }, this.stage, el("div", { class: "rz-desk" }, this.caption, controls)),
+        journalPanel(this.journal, el("small", { class: "rz-keys" }, KEYS_HELP)),
+      ),
+    );
+  }
+
+  step(at) {
+    const [told, middle, ...places] = this.view.steps[at].map((index) => this.story.pieces[index]);
+    return { told, middle, places };
+  }
+
+  told(at) {
+    return at < this.last ? this.step(at).told : { actor: null, lines: [this.story.ending.verdict], note: "" };
+  }
+
+  link(at) {
+    return `#step=${at}${this.view.seat === null ? "" : `&seat=${this.view.seat}`}`;
+  }
+
+  roundBefore() {
+    return this.rounds.findLast((at) => at < this.at) ?? 0;
+  }
+
+  roundAfter() {
+    return this.rounds.find((at) => at > this.at) ?? this.last;
+  }
+
+  followLink() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    if (this.view && location.hash && !asked.has("step")) return;
+    const index = this.story.views.findIndex(({ seat }) => String(seat) === asked.get("seat"));
+    this.setView(Math.max(0, index));
+    this.pause();
+    this.show(Number.parseInt(asked.get("step"), 10) || 0);
+  }
+
+  setView(index) {
+    if (this.view === this.story.views[index]) return;
+    this.view = this.story.views[index];
+    this.viewChoice.selectedIndex = index;
+    fill(this.journal, Array.from({ length: this.last + 1 }, (_, at) => journalEntry(this.told(at), this.link(at))));
+  }
+
+  look(index) {
+    this.setView(index);
+    this.show(this.at);
+    this.remember();
+  }
+
+  go(at) {
+    this.pause();
+    this.show(at);
+    this.remember();
+  }
+
+  show(at) {
+    this.at = Math.min(this.last, Math.max(0, at));
+    fill(this.stage, this.at < this.last ? drawBoard(this.story, this.step(this.at)) : drawEnding(this.story));
+    fill(this.caption, caption(this.told(this.at)));
+    fill(this.counter, `${this.at} / ${this.last}`).href = this.link(this.at);
+    this.scrubber.value = this.at;
+    markEntry(this.journal, this.at);
+  }
+
+  /** Browsers refuse to change the address as often as a scrubber moves. */
+  remember() {
+    clearTimeout(this.linkTimer);
+    this.linkTimer = setTimeout(() => history.replaceState(null, "", this.link(this.at)), 150);
+  }
+
+  toggle() {
+    if (this.playTimer) return this.pause();
+    this.labelPlayButton("Pause", "pause");
+    this.playFrom(this.at === this.last ? 0 : this.at + 1);
+  }
+
+  playFrom(at) {
+    this.show(at);
+    this.remember();
+    if (this.at === this.last) this.pause();
+    else this.playTimer = setTimeout(() => this.playFrom(this.at + 1), STEP_MS / this.speed.value);
+  }
+
+  pause() {
+    clearTimeout(this.linkTimer);
+    clearTimeout(this.playTimer);
+    if (this.playTimer) this.remember();
+    this.playTimer = null;
+    this.labelPlayButton("Play", "play");
+  }
+
+  labelPlayButton(label, shape) {
+    this.playButton.title = this.playButton.ariaLabel = label;
+    this.playButton.firstChild.className = `rz-${shape}`;
+  }
+
+  press(event) {
+    const within = (selector) => event.target.closest?.(selector);
+    if (event.ctrlKey || event.altKey || event.metaKey) return;
+    if (within("select, textarea, dialog, input:not([type=range])")) return;
+    if (event.key === " " && within("button, summary")) return;
+    const action = {
+      arrowleft: () => this.go(event.shiftKey ? this.roundBefore() : this.at - 1),
+      arrowright: () => this.go(event.shiftKey ? this.roundAfter() : this.at + 1),
+      home: () => this.go(0),
+      end: () => this.go(this.last),
+      " ": () => this.toggle(),
+      v: () => this.look((this.viewChoice.selectedIndex + 1) % this.story.views.length),
+    }[event.key.toLowerCase()];
+    if (action) {
+      event.preventDefault();
+      action();
+    }
+  }
+}
+
+async function loadStory(url) {
+  if (!url) return JSON.parse(document.getElementById("story").textContent);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response.json();
+}
+
+const viewerRoot = document.querySelector("[data-viewer]");
+loadStory(viewerRoot.dataset.storyUrl).then(
+  (story) => new Viewer(viewerRoot, story),
+  (error) => fill(viewerRoot, el("p", { role: "alert" }, `The replay did not load: ${error.message}. Reload the page to try again.`)),
+);

@@ -1,0 +1,46 @@
+"""A replay as the viewer reads it, with nothing left for the page to work out."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import Any
+
+from ryzykanci.rules.replay import Replay
+from ryzykanci_referee.text import one_line
+from ryzykanci_referee.web.tabletop.ending import ending
+from ryzykanci_referee.web.tabletop.steps import THREATS, Chronicle
+
+
+def story(
+    replay: Replay, private_seats: Collection[int] | None = None, seat: int | None = None
+) -> dict[str, Any]:
+    """JSON for a replay that follows the rules: every view of it, or only that of `seat`.
+
+    Notes and forfeits' details are included for `private_seats`, where None means all.
+    Most of a table is the same in the next step and in the other views, so each part is sent once,
+    in `pieces`, and a step lists the indexes of its words, its middle and each seat's place.
+    """
+    names = [one_line(name) for name in replay.players]
+    seats = range(len(names))
+    state = replay.opening()
+    viewers = [None, *seats] if seat is None else [seat]
+    chronicle = Chronicle(state, names, viewers, seats if private_seats is None else private_seats)
+    chronicle.catch_up(replay.events)
+
+    pieces: dict[object, int] = {}
+    views = [
+        {
+            "seat": viewer,
+            "steps": [
+                [pieces.setdefault(p, len(pieces)) for p in (step.told, step.middle, *step.places)]
+                for step in steps
+            ],
+        }
+        for viewer, steps in chronicle.steps.items()
+    ]
+    return {
+        "names": names,
+        "threats": THREATS,
+        "pieces": [vars(piece) for piece in pieces],
+        "views": views,
+        "ending": asdict(ending(state, names)),
+    }

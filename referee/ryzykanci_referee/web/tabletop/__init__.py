@@ -1,0 +1,1 @@
+"""Games as a page draws them. Nothing here needs the web server."""
