@@ -40,9 +40,7 @@ def measure(folder: Path) -> None:
         subprocess.run([sys.executable, *play], capture_output=True, check=True).stdout
     )
     speed = run["decisions"] / run["seconds"]
-    print(
-        f"{folder.name:11} build {built:>6}, start {1000 * start:4.0f} ms, {speed:7,.0f} decisions/s"
-    )
+    print(f"{folder.name:11} build {built:>6}, start {start:.2f} s, {speed:7,.0f} decisions/s")
 
 
 def main() -> None:

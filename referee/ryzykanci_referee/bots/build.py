@@ -15,10 +15,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.process import Process
 from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.bots.sandbox.export import TooMuch, export, make_readable
+from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 from ryzykanci_referee.errors import BadInput, Failed, HostFault, Stopped
 
 STATE_FOLDER = ".ryzykanci"
@@ -30,6 +33,11 @@ NOT_SOURCES = frozenset(
 _NOT_FOUND = re.compile(
     r"(?<![\w./+-])([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized"
     r"|cannot run ([\w.+-]+): No such"
+)
+_OFFLINE = re.compile(
+    "offline|GOPROXY=off|ENOTCACHED|EAI_AGAIN|dial tcp|name resolution|not resolve host"
+    "|network is unreachable|no matching package|directory source",
+    re.IGNORECASE,
 )
 _TOOLCHAINS = {
     "go": "Go",
@@ -71,6 +79,7 @@ def build(
             last = _read(state / "build.json")
             sources = _digests(folder, last.products)
             whole = all(os.path.lexists(folder / product) for product in last.products)
+            whole = whole and not _lacks_its_program(program, folder, last)
             if whole and (last.command, last.sources) == (program.build, sources):
                 return False
             with while_building():
@@ -78,6 +87,13 @@ def build(
             return True
     except OSError as error:
         raise BadInput(f"{error.filename}: {error.strerror}. A build must write there.") from None
+
+
+def _lacks_its_program(program: Program, folder: Path, last: _LastBuild) -> bool:
+    """A folder is one product, so nothing else would notice that build/bot is gone."""
+    path = Path(program.run[0])
+    in_a_product = any(parent.as_posix() in last.products for parent in path.parents)
+    return in_a_product and not any(os.path.exists(f"{folder / path}{end}") for end in ("", ".exe"))
 
 
 def _build(
@@ -124,18 +140,49 @@ def build_copy(
             target.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".building-", dir=target.parent) as parent:
                 result = Path(parent, "bot")
-                shutil.copytree(program.folder, result)
-                if program.build:
-                    process = _start_plainly(program.build, result, program, log)
-                    try:
-                        _await_build(process, program, log, should_stop, limits.build_seconds)
-                    finally:
-                        process.stop()
+                if program.sandbox:
+                    _build_in_sandbox(program, program.sandbox, result, log, should_stop)
+                else:
+                    _build_plainly(program, limits, result, log, should_stop)
                 result.rename(target)
     except OSError as error:
         if not target.exists():  # Or else another build was quicker.
             raise HostFault(f"This machine cannot store a build: {error}.") from None
     return replace(program, folder=target)
+
+
+def _build_plainly(
+    program: Program, limits: Limits, result: Path, log: Log, should_stop: Callable[[], bool]
+) -> None:
+    assert program.folder is not None
+    shutil.copytree(program.folder, result)
+    if program.build:
+        process = _start_plainly(program.build, result, program, log)
+        try:
+            _await_build(process, program, log, should_stop, limits.build_seconds)
+        finally:
+            process.stop()
+
+
+def _build_in_sandbox(
+    program: Program, sandbox: Sandbox, result: Path, log: Log, should_stop: Callable[[], bool]
+) -> None:
+    assert program.folder is not None
+    command = ("/bin/sh", "-c", program.build or "")
+    job = Job(sandbox, command, program.folder, program.env, building=True)
+    try:
+        if not program.build:
+            export(program.folder, result, job)
+            return
+        make_readable(program.folder)
+        process = SandboxedProcess(job, log)
+        try:
+            _await_build(process, program, log, should_stop, sandbox.limits.build_seconds)
+            export(Path(f"/proc/self/fd/{process.folders['/bot']}"), result, job)
+        finally:
+            process.stop()
+    except TooMuch as limit:
+        raise Failed(build_failure(program, f"broke {limit}", log)) from None
 
 
 def _start_plainly(command: str, folder: Path, program: Program, log: Log) -> Process:
@@ -153,13 +200,21 @@ def _await_build(
             raise Stopped
         if time.monotonic() > deadline:
             raise Failed(build_failure(program, f"broke the time limit of {seconds} s", log))
+    if limit := process.find_broken_limit():
+        raise Failed(build_failure(program, f"broke {limit}", log))
     if process.status != 0:
         raise Failed(build_failure(program, process.how_it_ended(), log))
 
 
 def build_failure(program: Program, how: str, log: Log) -> str:
     first = f"{program.name} did not build: `{program.build}` {how}."
-    return "\n".join(filter(None, [first, log.text().rstrip(), toolchain_hint(log)]))
+    hint = toolchain_hint(log)
+    if program.sandbox and _OFFLINE.search(log.tail(40)):
+        hint = (
+            "A sandboxed build has no network. Whoever runs this machine can download what it "
+            "needs beforehand: `ryzykanci prepare` for the kits, with `--like FOLDER` for more."
+        )
+    return "\n".join(filter(None, [first, log.text().rstrip(), hint]))
 
 
 def toolchain_hint(log: Log) -> str:

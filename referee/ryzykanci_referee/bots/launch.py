@@ -2,11 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
 
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.process import Process
 from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.bots.sandbox.job import SOCKET, Job
+from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
+from ryzykanci_referee.bots.stream import Stream
 
 # What toolchains need to find themselves. The rest of the environment is not a bot's business.
 _PASSED_ON = """
@@ -25,10 +27,16 @@ def command(program: Program) -> tuple[str, ...]:
     return (sys.executable if first in ("python", "python3") else first, *rest)
 
 
-def launch(
-    program: Program, variables: dict[str, str], log: Log, on_exit: Callable[[], None]
-) -> Process:
-    """`variables` tell it where the referee is."""
+def launch(program: Program, stream: Stream, log: Log) -> Process:
+    """It is told where the stream is, and the stream is told when it ends."""
+
+    def on_exit() -> None:
+        stream.inbox.put(None)
+
+    env = BOT_DEFAULTS | program.env | stream.variables
+    if program.sandbox:
+        env["RYZYKANCI_ADDRESS"] = f"unix://{SOCKET}"
+        job = Job(program.sandbox, program.run, program.folder, env, stream.socket)
+        return SandboxedProcess(job, log, on_exit)
     host = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    env = host | BOT_DEFAULTS | program.env | variables
-    return Process(command(program), program.folder, env, log, on_exit)
+    return Process(command(program), program.folder, host | env, log, on_exit)

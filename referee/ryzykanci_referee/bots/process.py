@@ -35,6 +35,9 @@ def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[
 
 
 class Process:
+    broken: str | None = None
+    """The limit that it was ended for. Only a sandbox has limits, and only a sandbox freezes."""
+
     def __init__(
         self,
         command: Sequence[str] | str,
@@ -42,6 +45,8 @@ class Process:
         env: Mapping[str, str],
         log: Log,
         on_exit: Callable[[], None] = lambda: None,
+        keeper_options: Sequence[str] = (),
+        pass_fds: Sequence[int] = (),
     ) -> None:
         """A `command` that is one string goes to the shell."""
         self.status: int | None = None
@@ -49,7 +54,8 @@ class Process:
         self._ended = threading.Event()
         self._popen: subprocess.Popen[bytes] | None = None
         if HAS_KEEPER:
-            command = [*_KEEPER, *(("sh", "-c", command) if isinstance(command, str) else command)]
+            words = ("sh", "-c", command) if isinstance(command, str) else command
+            command = [*_KEEPER, *keeper_options, "--", *words]
         elif not isinstance(command, str):
             command = [_executable(command[0], folder, env), *command[1:]]
         try:
@@ -59,6 +65,7 @@ class Process:
                 env=env,
                 stderr=subprocess.STDOUT,
                 shell=isinstance(command, str),
+                pass_fds=pass_fds,
             )
         except OSError as error:
             if error.filename is None:
@@ -87,6 +94,20 @@ class Process:
             with suppress(OSError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
         self.wait(5)
+
+    def freeze(self) -> None:
+        """Keep it from running until `thaw`."""
+
+    def thaw(self, decisions: int = 1) -> None:
+        """Let it run, and print as much as that many decisions may."""
+
+    def take_stolen_seconds(self) -> float:
+        """The CPU time that it has used while frozen, since the last call."""
+        return 0.0
+
+    def find_broken_limit(self, error: str = "") -> str | None:
+        """Look now, because it has failed. `error` is what it said of that."""
+        return None
 
     def memory(self) -> int:
         """The bytes that its processes hold now, without the keeper's."""
@@ -127,7 +148,8 @@ class Process:
 def _executable(word: str, folder: Path | None, env: Mapping[str, str]) -> str:
     """Windows finds neither `./bot` in another folder nor `npm.cmd` by itself."""
     path = str(folder / word) if folder and os.path.dirname(word) else word
-    return shutil.which(path, path=env.get("PATH")) or word
+    found = (shutil.which(path + suffix, path=env.get("PATH")) for suffix in ("", ".exe"))
+    return next(filter(None, found), word)
 
 
 def _kill_descendants(popen: "subprocess.Popen[bytes]") -> None:

@@ -29,6 +29,8 @@ class Program:
     build: str | None = None
     env: dict[str, str] = field(default_factory=dict)
     sandbox: Sandbox | None = None
+    file: Path | None = None
+    """The whole of a one-file bot, whose folder may hold anything else."""
 
 
 def find_program(word: str) -> Program:
@@ -40,7 +42,7 @@ def find_program(word: str) -> Program:
             return read_manifest(path.parent)
         if path.suffix.lower() == ".py":
             path = Path(os.path.abspath(path))
-            return Program(_tidy(path.stem), ("python", f"./{path.name}"), path.parent)
+            return Program(_tidy(path.stem), ("python", f"./{path.name}"), path.parent, file=path)
         raise BadInput(f"{path}: not a bot. Give a .py file, or a folder with a {MANIFEST}.")
     if word.lower() in BUNDLED:
         return bundled(word.lower())

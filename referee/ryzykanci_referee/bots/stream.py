@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 
 import grpc
@@ -25,6 +26,11 @@ _OPTIONS = [
     ("grpc.so_reuseport", 0),
     # gRPC drops a longer message without telling us why, so we let some pass to name the fault.
     ("grpc.max_receive_message_length", 16 * MESSAGE_LIMIT),
+]
+# A frozen bot acknowledges nothing, which gRPC would take for a dead connection after a minute.
+_PATIENCE = [
+    (f"grpc.{name}", 2**31 - 1)
+    for name in ("http2.ping_timeout_ms", "http2.settings_timeout", "keepalive_time_ms")
 ]
 
 
@@ -42,7 +48,8 @@ class Stream:
     `inbox` gets the Hello, then each message as bytes, and None when the bot is gone.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, sandboxed: bool = False) -> None:
+        self._sandboxed = sandboxed
         self.inbox: SimpleQueue[Hello | bytes | None] = SimpleQueue()
         self.called = False
         self.refusal = ""
@@ -58,7 +65,7 @@ class Stream:
             {"Play": grpc.stream_stream_rpc_method_handler(self._play)},
         )
         self._server = grpc.server(
-            self._threads, [handler], options=_OPTIONS, maximum_concurrent_rpcs=4
+            self._threads, [handler], options=_OPTIONS + _PATIENCE, maximum_concurrent_rpcs=4
         )
         try:
             self.address = self._listen()
@@ -70,6 +77,10 @@ class Stream:
     @property
     def variables(self) -> dict[str, str]:
         return {"RYZYKANCI_ADDRESS": self.address, "RYZYKANCI_TOKEN": self._token}
+
+    @property
+    def socket(self) -> Path | None:
+        return Path(self.folder, "referee") if self.folder else None
 
     def send(self, message: bytes) -> None:
         """Never blocks, even if the bot does not read."""
@@ -87,12 +98,19 @@ class Stream:
             shutil.rmtree(self.folder, ignore_errors=True)
 
     def _listen(self) -> str:
-        if os.name == "nt" or os.environ.get("RYZYKANCI_TRANSPORT") == "tcp":
+        wants_tcp = os.environ.get("RYZYKANCI_TRANSPORT") == "tcp" and not self._sandboxed
+        if os.name == "nt" or wants_tcp:
             return f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
         self.folder = socket_folder()
-        address = f"unix://{self.folder}/referee"
+        address = f"unix://{self.socket}"
         self._server.add_insecure_port(address)
+        self._set_socket_mode(0o666)  # The bot may be another user. The folder keeps out the rest.
         return address
+
+    def _set_socket_mode(self, mode: int) -> None:
+        if self._sandboxed and self.socket:
+            with suppress(FileNotFoundError):
+                self.socket.chmod(mode)
 
     def _play(self, messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
         self.called = True
@@ -107,6 +125,7 @@ class Stream:
         elif not self._taken.acquire(blocking=False):
             self.refusal = "it called Play a second time"
         else:
+            self._set_socket_mode(0)  # Further connections would only use up our files.
             self.inbox.put(first.hello)
             threading.Thread(target=self._read, args=[messages], daemon=True).start()
             yield from iter(self._outbox.get, None)

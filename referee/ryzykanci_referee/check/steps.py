@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ryzykanci import Move
+from ryzykanci import Fault, Move
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci_referee.bots.build import NOT_SOURCES, toolchain_hint
 from ryzykanci_referee.bots.limits import Limits
@@ -128,7 +128,9 @@ class Check:
         try:
             trial.start()
         except BotFault as fault:
-            if trial.connection.stream.called:
+            if fault.fault is Fault.LIMIT:
+                yield self._failure("start", fault, fault.hint)
+            elif trial.connection.stream.called:
                 yield Step("start", "ok", "it called Play")
                 mend = "Begin with a BotMessage whose hello.token is the value of RYZYKANCI_TOKEN."
                 yield self._failure("hello", fault, mend)
@@ -203,7 +205,7 @@ class Check:
     def _exit(self) -> str:
         connection = self._trial.connection
         connection.check_quiet()
-        connection.stream.end()
+        connection.end()
         assert connection.process is not None
         connection.process.wait(EXIT_SECONDS + self._terms.clock.reserve_ms / 1000)
         detail = f"After the stream ended, it {connection.process.how_it_ended()}."

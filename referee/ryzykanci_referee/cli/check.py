@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ryzykanci_referee.bots.limits import Limits
-from ryzykanci_referee.bots.program import Program, find_program
+from ryzykanci_referee.bots.program import find_program
 from ryzykanci_referee.check.steps import Check, Step
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.terminal import out, plain, print_json, say
@@ -22,14 +23,16 @@ def check(
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
     memory_mb: Annotated[int, Option(min=1, help="The most that it may use.")] = Limits.memory_mb,
     deck: options.Deck = None,
+    sandbox: options.Sandboxed = False,
     as_json: options.Json = False,
 ) -> None:
     """Say step by step whether a bot is fit to play."""
     if not os.path.exists(bot):
         find_program(bot)  # An unknown name is a wrong call, not an unfit bot.
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
+    build = partial(options.built, sandbox=options.chosen_sandbox(sandbox, memory_mb))
     steps = []
-    for step in Check(lambda: find_program(bot), _built, terms, memory_mb).steps():
+    for step in Check(lambda: find_program(bot), build, terms, memory_mb).steps():
         steps.append(step)
         if not as_json:
             print_step(step)
@@ -39,11 +42,6 @@ def check(
     else:
         say(f"\n{bot} is {'fit' if fit else 'not fit'} to play.", "bold")
     raise Exit(0 if fit else 1)
-
-
-def _built(program: Program) -> Program:
-    options.build_programs([program])
-    return program
 
 
 def print_step(step: Step) -> None:

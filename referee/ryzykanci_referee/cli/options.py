@@ -13,7 +13,10 @@ from typer import Option
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci_referee.bots.build import build
+from ryzykanci_referee.bots.build_cache import sandboxed
+from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.program import Program, find_program, unique_names
+from ryzykanci_referee.bots.sandbox import require_sandbox
 from ryzykanci_referee.cli.terminal import busy, warn
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.host import usable_cores
@@ -23,6 +26,7 @@ from ryzykanci_referee.match.leg import Terms
 from ryzykanci_referee.text import counted
 
 ATTACH = "attach"
+TOOLCHAINS_VARIABLE = "RYZYKANCI_TOOLCHAINS"
 _A_DAY_MS = 86_400_000
 
 Seed = Annotated[int | None, Option(help="Repeat a run. Without it, the deals are new.")]
@@ -35,6 +39,9 @@ Replays = Annotated[Path | None, Option(metavar="DIR", help="Write a replay of e
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the replays in --replays.")]
 Logs = Annotated[Path | None, Option(metavar="DIR", help="Write what each bot printed here.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Sandboxed = Annotated[
+    bool, Option("--sandbox", help="Build and run the bots as a ladder does, with its limits.")
+]
 Jobs = Annotated[
     int | None, Option(min=1, max=1024, help="Matches at once.", show_default="every usable core")
 ]
@@ -82,8 +89,22 @@ def named_apart(programs: Sequence[Program]) -> list[Program]:
     return [replace(program, name=name) for program, name in zip(programs, names, strict=True)]
 
 
-def build_programs(programs: Sequence[Program]) -> None:
-    for program in {
-        program.folder: program for program in reversed(programs) if program.build
-    }.values():
-        build(program, partial(busy, f"Building {program.name}: {program.build}"))
+def home_sandbox(memory_mb: int = Limits.memory_mb) -> Sandbox:
+    folders = filter(None, os.environ.get(TOOLCHAINS_VARIABLE, "").split(os.pathsep))
+    return Sandbox(Limits(memory_mb=memory_mb), tuple(Path(name).absolute() for name in folders))
+
+
+def chosen_sandbox(wanted: bool, memory_mb: int = Limits.memory_mb) -> Sandbox | None:
+    if not wanted:
+        return None
+    require_sandbox(home_sandbox())
+    return home_sandbox(memory_mb)
+
+
+def built(program: Program, sandbox: Sandbox | None) -> Program:
+    """Ready to run."""
+    while_building = partial(busy, f"Building {program.name}: {program.build}")
+    if sandbox:
+        return sandboxed(program, sandbox, while_building)
+    build(program, while_building)
+    return program

@@ -46,6 +46,7 @@ def play(
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
     deck: options.Deck = None,
+    sandbox: options.Sandboxed = False,
     replays: options.Replays = None,
     overwrite: options.Overwrite = False,
     logs: options.Logs = None,
@@ -57,7 +58,8 @@ def play(
     names = unique_names([p if isinstance(p, str) else p.name for p in players])
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
     seed = options.chosen_seed(seed)
-    options.build_programs([player for player in players if isinstance(player, Program)])
+    box = options.chosen_sandbox(sandbox)
+    players = [p if isinstance(p, str) else options.built(p, box) for p in players]
     prepare_logs(logs)
     tally = Tally(names, ReplayFolder(replays, games, overwrite) if replays else None)
     narrated = games == 1 and not as_json

@@ -35,6 +35,7 @@ def replay(
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
     deck: options.Deck = None,
+    sandbox: options.Sandboxed = False,
     as_json: Annotated[
         bool, Option("--json", help="One JSON object. With --seat, the messages that it was sent.")
     ] = False,
@@ -56,8 +57,8 @@ def replay(
         raise Failed(f"{file} breaks the rules: {error}.") from None
 
     if player is not None and number is not None:
-        program = None if isinstance(player, str) else player
-        options.build_programs([program] if program else [])
+        box = options.chosen_sandbox(sandbox)
+        program = None if isinstance(player, str) else options.built(player, box)
         show_rerun(game, program, number, terms.clock, as_json)
     elif as_json and number is not None and not verify:
         messages = messages_to(game, number, terms.clock)

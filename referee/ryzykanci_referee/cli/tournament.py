@@ -49,6 +49,7 @@ def tournament(
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
     deck: options.Deck = None,
+    sandbox: options.Sandboxed = False,
     replays: options.Replays = None,
     overwrite: options.Overwrite = False,
     logs: options.Logs = None,
@@ -74,7 +75,8 @@ def tournament(
     )
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
     seed, jobs = options.chosen_seed(seed), options.chosen_jobs(jobs)
-    options.build_programs(programs)
+    box = options.chosen_sandbox(sandbox)
+    programs = [options.built(program, box) for program in programs]
     prepare_logs(logs)
     folder = ReplayFolder(replays, schedule.games, overwrite) if replays else None
     tally = Tally([program.name for program in programs], folder)

@@ -158,9 +158,8 @@ class Runner:
             self.planner.stored(session, fixture)
         self._failures = 0
         self.games += fixture.games
-        self._tell(
-            f"Match {match.id}: {counted(fixture.games, 'game')} of {', '.join(fixture.version_ids)}"
-        )
+        players = ", ".join(fixture.version_ids)
+        self._tell(f"Match {match.id}: {counted(fixture.games, 'game')} of {players}")
         for version in playing:
             if version.benched:
                 self._tell(

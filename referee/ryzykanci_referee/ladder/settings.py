@@ -37,6 +37,7 @@ class Settings:
     min_free_mb: int = 200
     toolchains: tuple[Path, ...] = ()
     deck: Path | None = None
+    database: str = ""
     terms: Terms = Terms()  # noqa: RUF009
     limits: Limits = Limits()  # noqa: RUF009
 
@@ -92,7 +93,7 @@ def _checked(key: str, value: object, folder: Path) -> object:
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise ValueError('must be a list of folders, like ["/opt/ruby"].')
         return tuple((folder / Path(item).expanduser()).absolute() for item in value)
-    if key in ("title", "deck", "rating"):
+    if key in ("title", "deck", "rating", "database"):
         if not isinstance(value, str) or "\0" in value:
             raise ValueError("must be text in quotes.")
         if key == "deck":

@@ -34,6 +34,9 @@ class Reserve:
         """For a message with that many decisions and finished games."""
         return min(NO_LIMIT_MS, int(items * self._clock.move_ms + self.ms))
 
+    def charge(self, seconds: float) -> None:
+        self.ms = max(0, self.ms - 1000 * seconds)
+
     def settle(self, items: int, seconds: float) -> None:
         left = self.ms + items * self._clock.move_ms - 1000 * seconds
         self.ms = max(0, min(self._clock.reserve_ms, left))

@@ -18,6 +18,7 @@ from ryzykanci_referee.text import counted
 
 EXIT_SECONDS = 1.0
 _KEEP_GOING = "Keep answering until the referee ends the stream. The log may say why it stopped."
+_USE_LESS = "Use less. `ryzykanci check --sandbox` tries a bot under a ladder's default limits."
 
 
 class Connection:
@@ -31,7 +32,8 @@ class Connection:
         log: Log,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.stream = Stream()
+        self._sandboxed = bool(program and program.sandbox)
+        self.stream = Stream(self._sandboxed)
         self.messenger = Messenger(seat)
         self.process: Process | None = None
         self.last_seconds = 0.0
@@ -41,9 +43,7 @@ class Connection:
         self._reserve = Reserve(clock)
         if program is not None:
             try:
-                self.process = launch(
-                    program, self.stream.variables, log, lambda: self.stream.inbox.put(None)
-                )
+                self.process = launch(program, self.stream, log)
             except BaseException:
                 self.stream.close()
                 raise
@@ -55,9 +55,11 @@ class Connection:
             problem = f"did not say Hello within {seconds:.3g} s"
         else:
             if isinstance(hello, Hello):
+                self._freeze()
                 return hello
             problem = f"{self._how_it_ended()} before it said Hello"
         refusal = f": {self.stream.refusal}" if self.stream.refusal else ""
+        self._check_limits()
         raise BotFault(Fault.NO_START, f"The bot {problem}{refusal}.")
 
     def check_quiet(self) -> None:
@@ -65,6 +67,7 @@ class Connection:
         if not self.stream.inbox.empty():
             if self.stream.inbox.get() is None:
                 detail = f"The bot {self._how_it_ended()} between messages."
+                self._check_limits()
                 raise BotFault(Fault.CRASH, detail, _KEEP_GOING)
             hint = "Send exactly one Answers for each RefereeMessage, with all its answers in it."
             raise BotFault(Fault.BAD_ANSWER, "The bot sent a message that was not asked for.", hint)
@@ -72,13 +75,19 @@ class Connection:
     def ask(self, games: Sequence[Game], grace: float = 0) -> list[Answer | None]:
         """Send one message, and return each game's answer. `grace` is waited beyond the limit."""
         items = len(self.messenger.finished) + len(games)
-        limit_ms = self.last_limit_ms = (
-            self._reserve.limit_ms(items) if self.process else NO_LIMIT_MS
-        )
-        self.stream.send(self.messenger.message(games, limit_ms, self._clock.move_ms))
+        limit_ms = NO_LIMIT_MS
+        if self.process:
+            self._reserve.charge(self.process.take_stolen_seconds())
+            limit_ms = self._reserve.limit_ms(items)
+        self.last_limit_ms = limit_ms
+        message = self.messenger.message(games, limit_ms, self._clock.move_ms)
+        if self.process:
+            self.process.thaw(items)
+        self.stream.send(message)
         try:
             data = self._receive(limit_ms / 1000 + grace)
         except TimeoutError:
+            self._check_limits()
             raise BotFault(
                 Fault.TIMEOUT,
                 f"The bot did not answer {counted(len(games), 'decision')} within {limit_ms:,} ms.",
@@ -88,13 +97,24 @@ class Connection:
             ) from None
         if not isinstance(data, bytes):
             detail = f"The bot {self._how_it_ended()} instead of answering."
+            self._check_limits()
             raise BotFault(Fault.CRASH, detail, _KEEP_GOING)
+        self._freeze()
         self._reserve.settle(items, self.last_seconds)
-        return read_answers(data, self.messenger.ids(games))
+        answers = read_answers(data, self.messenger.ids(games))
+        if self._sandboxed and (errors := [a.error for a in answers if a and a.error]):
+            self._check_limits("\n".join(errors))
+        return answers
+
+    def end(self) -> None:
+        """End the stream, and let the process see that."""
+        self.stream.end()
+        if self.process:
+            self.process.thaw()
 
     def close(self, patience: float = 0) -> None:
         """End the stream, give the process `patience` seconds to exit, and kill what is left."""
-        self.stream.end()
+        self.end()
         try:
             if self.process:
                 self.process.wait(patience)
@@ -108,7 +128,20 @@ class Connection:
         item, self.last_seconds = wait_for(self.stream.inbox, limit, self._should_stop)
         return item
 
+    def _freeze(self) -> None:
+        if self.process:
+            self.process.freeze()
+            if self.process.broken:
+                self._check_limits()
+
+    def _check_limits(self, error: str = "") -> None:
+        """It has failed somehow. If a broken limit is behind that, raise that fault instead."""
+        if self.process and (limit := self.process.find_broken_limit(error)):
+            raise BotFault(Fault.LIMIT, f"The bot broke {limit}.", _USE_LESS) from None
+
     def _how_it_ended(self) -> str:
-        if self.process and self.process.wait(EXIT_SECONDS):
-            return self.process.how_it_ended()
+        if self.process:
+            self.process.thaw()
+            if self.process.wait(EXIT_SECONDS):
+                return self.process.how_it_ended()
         return "closed its stream"

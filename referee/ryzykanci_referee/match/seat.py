@@ -68,14 +68,13 @@ class BotSeat(Seat):
         self._patience = 0.0
 
     def start(self) -> None:
-        self._connect()
+        if not (self._program and self._program.sandbox):  # Those share a core, so they take turns.
+            self._connect()
 
     def await_ready(self) -> None:
-        assert self._connection is not None
+        connection = self._connection or self._connect()
         try:
-            self.max_games = max(
-                1, self._connection.await_hello(self._clock.start_seconds).max_games
-            )
+            self.max_games = max(1, connection.await_hello(self._clock.start_seconds).max_games)
         except BotFault as fault:
             self._retire(fault)
 

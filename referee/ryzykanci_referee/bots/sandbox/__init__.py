@@ -1,7 +1,5 @@
 """Running a stranger's code on Linux. The package can be imported anywhere."""
 
-from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.sandbox.probe import require_sandbox
 
-
-def require_sandbox(sandbox: Sandbox) -> None:
-    """Raise a HostFault that says what to install or enable, unless a sandbox starts here."""
+__all__ = ["require_sandbox"]

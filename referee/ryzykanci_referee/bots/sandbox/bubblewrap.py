@@ -1,0 +1,175 @@
+"""The command line that sets a sandbox up, and the script that then starts its job.
+
+Nothing that a bot's author wrote is on that command line or in its environment, so it can neither
+reach the steps that run as root nor make them fail.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from ryzykanci_referee.bots.limits import MB
+from ryzykanci_referee.bots.sandbox import caches
+from ryzykanci_referee.bots.sandbox.job import SOCKET, Job
+from ryzykanci_referee.bots.sandbox.python import python_view
+from ryzykanci_referee.bots.sandbox.seccomp import compiled_filter
+from ryzykanci_referee.bots.sandbox.toolchains import added_view, system_view
+from ryzykanci_referee.bots.sandbox.view import View
+from ryzykanci_referee.errors import HostFault
+
+_SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
+_ISOLATION = """
+    --unshare-ipc --unshare-pid --unshare-net --unshare-uts --unshare-cgroup-try --hostname sandbox
+    --new-session --die-with-parent --clearenv --cap-drop ALL
+""".split()
+_HANDSHAKE = "echo >&0 && exec /bin/sh"
+"""Says that the sandbox is up, and waits for the script."""
+_SOURCES = "/sources"
+
+
+def require_tools() -> None:
+    if sys.platform != "linux":
+        raise HostFault("The sandbox needs Linux. Use a Linux machine, a virtual one, or WSL 2.")
+    if not shutil.which("bwrap"):
+        raise HostFault("The sandbox needs bubblewrap 0.8 or later: apt install bubblewrap")
+    for tool in ("prlimit", "setpriv") if os.geteuid() == 0 else ("prlimit",):
+        if not shutil.which(tool, path=_SYSTEM_PATH):
+            raise HostFault(f"The sandbox needs {tool}: apt install util-linux")
+
+
+def advice(output: str) -> str:
+    """For a sandbox that printed this and did not come up."""
+    if "Unknown option" in output:
+        return "Install bubblewrap 0.8 or later."
+    if re.search("namespace|[ug]id map|RTM_NEW|mount proc|make / slave|pivot_root", output):
+        return (
+            "Allow user namespaces: sysctl user.max_user_namespaces must be above 0, and on Ubuntu "
+            "kernel.apparmor_restrict_unprivileged_userns must be 0. A container needs "
+            "--privileged."
+        )
+    return "Run `ryzykanci doctor` once that is mended."
+
+
+def view_of(job: Job, uid: int) -> View:
+    cores = str(job.sandbox.limits.cores)
+    own = View(
+        texts={
+            "/etc/passwd": f"bot:x:{uid}:{_gid(uid)}::/tmp:/bin/sh\n",
+            "/etc/group": f"bot:x:{_gid(uid)}:\n",
+            "/etc/hosts": "127.0.0.1 localhost sandbox\n",
+        },
+        links={"/dev/fd": "/proc/self/fd"}
+        | {f"/dev/std{name}": f"/proc/self/fd/{n}" for n, name in enumerate(("in", "out", "err"))},
+        env={"HOME": "/tmp", "TMPDIR": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
+        | {"OMP_NUM_THREADS": cores},
+    )
+    if job.folder:
+        own.mounts[_SOURCES if job.building else "/bot"] = job.folder
+    if job.socket:
+        own.mounts[SOCKET] = job.socket
+    if job.building and caches.dependencies().is_dir():
+        own.mounts[caches.DEPENDENCIES_INSIDE] = caches.dependencies()
+    return python_view() | added_view(job.sandbox.toolchains) | system_view() | own
+
+
+def command_line(
+    job: Job, view: View, uid: int, controllers: Collection[str], as_fd: Callable[[bytes], int]
+) -> list[str]:
+    """`controllers` are those of its cgroup. `as_fd` makes a file that bubblewrap inherits."""
+    counted = "memory" in controllers
+    words = [str(shutil.which("bwrap")), *_ISOLATION]
+    words += ["--seccomp", str(as_fd(compiled_filter(not job.building, counted)))]
+    places = map(Path, (*view.texts, *view.links, *view.mounts))
+    for parent in sorted({parent for place in places for parent in place.parents[:-1]}):
+        words += ["--dir", str(parent)]  # Those that bubblewrap makes unasked are private.
+    words += ["--proc", "/proc", "--dir", "/bot", "--chdir", "/bot"]
+    for name in ("null", "zero", "full", "random", "urandom"):
+        # /dev/full reads as zeros too, but cannot be mapped as memory that no process shows.
+        device = "full" if name == "zero" and not counted else name
+        words += ["--dev-bind", f"/dev/{device}", f"/dev/{name}"]
+    for inside in job.writable:  # With room to pass the limit, so that we see it passed.
+        words += ["--perms", "0777", "--size", str((job.disk_mb + 1) * MB), "--tmpfs", inside]
+    for inside, text in view.texts.items():
+        words += ["--perms", "0644", "--file", str(as_fd(text.encode())), inside]
+    for inside, target in view.links.items():
+        words += ["--symlink", target, inside]
+    for inside, source in sorted(view.mounts.items()):
+        words += ["--ro-bind", str(source.absolute()), inside]
+    words += [*_masks(job, view), "--remount-ro", "/"]
+    if os.geteuid() == 0:
+        words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--", _tool("setpriv")]
+        words += [f"--reuid={uid}", f"--regid={uid}", "--clear-groups", "--no-new-privs"]
+        words += ["--inh-caps=-setuid,-setgid"]
+    else:
+        words += ["--unshare-user", "--"]
+    return [*words, _tool("prlimit"), *_rlimits(job, controllers), "/bin/sh", "-c", _HANDSHAKE]
+
+
+def script(job: Job, view: View) -> bytes:
+    env = view.env | {"PATH": ":".join(view.path)}
+    steps = ["umask 022", "echo 1000 >/proc/self/oom_score_adj", *_exports(env)]
+    if job.building:
+        steps.append(f"cp -R {_SOURCES}/. /bot || exit")
+        steps += [_furnish(caches.HOME, "."), _furnish(caches.GO_HOME, "go.mod")]
+    steps += [*_exports(dict(job.env)), f"exec {shlex.join(job.command)}"]
+    return "\n".join(["{", "exec </dev/null", *steps, "}", ""]).encode(errors="replace")
+
+
+def _furnish(name: str, only_with: str) -> str:
+    home = f"{caches.DEPENDENCIES_INSIDE}/{name}"
+    return f"if [ -d {home} ] && [ -e {only_with} ]; then cp -R {home}/. /tmp || exit; fi"
+
+
+def _exports(env: dict[str, str]) -> list[str]:
+    return [f"export {shlex.quote(f'{name}={value}')}" for name, value in env.items()]
+
+
+def _gid(uid: int) -> int:
+    return uid if os.geteuid() == 0 else os.getegid()
+
+
+def _tool(name: str) -> str:
+    return str(shutil.which(name, path=_SYSTEM_PATH))
+
+
+def _masks(job: Job, view: View) -> Iterator[str]:
+    hidden = {path.resolve() for path in (*job.sandbox.hidden, caches.builds())}
+    for inside, source in view.mounts.items():
+        if source in (job.folder, job.socket):
+            continue
+        source = source.resolve()
+        within = {path for path in hidden if path.is_relative_to(source) and os.path.exists(path)}
+        for path in within:
+            place = str(inside / path.relative_to(source))
+            if within.intersection(path.parents):
+                continue
+            if path.is_dir():
+                yield from ("--tmpfs", place, "--remount-ro", place)
+            else:
+                yield from ("--ro-bind", "/dev/null", place)
+
+
+def _rlimits(job: Job, controllers: Collection[str]) -> list[str]:
+    import resource
+
+    def at_most(kind: int, wanted: int) -> int:
+        hard = resource.getrlimit(kind)[1]
+        return wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
+
+    files = at_most(resource.RLIMIT_NOFILE, 4096 if job.building else 256)
+    # A core limit of 1 also keeps dumps from a handler on the host, such as systemd-coredump.
+    words = [f"--core={at_most(resource.RLIMIT_CORE, 1)}", f"--nofile={files}"]
+    words += ["--rtprio=0", "--nice=0", "--msgqueue=0"]
+    if "pids" not in controllers and has_process_rlimit():
+        words.append(f"--nproc={at_most(resource.RLIMIT_NPROC, job.sandbox.limits.processes + 2)}")
+    return words
+
+
+def has_process_rlimit() -> bool:
+    """Before Linux 5.14, it would count a user's processes outside the sandbox too."""
+    version = [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]]
+    return os.geteuid() == 0 or version >= [5, 14]

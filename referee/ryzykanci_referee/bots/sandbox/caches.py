@@ -1,0 +1,30 @@
+"""Where downloads and builds are kept between runs."""
+
+import os
+import sys
+from pathlib import Path
+
+VARIABLE = "RYZYKANCI_CACHE"
+DEPENDENCIES_INSIDE = "/dependencies"
+HOME = "home"
+"""A folder of the dependencies that is copied into each build's HOME."""
+GO_HOME = "go-home"
+"""The same, for Go builds only: the kit's packages, already compiled."""
+
+
+def root() -> Path:
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "ryzykanci")
+    return Path(os.environ.get(VARIABLE) or usual).absolute()
+
+
+def dependencies() -> Path:
+    """What builds may read."""
+    return root() / "dependencies"
+
+
+def python_packages() -> Path:
+    return root() / f"packages-{sys.implementation.cache_tag}"
+
+
+def builds() -> Path:
+    return root() / "builds"

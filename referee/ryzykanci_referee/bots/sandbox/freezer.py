@@ -1,0 +1,76 @@
+"""Keeping a bot from running between its messages."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Mapping
+
+_SLACK = 0.05
+"""Seconds. The kernel reports CPU time in steps."""
+_TOLERATED_SHARE, _TOLERATED_BURST = 0.25, 0.3
+
+
+class Freezer:
+    """Stops a process group by signal. A timer can wake it, so its CPU time is audited too."""
+
+    def __init__(self, group: int, cores: int) -> None:
+        self._group, self._cores = group, cores
+        self._lock = threading.Lock()
+        self._audited_at = time.monotonic()
+        self._thawed_at: float | None = self._audited_at
+        self._credit = _SLACK
+        """CPU time that it may have used since the last audit."""
+        self._cpu: Mapping[str, float] = {}
+        self._debt = 0.0
+        self._strain = 0.0
+
+    @property
+    def is_defied(self) -> bool:
+        """Whether it runs so much while frozen that other bots would feel it."""
+        return self._strain > _TOLERATED_BURST
+
+    def freeze(self) -> None:
+        with self._lock:
+            self._signal(signal.SIGSTOP)
+            self._add_credit(time.monotonic())
+            self._thawed_at = None
+
+    def thaw(self) -> None:
+        with self._lock:
+            if self._thawed_at is None:
+                self._thawed_at = time.monotonic()
+                self._signal(signal.SIGCONT)
+
+    def take_debt(self) -> float:
+        """The CPU seconds that it has used while frozen, since the last call."""
+        with self._lock:
+            debt, self._debt = self._debt, 0.0
+            return debt
+
+    def audit(self, cpu: Mapping[str, float], read_at: float) -> None:
+        """`cpu` is each process's total, as read from `read_at` on."""
+        with self._lock:
+            now = time.monotonic()
+            self._add_credit(now)
+            used = sum(max(0, seconds - self._cpu.get(pid, 0)) for pid, seconds in cpu.items())
+            stolen = max(0, used - self._credit)
+            unread = (now - read_at) * self._cores
+            self._credit = max(0, min(self._credit - used, _SLACK + unread))
+            self._debt += stolen
+            tolerated = _TOLERATED_SHARE * (now - self._audited_at)
+            self._strain = max(0, self._strain + stolen - tolerated)
+            self._cpu, self._audited_at = cpu, now
+            if used and self._thawed_at is None:
+                self._signal(signal.SIGSTOP)
+
+    def _add_credit(self, now: float) -> None:
+        if self._thawed_at is not None:
+            self._credit += (now - self._thawed_at) * self._cores
+            self._thawed_at = now
+
+    def _signal(self, number: int) -> None:
+        try:  # noqa: SIM105
+            os.killpg(self._group, number)
+        except ProcessLookupError:
+            pass

@@ -1,0 +1,35 @@
+"""Finding out what works in the sandbox, by trying it."""
+
+from collections.abc import Sequence
+
+from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
+from ryzykanci_referee.errors import HostFault
+
+
+def attempt(
+    sandbox: Sandbox, command: Sequence[str], seconds: float = 120
+) -> tuple[SandboxedProcess, Log]:
+    """Run a command to its end, as a bot would be run."""
+    log = Log()
+    process = SandboxedProcess(Job(sandbox, command), log)
+    try:
+        process.wait(seconds)
+        process.find_broken_limit()
+    finally:
+        process.stop()
+    return process, log
+
+
+def require_sandbox(sandbox: Sandbox) -> None:
+    """Raise a HostFault that says what to install or enable, unless a sandbox starts here."""
+    process, log = attempt(sandbox, ["python", "-c", "import grpc, ryzykanci.v1.referee_pb2"])
+    if process.broken:
+        raise HostFault(f"No bot could play: even Python broke {process.broken}. Raise that limit.")
+    if process.status != 0:
+        raise HostFault(
+            "Python does not work in the sandbox. Let every user read Python and the packages "
+            f"that Ryzykanci was installed with (chmod -R a+rX).\n{log.tail()}"
+        )

@@ -1,0 +1,153 @@
+"""A command in a sandbox, from its set-up to the last trace of it."""
+
+import os
+import signal
+import socket
+import struct
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+import psutil
+
+from ryzykanci_referee.bots.limits import MB
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process import Process
+from ryzykanci_referee.bots.sandbox import bubblewrap
+from ryzykanci_referee.bots.sandbox.cgroup import Cgroup
+from ryzykanci_referee.bots.sandbox.claims import claim_cores, claim_uid
+from ryzykanci_referee.bots.sandbox.freezer import Freezer
+from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.usage import Usage
+from ryzykanci_referee.bots.sandbox.view import View
+from ryzykanci_referee.bots.sandbox.watcher import Watcher
+from ryzykanci_referee.errors import HostFault
+
+_SET_UP_SECONDS = 60
+_LOOK_EVERY = 0.05
+_LAST_WORDS = 2000
+_CREDENTIALS = struct.Struct("iII")
+
+
+class SandboxedProcess(Process):
+    """Raises a HostFault unless the sandbox comes up. From then on, any failure is the job's."""
+
+    def __init__(self, job: Job, log: Log, on_exit: Callable[[], None] = lambda: None) -> None:
+        bubblewrap.require_tools()
+        self.folders: dict[str, int] = {}
+        """Its writable folders, open until `stop`."""
+        self._job, self._log, self._log_start = job, log, log.written
+        self._looking = threading.Lock()
+        self._stopped = False
+        try:
+            with ExitStack() as self._held:
+                self._set_up(on_exit)
+                self._held = self._held.pop_all()
+        except (OSError, psutil.Error) as error:
+            raise HostFault(f"The sandbox would not start: {error}.") from None
+        threading.Thread(target=self._keep_watch, daemon=True).start()
+
+    def freeze(self) -> None:
+        if self.status is None:
+            self._freezer.freeze()
+        self._break(self._watcher.look_at_output())
+
+    def thaw(self, decisions: int = 1) -> None:
+        self._watcher.allow_output(max(1, decisions))
+        if self.status is None:
+            self._freezer.thaw()
+
+    def take_stolen_seconds(self) -> float:
+        return self._freezer.take_debt()
+
+    def find_broken_limit(self, error: str = "") -> str | None:
+        self._look()
+        if self.status and (printed := min(_LAST_WORDS, self._log.written - self._log_start)):
+            error += self._log.text()[-printed:]
+        self._break(self._watcher.read(error))
+        return self.broken
+
+    def memory(self) -> int:
+        return self._usage.memory()
+
+    def stop(self) -> None:
+        with self._looking:
+            self._stopped = True
+        self._held.close()
+
+    def _set_up(self, on_exit: Callable[[], None]) -> None:
+        job, limits, held = self._job, self._job.sandbox.limits, self._held
+        uid = held.enter_context(claim_uid())
+        cores = held.enter_context(claim_cores(limits.cores))
+        cgroup = Cgroup()
+        held.callback(cgroup.remove)
+        cgroup.limit((job.memory_mb + job.disk_mb) * MB, limits.processes + 1)
+        view = bubblewrap.view_of(job, uid)
+        ours, theirs = socket.socketpair()
+        with ours:
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+            ours.settimeout(_SET_UP_SECONDS)
+            with theirs:
+                self._spawn(view, uid, cgroup, theirs.fileno(), on_exit)
+            shell = self._await_shell(ours)
+            self._init = psutil.Process(shell).ppid()
+            for pid in (self._init, shell):
+                cgroup.add(pid)
+                os.sched_setaffinity(pid, cores)
+            os.chown(f"/proc/{self._init}/fd/1", uid, -1)  # Or /dev/stdout could not be opened.
+            self.folders = {name: self._open(name) for name in job.writable}
+            for folder in self.folders.values():
+                os.fchown(folder, uid, -1)
+            self._usage = Usage(self._open("/proc"), self.folders.values())
+            self._freezer = Freezer(os.getpgid(shell), len(cores))
+            self._watcher = Watcher(job, self._usage, cgroup, self._freezer, self._log)
+            ours.sendall(bubblewrap.script(job, view))
+
+    def _spawn(
+        self, view: View, uid: int, cgroup: Cgroup, line: int, on_exit: Callable[[], None]
+    ) -> None:
+        fds = [line]
+        with ExitStack() as files:
+
+            def as_fd(data: bytes) -> int:
+                fds.append(fd := os.memfd_create("sandbox"))
+                files.callback(os.close, fd)
+                os.pwrite(fd, data, 0)
+                return fd
+
+            command = bubblewrap.command_line(self._job, view, uid, cgroup.folders, as_fd)
+            options = [f"--input={line}", *(f"--remove={f}" for f in cgroup.folders.values())]
+            env = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
+            super().__init__(command, None, env, self._log, on_exit, options, fds)
+        self._held.callback(super().stop)
+
+    def _await_shell(self, line: socket.socket) -> int:
+        """Its pid on the host, which the kernel attaches to its greeting."""
+        greeting, extras, _, _ = line.recvmsg(1, socket.CMSG_SPACE(_CREDENTIALS.size))
+        if not greeting:
+            self.wait(5)
+            output = self._log.tail(3) if self._log.written > self._log_start else ""
+            cause = output or f"bubblewrap {self.how_it_ended()}"
+            raise HostFault(f"The sandbox would not start: {cause}\n{bubblewrap.advice(output)}")
+        return int(_CREDENTIALS.unpack(extras[0][2])[0])
+
+    def _open(self, inside: str) -> int:
+        folder = os.open(f"/proc/{self._init}/root{inside}", os.O_RDONLY | os.O_DIRECTORY)
+        self._held.callback(os.close, folder)
+        return folder
+
+    def _keep_watch(self) -> None:
+        while not (self.wait(_LOOK_EVERY) or self._stopped or self.broken):
+            self._look()
+
+    def _look(self) -> None:
+        with self._looking:
+            if not self._stopped:
+                self._break(self._watcher.look())
+
+    def _break(self, limit: str | None) -> None:
+        if limit and not self.broken:
+            self.broken = limit
+            if self.status is None:
+                with suppress(ProcessLookupError):
+                    os.kill(self._init, signal.SIGKILL)  # Its whole namespace goes with it.

@@ -1,0 +1,58 @@
+"""A virtual environment inside the sandbox: our interpreter, the SDK, and added packages."""
+
+import os
+import sys
+import sysconfig
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from ryzykanci_referee.bots.sandbox import caches
+from ryzykanci_referee.bots.sandbox.view import View
+
+_VENV, _BASE, _ADDED = "/toolchains/venv", "/toolchains/python", "/toolchains/python-packages"
+_NAME = f"python{sysconfig.get_python_version()}{sysconfig.get_config_var('abi_thread') or ''}"
+_SITE = f"{_VENV}/lib/{_NAME}/site-packages"
+# Nothing else of our own environment is shown, so that a bot finds the same packages on any host.
+_MODULES = "ryzykanci ryzykanci_bots grpc google.protobuf google._upb typing_extensions".split()
+
+
+def python_view() -> View:
+    added = View()
+    if caches.python_packages().is_dir():
+        added.mounts[_ADDED] = caches.python_packages()
+        added.texts[f"{_SITE}/added.pth"] = f"import site; site.addsitedir({_ADDED!r})\n"
+    return _environment() | added
+
+
+@cache
+def _environment() -> View:
+    view = View(path=[f"{_VENV}/bin"])
+    python = Path(os.path.realpath(getattr(sys, "_base_executable", sys.executable)))
+    if not python.is_relative_to("/usr"):
+        python = _move_interpreter(python, view)
+    view.texts[f"{_VENV}/pyvenv.cfg"] = (
+        f"home = {python.parent}\ninclude-system-site-packages = false\n"
+    )
+    for name in ("python", "python3"):
+        view.links[f"{_VENV}/bin/{name}"] = str(python)
+    for module in _MODULES:
+        inside = f"{_SITE}/{module.replace('.', '/')}"
+        if (spec := find_spec(module)) and spec.submodule_search_locations:
+            view.mounts[inside] = Path(next(iter(spec.submodule_search_locations)))
+        elif spec and spec.origin:
+            view.mounts[f"{inside}.py"] = Path(spec.origin)
+    return view
+
+
+def _move_interpreter(python: Path, view: View) -> Path:
+    inside = f"{_BASE}/bin/{python.name}"
+    view.mounts[inside] = python
+    for name in {"lib", "include", sys.platlibdir}:
+        if (folder := Path(sys.base_prefix, name)).is_dir():
+            view.mounts[f"{_BASE}/{name}"] = folder
+    # It may look for its library at the old path. Its other libraries must not shadow the system's.
+    for library in Path(sys.base_prefix, "lib").glob("libpython*.so*"):
+        view.links[f"/toolchains/lib/{library.name}"] = f"{_BASE}/lib/{library.name}"
+        view.env["LD_LIBRARY_PATH"] = "/toolchains/lib"
+    return Path(inside)

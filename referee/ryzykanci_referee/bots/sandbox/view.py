@@ -1,0 +1,25 @@
+"""The files and variables that a sandbox shows."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class View:
+    """The keys of `mounts`, `links` and `texts` are paths inside the sandbox."""
+
+    mounts: dict[str, Path] = field(default_factory=dict)
+    """Read-only."""
+    links: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    path: list[str] = field(default_factory=list)
+    env: dict[str, str] = field(default_factory=dict)
+
+    def __or__(self, other: "View") -> "View":
+        return View(
+            self.mounts | other.mounts,
+            self.links | other.links,
+            self.texts | other.texts,
+            self.path + other.path,
+            self.env | other.env,
+        )
