@@ -77,7 +77,7 @@ def parents() -> dict[str, Path]:
 
 
 def _own() -> dict[str, Path]:
-    found = {}
+    found: dict[str, Path] = {}
     with suppress(OSError):
         for line in Path("/proc/self/cgroup").read_text().splitlines():
             _, controllers, path = line.split(":", 2)
