@@ -1,0 +1,1 @@
+"""Unrated games in the browser: a visitor against bots from the ladder."""
