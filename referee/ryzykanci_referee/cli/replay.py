@@ -24,6 +24,9 @@ def replay(
     seat: Annotated[
         str | None, Option(metavar="S", help="Show what this seat saw: a number from 0, or a name.")
     ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="OUT", help="Write the viewer as one page that works offline.")
+    ] = None,
     bot: Annotated[
         str | None,
         Option(
@@ -40,7 +43,7 @@ def replay(
         bool, Option("--json", help="One JSON object. With --seat, the messages that it was sent.")
     ] = False,
 ) -> None:
-    """Narrate a recorded game, check it, or put it to a bot."""
+    """Narrate a recorded game, check it, write it as a page, or put it to a bot."""
     game = read_replay(file)
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
     player = None if bot is None else options.find_player(bot, options.ATTACH)
@@ -56,6 +59,8 @@ def replay(
             print_json({"verified": False, "error": str(error)})
         raise Failed(f"{file} breaks the rules: {error}.") from None
 
+    if html:
+        _write_page(html, file, game, number)
     if player is not None and number is not None:
         box = options.chosen_sandbox(sandbox)
         program = None if isinstance(player, str) else options.built(player, box)
@@ -75,8 +80,23 @@ def replay(
     elif verify:
         own_deck = "" if game.cards == STANDARD_DECK else " It was played with a deck of its own."
         say(f"{file}: all {len(game.events)} events and the result follow the rules.{own_deck}")
+    elif html:
+        say(f"Wrote {html}. Open it in a browser.")
     else:
         narrate(game, number)
+
+
+def _write_page(out: Path, file: Path, game: Replay, seat: int | None) -> None:
+    from ryzykanci_referee.web.one_file import one_file  # Jinja would slow every command's start.
+
+    try:
+        if out.exists() and (out.samefile(file) or out.suffix.lower() == ".json"):
+            raise BadInput(f"{out}: the page would replace it. Give --html a name like game.html.")
+        page = one_file(game, seat)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_bytes(page.encode())
+    except OSError as error:
+        raise BadInput(f"{out}: {error.strerror}. Give --html a file like game.html.") from None
 
 
 def _seat_number(file: Path, game: Replay, word: str) -> int:

@@ -30,6 +30,9 @@ from ryzykanci.rules.cards import listed
 from ryzykanci.rules.events import seen_by
 from ryzykanci_referee.text import counted
 
+YOU = "you"
+"""Whoever has this name is spoken to."""
+
 
 class Narrator:
     """Follows one game from its opening state, for everyone's eyes or for one seat's."""
@@ -55,25 +58,30 @@ class Narrator:
         match event:
             case Moved(_, move):
                 verb, rest = move_words(move, self.state, self._names).split(" ", 1)
-                return [f"{name} {verb}s {rest}."]
+                return [f"{_does(name, verb)} {rest}."]
             case CardDrawn(_, card):
-                return [f"{name} draws {_card(card)}."]
+                return [f"{_does(name, 'draw')} {_card(card)}."]
             case HandReceived(_, cards):
-                return [f"{name} now holds {_cards(cards)}."]
+                return [f"{_does(name, 'now hold')} {_cards(cards)}."]
             case Stuck(_, cards):
-                return [f"{name} can play nothing, and discards {listed(cards)}."]
+                who, verb = ("You", "discard") if name == YOU else (name, "discards")
+                return [f"{who} can play nothing, and {verb} {listed(cards)}."]
             case ExpeditionEnded(_, lost, banked):
-                return [f"{name} loses {listed(lost)}.", f"{name} banks {listed(banked)}."]
+                return [
+                    f"{_does(name, 'lose')} {listed(lost)}.",
+                    f"{_does(name, 'bank')} {listed(banked)}.",
+                ]
             case Forfeited(_, fault):
                 return [f"{name} forfeits ({fault}). Random moves finish its game."]
 
     def _round(self, event: RoundStarted) -> list[str]:
-        lines = [f"Round {event.round}: {self._names[event.first_seat]} starts."]
+        lines = [f"Round {event.round}: {_does(self._names[event.first_seat], 'start')}."]
         lines += [f"Threat: {threat} takes {threat.description}." for threat in event.threats]
         if event.reshuffled:
             lines.append("The discards are shuffled and put under the deck.")
-        hands = zip(self._names, event.hands, strict=True)
-        return lines + [f"{name} is dealt {_cards(hand)}." for name, hand in hands]
+        for name, hand in zip(self._names, event.hands, strict=True):
+            lines.append(f"{'You are' if name == YOU else f'{name} is'} dealt {_cards(hand)}.")
+        return lines
 
 
 def move_words(move: Move, state: State, names: Sequence[str]) -> str:
@@ -88,7 +96,8 @@ def move_words(move: Move, state: State, names: Sequence[str]) -> str:
             return f"take back {row[position]}"
         case SwapCards(position, target, target_position):
             theirs = state.expeditions[target][target_position]
-            return f"exchange {row[position]} for {theirs} of {names[target]}"
+            whose = f"your {theirs}" if names[target] == YOU else f"{theirs} of {names[target]}"
+            return f"exchange {row[position]} for {whose}"
         case BuryCard(card):
             return f"put {_card(card)} under the deck"
         case GiveCard(target, card):
@@ -116,7 +125,12 @@ def verdict(result: GameResult, names: Sequence[str]) -> str:
         s.score == winner.score and not (s.forfeited or s.disqualified) for s in result.seats
     )
     tie = " The tie goes to fewer cards, then to fewer gem points." if level > 1 else ""
-    return f"{why}{names[result.winner]} wins with {how}{counted(winner.score, 'point')}.{tie}"
+    wins = _does(names[result.winner], "win")
+    return f"{why}{wins} with {how}{counted(winner.score, 'point')}.{tie}"
+
+
+def _does(name: str, verb: str) -> str:
+    return f"You {verb}" if name == YOU else f"{name} {verb}s"
 
 
 def _card(card: Card) -> str:

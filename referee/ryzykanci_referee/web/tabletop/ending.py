@@ -34,6 +34,10 @@ class Ending:
     verdict: str
     finishers: tuple[Finisher, ...]
     """By place."""
+    legend: str = (
+        "Each gem is a point. Each artifact is a point, and three of one kind give 4 more. "
+        "Each map is a point for every card of its character in that treasure, itself included."
+    )
 
 
 def ending(state: State, names: Sequence[str]) -> Ending:
@@ -49,11 +53,11 @@ def ending(state: State, names: Sequence[str]) -> Ending:
 def heaps(treasure: Sequence[Card]) -> Iterator[Heap]:
     """Each card is in one heap, and their points add up to the score."""
     if gems := tuple(card for card in treasure if card.symbol in GEMS):
-        yield Heap(gems, "Gems, a point each", score(gems))
+        yield Heap(gems, counted(score(gems), "gem"), score(gems))
     for symbol in ARTIFACTS:
         if alike := tuple(card for card in treasure if card.symbol is symbol):
             bonus = score(alike) - len(alike)
-            words = counted(len(alike), str(symbol)) + (f" + {bonus} bonus" if bonus else "")
+            words = counted(len(alike), str(symbol)) + (f" + {bonus} for threes" if bonus else "")
             yield Heap(alike, words, score(alike))
     for character in Character:
         colour = [card for card in treasure if card.character is character]
@@ -82,7 +86,7 @@ def _why(result: GameResult, seat: int, names: Sequence[str]) -> str:
         more = "cards" if own.treasure_size != best.treasure_size else "points from gems"
         return f"Level with {name}, but with more {more}, which loses a tie."
     if upside_down:
-        return f"The leaders tied exactly, so the lowest score wins, and {name} has less."
+        return f"The leaders tied exactly, so the lowest score wins, and {name} scored less."
     gaps = {
         "gems": best.gem_points - own.gem_points,
         "artifacts": best.artifact_points - own.artifact_points,

@@ -11,7 +11,7 @@ export function drawBoard(game, step, you = null) {
   const roomy = (seat) => (you === null ? seats.length === 2 : seat === you);
   return el(
     "div",
-    { class: "rz-board" },
+    { class: "rz-board", "data-seats": seats.length },
     drawMiddle(game, step.middle),
     order.map((seat) => drawPlace(game, step, seat, seat === you, roomy(seat))),
   );
@@ -20,8 +20,14 @@ export function drawBoard(game, step, you = null) {
 export const cardStrip = (cards) =>
   el("span", { class: "rz-cards" }, cards.map((card) => slot(card)));
 
+export const shownName = (name) => (name === "you" ? "You" : name);
+
+export const scoreCoin = (score) => el("span", { class: "rz-score", title: "Points" }, score, spoken(" points"));
+
+const spoken = (words) => el("span", { class: "rz-spoken" }, words);
+
 const slot = (card, marks = "", target = null) =>
-  el("span", { class: classes("rz-slot", marks), "data-target": target }, drawCard(card));
+  el("span", { class: classes("rz-slot", marks), "data-target": target }, drawCard(card), marks.includes("rz-lost") && spoken("lost"));
 
 function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }) {
   const fact = (label, value) => el("span", {}, el("small", {}, label), el("b", {}, value));
@@ -30,7 +36,8 @@ function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }
       "div",
       { class: classes("rz-threat", faced.includes(threat) && "rz-faced"), "data-target": `threat:${threat}` },
       threatIcon(threat),
-      el("span", {}, el("b", {}, THREATS[threat].name), el("small", {}, game.threats[threat])),
+      el("span", {}, el("b", {}, THREATS[threat].name), el("small", {}, `takes ${game.threats[threat]}`)),
+      faced.includes(threat) && spoken("faced already"),
     );
   return el(
     "div",
@@ -38,18 +45,18 @@ function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }
     el(
       "div",
       { class: "rz-facts" },
-      el("span", { class: "rz-round" }, `Round ${round}`),
+      el("span", { class: "rz-round" }, `Round ${round}`, el("small", {}, " of 3")),
       el(
         "span",
         { class: classes("rz-fact", intimidated && "rz-ban") },
-        intimidated && characterIcon(intimidated),
+        Boolean(intimidated) && characterIcon(intimidated),
         fact("Intimidated", intimidated ? CHARACTERS[intimidated].name : "nobody"),
       ),
-      el("span", { class: "rz-fact" }, slot(0), fact("Deck", deck)),
+      el("span", { class: "rz-fact" }, el("span", { "aria-hidden": true }, slot(0)), fact("Deck", deck)),
       el(
         "button",
-        { type: "button", class: "rz-fact", click: (event) => showPile(event.target, "Discards", discards) },
-        discards.length ? slot(discards.at(-1)) : el("span", { class: "rz-slot rz-gap" }),
+        { type: "button", class: "rz-fact", "data-key": "discards", click: (event) => showPile(event.target, "Discards", discards) },
+        el("span", { class: "rz-slot rz-gap" }),
         fact("Discards", discards.length),
       ),
     ),
@@ -59,7 +66,8 @@ function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }
 
 function drawPlace(game, step, seat, yours, roomy) {
   const place = step.places[seat];
-  const name = game.names[seat];
+  const name = shownName(game.names[seat]);
+  const treasure = name === "You" ? "Your treasure" : `Treasure of ${name}`;
   const row = place.row.map((card, at) => {
     const marks = classes(place.new_in_row.includes(at) && "rz-new", place.lost.includes(at) && "rz-lost");
     return slot(card, marks, `row:${seat}:${at}`);
@@ -76,22 +84,21 @@ function drawPlace(game, step, seat, yours, roomy) {
     el(
       "div",
       { class: "rz-who", "data-target": `seat:${seat}` },
-      el("span", { class: "rz-score", title: "Points banked so far" }, place.score),
-      el("b", { class: "rz-name", title: name }, name, yours && " (you)"),
-      place.forfeited && el("span", { class: "rz-flag" }, "forfeited"),
+      scoreCoin(place.score),
+      el("b", { class: "rz-name", title: name }, name),
     ),
     el(
       "button",
-      { type: "button", class: "rz-treasure", click: (event) => showPile(event.target, `Treasure of ${name}`, place.treasure) },
-      `${counted(place.treasure.length, "card")} banked`,
+      { type: "button", class: "rz-treasure", "data-key": `treasure ${seat}`, click: (event) => showPile(event.target, treasure, place.treasure) },
+      place.forfeited ? el("b", { class: "rz-flag" }, "forfeited") : `${counted(place.treasure.length, "card")} banked`,
     ),
-    el("div", { class: "rz-cards rz-row", role: "group", "aria-label": "Expedition" }, end("left"), row, end("right")),
+    el("div", { class: "rz-cards rz-row", role: "group", "aria-label": "Row" }, end("left"), row, end("right")),
     place.threat
       ? el(
           "div",
           { class: "rz-hand rz-fate" },
           threatIcon(place.threat),
-          el("span", {}, el("b", {}, THREATS[place.threat].name), el("small", {}, `took ${place.lost.length}, left ${row.length - place.lost.length}`)),
+          el("span", {}, el("b", {}, THREATS[place.threat].name), el("small", {}, `took ${place.lost.length}, spared ${row.length - place.lost.length}`)),
         )
       : el(
           "div",

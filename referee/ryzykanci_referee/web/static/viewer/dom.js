@@ -13,6 +13,13 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Like `fill`, but the keyboard's focus stays on whatever has the same data-key. */
+export function refill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  fill(element, ...children);
+  if (key) element.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+}
+
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;

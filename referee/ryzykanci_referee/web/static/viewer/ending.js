@@ -1,13 +1,13 @@
 // The final scoring.
 
-import { cardStrip } from "./board.js";
+import { cardStrip, scoreCoin, shownName } from "./board.js";
 import { classes, el } from "./dom.js";
 
 const ORDINALS = ["", "1st", "2nd", "3rd", "4th", "5th"];
 
-export function drawEnding({ names, ending }, you = null) {
+export function drawEnding({ names, ending }) {
   const drawHeap = ({ cards, words, points }) =>
-    el("li", {}, cardStrip(cards), el("small", {}, el("b", {}, `+${points}`), ` ${words}`));
+    el("li", {}, cardStrip(cards), el("small", {}, `${words} = `, el("b", {}, points)));
   const drawFinisher = ({ seat, place, score, why, heaps }) =>
     el(
       "section",
@@ -15,8 +15,8 @@ export function drawEnding({ names, ending }, you = null) {
       el(
         "div",
         { class: "rz-who" },
-        el("span", { class: "rz-score" }, score),
-        el("span", {}, el("b", {}, `${ORDINALS[place]} · ${names[seat]}`, seat === you && " (you)"), el("small", {}, why)),
+        scoreCoin(score),
+        el("span", {}, el("b", {}, `${ORDINALS[place]} · ${shownName(names[seat])}`), el("small", {}, why)),
       ),
       el("ul", { class: "rz-heaps" }, heaps.map(drawHeap)),
     );
@@ -25,5 +25,6 @@ export function drawEnding({ names, ending }, you = null) {
     { class: "rz-board rz-ending" },
     el("h2", { class: "rz-round" }, ending.verdict),
     ending.finishers.map(drawFinisher),
+    el("small", { class: "rz-legend" }, ending.legend),
   );
 }

@@ -7,7 +7,7 @@ const noteOf = (told) => told.note !== "" && el("q", { class: "rz-note" }, told.
 /** A step in short. The table itself shows the rest of a deal. */
 export function caption(told) {
   const [first, ...rest] = told.lines;
-  return [el("b", {}, first), told.actor !== null && ` ${rest.join(" ")}`, noteOf(told)];
+  return [el("span", {}, el("b", {}, first), told.actor !== null && ` ${rest.join(" ")}`), noteOf(told)];
 }
 
 export function journalEntry(told, href = null) {
@@ -20,7 +20,7 @@ export function journalEntry(told, href = null) {
 }
 
 export const journalPanel = (list, ...tools) =>
-  el("aside", { class: "rz-journal" }, el("div", {}, el("header", {}, el("h2", {}, "Journal"), tools), list));
+  el("aside", { class: "rz-journal", "aria-label": "Journal" }, el("div", {}, el("header", {}, el("h2", {}, "Journal"), tools), list));
 
 /** Scrolls the list alone, never the page. */
 export function markEntry(list, index) {

@@ -1,13 +1,13 @@
 // The replay viewer. Its last step, one beyond the game's own, is the final scoring.
 
 import { drawBoard } from "./board.js";
-import { el, fill } from "./dom.js";
+import { el, fill, refill } from "./dom.js";
 import { drawEnding } from "./ending.js";
 import { caption, journalEntry, journalPanel, markEntry } from "./journal.js";
 
 const STEP_MS = 1400;
 const SPEEDS = [0.5, 1, 2, 4];
-const KEYS_HELP = "← → step · Shift+← → round · Space play · Home, End · V view";
+const KEYS_HELP = [["← →", "step"], ["Shift ← →", "round"], ["Space", "play"], ["V", "view"]];
 
 class Viewer {
   constructor(root, story) {
@@ -27,14 +27,14 @@ class Viewer {
       el("button", { type: "button", class: "rz-button rz-key", "aria-label": label, title: label, click }, el("i", { class: `rz-${shape}` }));
     this.stage = el("div", { class: "rz-stage" });
     this.caption = el("p", { class: "rz-caption", "aria-live": "polite" });
-    this.journal = el("ol");
+    this.journal = el("ol", { tabindex: 0, "aria-label": "Steps" });
     this.counter = el("a", { class: "rz-counter", title: "A link to this step" });
     this.playButton = button("Play", "play", () => this.toggle());
     this.scrubber = el("input", { type: "range", min: 0, max: this.last, "aria-label": "Step", input: () => this.go(this.scrubber.valueAsNumber) });
     this.speed = el("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
     this.viewChoice = el(
       "select",
-      { "aria-label": "View", change: () => this.look(this.viewChoice.selectedIndex) },
+      { "aria-label": "View", disabled: views.length === 1, change: () => this.look(this.viewChoice.selectedIndex) },
       views.map(({ seat }) => el("option", {}, seat === null ? "All hands" : `As ${names[seat]}`)),
     );
     const controls = el(
@@ -56,7 +56,7 @@ class Viewer {
         "div",
         { class: "rz-layout" },
         el("div", { class: "rz-main" }, this.stage, el("div", { class: "rz-desk" }, this.caption, controls)),
-        journalPanel(this.journal, el("small", { class: "rz-keys" }, KEYS_HELP)),
+        journalPanel(this.journal, el("small", { class: "rz-keys" }, KEYS_HELP.map(([keys, does]) => el("span", {}, el("kbd", {}, keys), ` ${does}`)))),
       ),
     );
   }
@@ -112,10 +112,12 @@ class Viewer {
 
   show(at) {
     this.at = Math.min(this.last, Math.max(0, at));
-    fill(this.stage, this.at < this.last ? drawBoard(this.story, this.step(this.at)) : drawEnding(this.story));
+    refill(this.stage, this.at < this.last ? drawBoard(this.story, this.step(this.at)) : drawEnding(this.story));
     fill(this.caption, caption(this.told(this.at)));
     fill(this.counter, `${this.at} / ${this.last}`).href = this.link(this.at);
     this.scrubber.value = this.at;
+    this.scrubber.ariaValueText = `Step ${this.at} of ${this.last}`;
+    this.scrubber.style.setProperty("--rz-done", `${(100 * this.at) / this.last}%`);
     markEntry(this.journal, this.at);
   }
 
@@ -154,7 +156,7 @@ class Viewer {
   press(event) {
     const within = (selector) => event.target.closest?.(selector);
     if (event.ctrlKey || event.altKey || event.metaKey) return;
-    if (within("select, textarea, dialog, input:not([type=range])")) return;
+    if (document.querySelector("dialog[open]") || within("select, textarea, input:not([type=range])")) return;
     if (event.key === " " && within("button, summary")) return;
     const action = {
       arrowleft: () => this.go(event.shiftKey ? this.roundBefore() : this.at - 1),
