@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from ryzykanci_referee.bots.build import NOT_SOURCES
+from ryzykanci_referee.bots.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.limits import MB, Limits
 
 _DEPTH_LIMIT, _PATH_LIMIT, _NAME_LIMIT = 40, 1000, 255

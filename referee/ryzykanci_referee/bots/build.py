@@ -1,20 +1,19 @@
-"""Running a bot's build, when its sources have changed."""
+"""Running a bot's build: in its own folder, or in a copy."""
 
-import hashlib
-import json
 import os
-import re
 import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
 
+from ryzykanci_referee.bots.build_hints import build_failure
+from ryzykanci_referee.bots.build_record import NOT_SOURCES, STATE_FOLDER, BuildRecord
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.process import Process
@@ -24,44 +23,7 @@ from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 from ryzykanci_referee.errors import BadInput, Failed, HostFault, Stopped
 
-STATE_FOLDER = ".ryzykanci"
-NOT_SOURCES = frozenset(
-    {STATE_FOLDER, ".git", ".hg", ".idea", ".vscode", ".venv", ".gradle", ".DS_Store", "__MACOSX"}
-    | {"target", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
-)
-
-_NOT_FOUND = re.compile(
-    r"(?<![\w./+-])([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized"
-    r"|cannot run ([\w.+-]+): No such"
-)
-_OFFLINE = re.compile(
-    "offline|GOPROXY=off|ENOTCACHED|EAI_AGAIN|dial tcp|name resolution|not resolve host"
-    "|network is unreachable|no matching package|directory source",
-    re.IGNORECASE,
-)
-_TOOLCHAINS = {
-    "go": "Go",
-    "cargo": "Rust (rustup)",
-    "mvn": "Maven and a JDK",
-    "java": "a JDK",
-    "javac": "a JDK",
-    "npm": "Node.js",
-    "node": "Node.js",
-    "cmake": "CMake and a C++ compiler",
-    "g++": "a C++ compiler",
-    "ruby": "Ruby",
-}
-
-
-@dataclass
-class _LastBuild:
-    command: str = ""
-    sources: dict[str, str] = field(default_factory=dict)
-    """Their digests when it began, so that an edit made during a build is not missed."""
-    products: list[str] = field(default_factory=list)
-    """What builds have made here."""
-    rewritten: list[str] = field(default_factory=list)
-    """Sources that changed while it ran. If that happens twice running, the build does it."""
+__all__ = ["NOT_SOURCES", "build", "build_copy"]
 
 
 def build(
@@ -76,49 +38,24 @@ def build(
         state.mkdir(exist_ok=True)
         (state / ".gitignore").write_text("*\n")
         with FileLock(state / "build.lock"):
-            last = _read(state / "build.json")
-            sources = _digests(folder, last.products)
-            whole = all(os.path.lexists(folder / product) for product in last.products)
-            whole = whole and not _lacks_its_program(program, folder, last)
-            if whole and (last.command, last.sources) == (program.build, sources):
+            record = BuildRecord(folder)
+            if record.is_up_to_date(program):
                 return False
             with while_building():
-                _build(program.build, program, folder, sources, last)
+                _build_in_place(program.build, program, folder, record)
             return True
     except OSError as error:
         raise BadInput(f"{error.filename}: {error.strerror}. A build must write there.") from None
 
 
-def _lacks_its_program(program: Program, folder: Path, last: _LastBuild) -> bool:
-    """A folder is one product, so nothing else would notice that build/bot is gone."""
-    path = Path(program.run[0])
-    in_a_product = any(parent.as_posix() in last.products for parent in path.parents)
-    return in_a_product and not any(os.path.exists(f"{folder / path}{end}") for end in ("", ".exe"))
-
-
-def _build(
-    command: str, program: Program, folder: Path, sources: dict[str, str], last: _LastBuild
-) -> None:
+def _build_in_place(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
     log = Log()
-    entries_before = set(os.listdir(folder))
     process = _start_plainly(command, folder, program, log)
     try:
         process.wait(None)
     finally:
         process.stop()
-        after = _digests(folder, last.products)
-        rewritten = {name for name in sources if after.get(name) != sources[name]}
-        # A new folder is a product as a whole, so that a build directory is never read.
-        entries = set(os.listdir(folder)) - entries_before
-        made = entries | {n for n in after if n not in sources and n.split("/")[0] not in entries}
-        made |= {*last.products, *rewritten.intersection(last.rewritten)}
-        record = _LastBuild(
-            command=command if process.status == 0 else "",
-            sources={name: digest for name, digest in sources.items() if name not in made},
-            products=sorted(name for name in made if os.path.lexists(folder / name)),
-            rewritten=sorted(rewritten),
-        )
-        (folder / STATE_FOLDER / "build.json").write_text(json.dumps(asdict(record)))
+        record.save(command if process.status == 0 else "")
     if process.status != 0:
         raise Failed(build_failure(program, process.how_it_ended(), log))
 
@@ -204,55 +141,3 @@ def _await_build(
         raise Failed(build_failure(program, f"broke {limit}", log))
     if process.status != 0:
         raise Failed(build_failure(program, process.how_it_ended(), log))
-
-
-def build_failure(program: Program, how: str, log: Log) -> str:
-    first = f"{program.name} did not build: `{program.build}` {how}."
-    hint = toolchain_hint(log)
-    if program.sandbox and _OFFLINE.search(log.tail(40)):
-        hint = (
-            "A sandboxed build has no network. Whoever runs this machine can download what it "
-            "needs beforehand: `ryzykanci prepare` for the kits, with `--like FOLDER` for more."
-        )
-    return "\n".join(filter(None, [first, log.text().rstrip(), hint]))
-
-
-def toolchain_hint(log: Log) -> str:
-    """What to install, if the log ends with a program that was not found."""
-    found = _NOT_FOUND.search(log.tail(3))
-    if not found:
-        return ""
-    tool = found[found.lastindex or 0]
-    return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}, and put it on the PATH."
-
-
-def binary_products(folder: Path) -> set[str]:
-    """The folders and binary files that builds have made here. Text may be a lock file."""
-
-    def is_text(path: Path) -> bool:
-        with path.open("rb") as file:
-            return b"\0" not in file.read(1024)
-
-    products = _read(folder / STATE_FOLDER / "build.json").products
-    return {name for name in products if not ((folder / name).is_file() and is_text(folder / name))}
-
-
-def _read(path: Path) -> _LastBuild:
-    try:
-        return _LastBuild(**json.loads(path.read_text()))
-    except (OSError, ValueError, TypeError):
-        return _LastBuild()
-
-
-def _digests(folder: Path, products: list[str]) -> dict[str, str]:
-    left_out = set(products)
-    digests = {}
-    for parent, folders, files in os.walk(folder):
-        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
-        for name in files:
-            path = Path(parent, name)
-            if name not in NOT_SOURCES and prefix + name not in left_out and path.is_file():
-                with path.open("rb") as file:
-                    digests[prefix + name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digests

@@ -18,7 +18,7 @@ from typing import IO
 
 from ryzykanci_referee.bots import archive
 from ryzykanci_referee.bots.archive import BadArchive, Entry
-from ryzykanci_referee.bots.build import binary_products
+from ryzykanci_referee.bots.build_record import binary_products
 from ryzykanci_referee.bots.limits import MB, Limits
 from ryzykanci_referee.bots.program import MANIFEST, Program, parse_manifest
 from ryzykanci_referee.errors import BadInput, Failed

@@ -8,7 +8,8 @@ from typing import Literal, get_args
 
 from ryzykanci import Fault, Move
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build import NOT_SOURCES, toolchain_hint
+from ryzykanci_referee.bots.build_hints import toolchain_hint
+from ryzykanci_referee.bots.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.trial import Overdue, Trial

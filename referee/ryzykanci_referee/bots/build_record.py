@@ -1,0 +1,99 @@
+"""Telling a folder's sources from what its builds have made, and whether they have changed."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from ryzykanci_referee.bots.program import Program
+
+STATE_FOLDER = ".ryzykanci"
+_RECORD = Path(STATE_FOLDER, "build.json")
+NOT_SOURCES = frozenset(
+    {STATE_FOLDER, ".git", ".hg", ".idea", ".vscode", ".venv", ".gradle", ".DS_Store", "__MACOSX"}
+    | {"target", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+)
+
+
+@dataclass
+class _LastBuild:
+    command: str = ""
+    sources: dict[str, str] = field(default_factory=dict)
+    """Their digests when it began, so that an edit made during a build is not missed."""
+    products: list[str] = field(default_factory=list)
+    """What builds have made here."""
+    rewritten: list[str] = field(default_factory=list)
+    """Sources that changed while it ran. If that happens twice running, the build does it."""
+
+
+class BuildRecord:
+    """A folder as it is before a build."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._last = _read(folder)
+        self._sources = _digests(folder, self._last.products)
+        self._entries = set(os.listdir(folder))
+
+    def is_up_to_date(self, program: Program) -> bool:
+        return (
+            (self._last.command, self._last.sources) == (program.build, self._sources)
+            and all(os.path.lexists(self._folder / product) for product in self._last.products)
+            and not self._lacks(Path(program.run[0]))
+        )
+
+    def save(self, command: str) -> None:
+        """After the build. `command` is empty if it failed."""
+        folder, sources, last = self._folder, self._sources, self._last
+        after = _digests(folder, last.products)
+        rewritten = {name for name in sources if after.get(name) != sources[name]}
+        # A new folder is a product as a whole, so that a build directory is never read.
+        entries = set(os.listdir(folder)) - self._entries
+        made = entries | {n for n in after if n not in sources and n.split("/")[0] not in entries}
+        made |= {*last.products, *rewritten.intersection(last.rewritten)}
+        record = _LastBuild(
+            command=command,
+            sources={name: digest for name, digest in sources.items() if name not in made},
+            products=sorted(name for name in made if os.path.lexists(folder / name)),
+            rewritten=sorted(rewritten),
+        )
+        (folder / _RECORD).write_text(json.dumps(asdict(record)))
+
+    def _lacks(self, path: Path) -> bool:
+        """A folder is one product, so nothing else would notice that build/bot is gone."""
+        in_a_product = any(parent.as_posix() in self._last.products for parent in path.parents)
+        names = (f"{self._folder / path}{end}" for end in ("", ".exe"))
+        return in_a_product and not any(map(os.path.exists, names))
+
+
+def binary_products(folder: Path) -> set[str]:
+    """The folders and binary files that builds have made here. Text may be a lock file."""
+
+    def is_text(path: Path) -> bool:
+        with path.open("rb") as file:
+            return b"\0" not in file.read(1024)
+
+    products = _read(folder).products
+    return {name for name in products if not ((folder / name).is_file() and is_text(folder / name))}
+
+
+def _read(folder: Path) -> _LastBuild:
+    try:
+        return _LastBuild(**json.loads((folder / _RECORD).read_text()))
+    except (OSError, ValueError, TypeError):
+        return _LastBuild()
+
+
+def _digests(folder: Path, products: list[str]) -> dict[str, str]:
+    left_out = set(products)
+    digests = {}
+    for parent, folders, files in os.walk(folder):
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
+        for name in files:
+            path = Path(parent, name)
+            if name not in NOT_SOURCES and prefix + name not in left_out and path.is_file():
+                with path.open("rb") as file:
+                    digests[prefix + name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests
