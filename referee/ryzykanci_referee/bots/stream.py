@@ -17,6 +17,7 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from ryzykanci.v1.referee_pb2 import BotMessage, Hello
+from ryzykanci_referee.bots.janitor import mortal_folder
 from ryzykanci_referee.errors import HostFault
 
 MESSAGE_LIMIT = 4 * 1024 * 1024
@@ -36,10 +37,10 @@ _PATIENCE = [
 
 def socket_folder() -> str:
     """A new private folder, whose path suits a gRPC address."""
-    parent = os.environ.get(SOCKETS_VARIABLE)
-    if parent is None and os.name != "nt" and not _SOCKET_FOLDER.fullmatch(tempfile.gettempdir()):
-        parent = "/tmp"
-    return tempfile.mkdtemp(prefix="ryzykanci-", dir=parent)
+    if parent := os.environ.get(SOCKETS_VARIABLE):  # The process that made it sees to it.
+        return tempfile.mkdtemp(prefix="", dir=parent)
+    usual = tempfile.gettempdir()
+    return mortal_folder(usual if os.name == "nt" or _SOCKET_FOLDER.fullmatch(usual) else "/tmp")
 
 
 class Stream:
