@@ -99,6 +99,8 @@ def command_line(
         words += ["--symlink", target, inside]
     for inside, source in sorted(view.mounts.items()):
         words += ["--ro-bind", str(source.absolute()), inside]
+    for inside, text in view.covers.items():
+        words += ["--perms", "0644", "--ro-bind-data", str(as_fd(text.encode())), inside]
     words += [*_masks(job, view), "--remount-ro", "/"]
     if os.geteuid() == 0:
         words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--", _tool("setpriv")]

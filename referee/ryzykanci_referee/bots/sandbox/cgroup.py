@@ -10,7 +10,9 @@ import psutil
 
 VARIABLE = "RYZYKANCI_CGROUP"
 _MOUNT = Path("/sys/fs/cgroup")
+_OWN_GROUPS = Path("/proc/self/cgroup")
 _CONTROLLERS = ("memory", "pids")
+_LEAF = "referee"
 
 
 class Cgroup:
@@ -65,12 +67,10 @@ def is_version_2(folder: Path) -> bool:
 
 @cache
 def parents() -> dict[str, Path]:
-    """Where each controller's groups go: below our own, or below one that was delegated to us."""
-    setting = os.environ.get(VARIABLE)
-    if setting == "none":
+    """Where each controller's groups go: below our own, if that is ours to divide."""
+    if os.environ.get(VARIABLE) == "none":
         return {}
-    found = _delegated(Path(setting)) if setting else _own()
-    found = {name: folder for name, folder in found.items() if os.access(folder, os.W_OK)}
+    found = {name: folder for name, folder in _own().items() if os.access(folder, os.W_OK)}
     for folder in set(found.values()):
         _sweep(folder)
     return found
@@ -79,19 +79,40 @@ def parents() -> dict[str, Path]:
 def _own() -> dict[str, Path]:
     found: dict[str, Path] = {}
     with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
+        for line in _OWN_GROUPS.read_text().splitlines():
             _, controllers, path = line.split(":", 2)
             folder = _MOUNT / controllers / path.lstrip("/")
+            if not controllers:
+                folder = folder.parent if folder.name == _LEAF else folder
+                _divide(folder)
             names = controllers.split(",") if controllers else _handed_down(folder)
             found |= {name: folder for name in _CONTROLLERS if name in names}
     return found
 
 
-def _delegated(folder: Path) -> dict[str, Path]:
-    for name in set(_CONTROLLERS).intersection(_words(folder / "cgroup.controllers")):
+def _divide(folder: Path) -> None:
+    """In version 2 only an empty group can hand controllers down, so we move into a leaf."""
+    offered = _words(folder / "cgroup.controllers")
+    wanted = [name for name in _CONTROLLERS if name in offered and name not in _handed_down(folder)]
+    if wanted and _is_delegated(folder):
         with suppress(OSError):
-            (folder / "cgroup.subtree_control").write_text(f"+{name}")
-    return {name: folder for name in _CONTROLLERS if name in _handed_down(folder)}
+            (folder / _LEAF).mkdir(exist_ok=True)
+            for pid in _words(folder / "cgroup.procs"):
+                with suppress(ProcessLookupError):
+                    (folder / _LEAF / "cgroup.procs").write_text(pid)
+            (folder / "cgroup.subtree_control").write_text(" ".join(f"+{name}" for name in wanted))
+
+
+def _is_delegated(folder: Path) -> bool:
+    """systemd marks such a group. A container's own is the top one, yet has a type."""
+    for mark in ("user.delegate", "trusted.delegate"):
+        with suppress(OSError):
+            return os.getxattr(folder, mark) == b"1"
+    if folder == _MOUNT:
+        return (folder / "cgroup.type").exists()
+    with suppress(OSError):  # Before version 251, it only gave the group to the service's user.
+        return folder.stat().st_uid == os.geteuid() != folder.parent.stat().st_uid
+    return False
 
 
 def _handed_down(folder: Path) -> list[str]:

@@ -22,6 +22,7 @@ class Freezer:
         self._credit = _SLACK
         """CPU time that it may have used since the last audit."""
         self._cpu: Mapping[str, float] = {}
+        self._audits_while_frozen = 0
         self._debt = 0.0
         self._strain = 0.0
 
@@ -39,7 +40,7 @@ class Freezer:
     def thaw(self) -> None:
         with self._lock:
             if self._thawed_at is None:
-                self._thawed_at = time.monotonic()
+                self._thawed_at, self._audits_while_frozen = time.monotonic(), 0
                 self._signal(signal.SIGCONT)
 
     def take_debt(self) -> float:
@@ -55,14 +56,19 @@ class Freezer:
             self._add_credit(now)
             used = sum(max(0, seconds - self._cpu.get(pid, 0)) for pid, seconds in cpu.items())
             stolen = max(0, used - self._credit)
+            # Processes can live too briefly to show their time, but a frozen bot starts none.
+            if forked := self._audits_while_frozen > 1 and bool(cpu.keys() - self._cpu.keys()):
+                stolen = max(stolen, min(_SLACK * 2, now - self._audited_at))
             unread = (now - read_at) * self._cores
             self._credit = max(0, min(self._credit - used, _SLACK + unread))
             self._debt += stolen
             tolerated = _TOLERATED_SHARE * (now - self._audited_at)
             self._strain = max(0, self._strain + stolen - tolerated)
             self._cpu, self._audited_at = cpu, now
-            if used and self._thawed_at is None:
-                self._signal(signal.SIGSTOP)
+            if self._thawed_at is None:
+                self._audits_while_frozen += 1
+                if used or forked:
+                    self._signal(signal.SIGSTOP)
 
     def _add_credit(self, now: float) -> None:
         if self._thawed_at is not None:

@@ -6,6 +6,7 @@ from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
+from ryzykanci_referee.bots.sandbox.python import compile_sdk
 from ryzykanci_referee.errors import HostFault
 
 
@@ -25,6 +26,7 @@ def attempt(
 
 def require_sandbox(sandbox: Sandbox) -> None:
     """Raise a HostFault that says what to install or enable, unless a sandbox starts here."""
+    compile_sdk()
     process, log = attempt(sandbox, ["python", "-c", "import grpc, ryzykanci.v1.referee_pb2"])
     if process.broken:
         raise HostFault(f"No bot could play: even Python broke {process.broken}. Raise that limit.")

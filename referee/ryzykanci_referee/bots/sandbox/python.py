@@ -1,5 +1,6 @@
 """A virtual environment inside the sandbox: our interpreter, the SDK, and added packages."""
 
+import compileall
 import os
 import sys
 import sysconfig
@@ -20,9 +21,18 @@ _MODULES = "ryzykanci ryzykanci_bots grpc google.protobuf google._upb typing_ext
 def python_view() -> View:
     added = View()
     if caches.python_packages().is_dir():
-        added.mounts[_ADDED] = caches.python_packages()
+        added.mounts[_ADDED] = caches.python_packages().resolve()
         added.texts[f"{_SITE}/added.pth"] = f"import site; site.addsitedir({_ADDED!r})\n"
     return _environment() | added
+
+
+def compile_sdk() -> None:
+    """A sandbox cannot keep bytecode, so a bot would compile what it imports at each start."""
+    for inside, source in _environment().mounts.items():
+        if inside.startswith(_SITE):
+            for file in source.rglob("*.py") if source.is_dir() else [source]:
+                if not file.is_relative_to(source / "kits") and os.access(file.parent, os.W_OK):
+                    compileall.compile_file(file, quiet=2)
 
 
 @cache

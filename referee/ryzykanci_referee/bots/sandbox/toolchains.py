@@ -39,6 +39,13 @@ _KNOWN = {
     "maven": _Toolchain("mvn", "bin/m2.conf"),
 }
 
+# Where a toolchain keeps the host's mirrors and their passwords, and what is shown there instead.
+_SETTINGS = {
+    "go.env": "GOPROXY=off\nGOTOOLCHAIN=local\n",
+    "conf/settings.xml": "<settings/>\n",
+    "etc/npmrc": "",
+}
+
 
 @cache
 def system_view() -> View:
@@ -49,6 +56,7 @@ def system_view() -> View:
             if inside != str(folder):
                 view.mounts[inside] = folder
             view.path.append(f"{inside}/bin")
+            view.covers |= _covers(folder, inside)
             if toolchain.variable:
                 view.env[toolchain.variable] = inside
     for path in (path for pattern in _SYSTEM for path in sorted(glob(pattern))):
@@ -56,6 +64,8 @@ def system_view() -> View:
             view.links[path] = os.path.realpath(path)
         elif os.path.exists(path):
             view.mounts[path] = Path(path)
+    for prefix in ("/usr", "/usr/local"):
+        view.covers |= _covers(Path(prefix), prefix)
     view.path += ["/usr/local/bin", "/usr/bin", "/bin"]
     return view
 
@@ -73,7 +83,18 @@ def added_view(folders: Iterable[Path]) -> View:
                 inside += "+"
         view.mounts[inside] = folder
         view.path.append(f"{inside}/bin")
+        view.covers |= _covers(folder, inside)
     return view
+
+
+def _covers(folder: Path, inside: str) -> dict[str, str]:
+    folder = folder.resolve()
+    files = {(folder / name).resolve(): text for name, text in _SETTINGS.items()}
+    return {
+        f"{inside}/{file.relative_to(folder)}": text
+        for file, text in files.items()
+        if os.path.isfile(file) and file.is_relative_to(folder)
+    }
 
 
 def _find(toolchain: _Toolchain) -> Path | None:
