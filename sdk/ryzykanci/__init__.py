@@ -16,6 +16,7 @@ from ryzykanci.rules.events import (
     RoundStarted,
     Stuck,
 )
+from ryzykanci.rules.knowledge import Knowledge
 from ryzykanci.rules.moves import (
     BuryCard,
     FaceThreat,
@@ -50,6 +51,7 @@ __all__ = [
     "HandReceived",
     "IllegalMove",
     "Intimidate",
+    "Knowledge",
     "Move",
     "Moved",
     "PlayCard",

@@ -2,14 +2,17 @@
 
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 from typing import ClassVar
 
 from ryzykanci.rules.cards import STANDARD_DECK, Card
 from ryzykanci.rules.events import Event
+from ryzykanci.rules.knowledge import Knowledge
 from ryzykanci.rules.moves import Move
 from ryzykanci.rules.scoring import GameResult
+from ryzykanci.rules.state import State
 from ryzykanci.rules.view import View
 
 
@@ -31,6 +34,8 @@ class Bot(ABC):
     _random_seed = 0
     _deadline: float | None = None
     _note = ""
+    _unread: list[bytes] | None = None
+    """The events that `knowledge` has not had. Most bots never ask, so they wait undecoded."""
 
     @abstractmethod
     def choose(self, view: View, moves: list[Move]) -> Move:
@@ -56,6 +61,24 @@ class Bot(ABC):
         if self._deadline is None:
             self._deadline = time.monotonic() + 0.1
         return max(0.0, self._deadline - time.monotonic())
+
+    @property
+    def knowledge(self) -> Knowledge:
+        """What this seat can know, up to this decision."""
+        if self._unread:
+            from ryzykanci.lazy import event_from  # The rules alone do not load protobuf.
+
+            self._knowledge.observe(filter(None, map(event_from, self._unread)))
+            self._unread.clear()
+        return self._knowledge
+
+    @cached_property
+    def _knowledge(self) -> Knowledge:
+        return Knowledge(self.cards)
+
+    def sample(self, view: View, moves: Sequence[Move]) -> State:
+        """A whole game that agrees with all that you have seen, with the rest drawn at random."""
+        return self.knowledge.sample(view, moves, self.random)
 
     def note(self, text: object) -> None:
         """Show a line beside this move in the replay. No other bot sees it."""

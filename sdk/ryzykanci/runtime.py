@@ -101,6 +101,7 @@ class Games:
         bot.seat, bot.seat_count = start.seat, start.seat_count
         bot.cards = _deck(bytes(start.cards[:]))
         bot._random_seed, bot._deadline = start.random_seed, deadline
+        bot._unread = []
         bot.__init__()  # type: ignore[misc]
         bot.on_start()
         return bot
@@ -111,8 +112,10 @@ class Games:
                 bot.on_event(event)
 
     def _choose(self, bot: Bot, decision: Any) -> int:
+        events = decision.events[:]
+        bot._unread += events
         if self._wants_events:
-            self._tell(bot, decision.events[:])
+            self._tell(bot, events)
         moves = list(map(move_from, decision.legal_moves[:]))
         move = bot.choose(UnreadView(decision.view), moves.copy())
         try:
@@ -124,6 +127,8 @@ class Games:
 
     def _finish(self, bot: Bot, over: Any) -> None:
         try:
+            if self._wants_events or self._wants_result:
+                bot._unread += over.events
             if self._wants_events:
                 self._tell(bot, over.events)
             if self._wants_result:

@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from random import Random
 from typing import Any
 
 from ryzykanci.rules import choices
@@ -19,6 +20,7 @@ from ryzykanci.rules.events import (
     Moved,
     RoundStarted,
     Stuck,
+    history_seen_by,
 )
 from ryzykanci.rules.moves import (
     BuryCard,
@@ -151,6 +153,14 @@ class State:
         self.events.append(_moved(self.seat, move))
         _CARRY_OUT[type(move)](self, move)
 
+    def play_out(self, random: Random, last_round: int = ROUNDS) -> None:
+        """Make random moves for everyone until that round is over."""
+        lot = random.random
+        while (moves := self.legal_moves) and self.round <= last_round:
+            move = moves[int(lot() * len(moves))]
+            self.events.append(_moved(self.seat, move))
+            _CARRY_OUT[type(move)](self, move)
+
     def forfeit(self, seat: int, fault: Fault, detail: str = "") -> None:
         """Put a seat in the last place. Its moves must still be made."""
         if self.is_over or seat in self.forfeited or not 0 <= seat < self.seat_count:
@@ -183,6 +193,10 @@ class State:
             deck_size=len(self.deck),
             intimidated=self.intimidated,
         )
+
+    def history(self, seat: int) -> list[Event]:
+        """The events so far, as a seat may see them."""
+        return history_seen_by(seat, self.events)
 
     # Rounds and turns
 

@@ -1,0 +1,199 @@
+"""What one seat can know from its events, and whole games that agree with it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from ryzykanci.rules.cards import STANDARD_DECK, Card
+from ryzykanci.rules.chance import Deal
+from ryzykanci.rules.events import (
+    CardDrawn,
+    Event,
+    ExpeditionEnded,
+    Forfeited,
+    HandReceived,
+    Moved,
+    RoundStarted,
+    Stuck,
+)
+from ryzykanci.rules.moves import (
+    BuryCard,
+    FaceThreat,
+    GiveCard,
+    Move,
+    PlayCard,
+    ReturnCard,
+    Side,
+    SwapCards,
+    SwapHands,
+    TakeBack,
+)
+from ryzykanci.rules.state import State
+from ryzykanci.rules.threats import Threat
+from ryzykanci.rules.unseen import Impossible, Unseen
+from ryzykanci.rules.view import View
+
+_LAYOUTS = 256
+
+
+class Knowledge:
+    """A perfect memory of one seat's events in a game with these `cards`."""
+
+    def __init__(self, cards: Sequence[Card] = STANDARD_DECK) -> None:
+        self._cards = cards
+        self._events: list[Event] = []
+        self._limit = _LAYOUTS
+        self._forget()
+
+    @property
+    def treasures(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, each sorted."""
+        return tuple(self._treasures)
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat: the cards that were seen to go there and must have stayed, then hidden ones."""
+        return self._unseen.known_hands()
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        """Top first: hidden cards, but for those that this seat buried."""
+        return self._unseen.known_deck()
+
+    def observe(self, events: Iterable[Event]) -> None:
+        """Take in the seat's next events. The first of all is the start of round 1."""
+        unread = list(events)
+        if unread and not self._events and not _opens_game(unread[0]):
+            raise ValueError(f"a game's events begin with the start of round 1, not: {unread[0]}")
+        self._events += unread
+        while True:
+            try:
+                for event in unread:
+                    self._follow(event)
+                return
+            except Impossible:
+                if self._unseen.complete:
+                    raise
+            # The truth was among the layouts that were dropped as unlikely.
+            self._limit *= 4
+            self._forget()
+            unread = self._events
+
+    def sample(self, view: View, moves: Sequence[Move], random: Random) -> State:
+        """A whole game at this decision that agrees with the events, or with no events, the view.
+
+        Its luck to come is drawn from `random` too. Its own `events` start empty.
+        """
+        state = State.__new__(State)
+        state.seat, state.turn_seat, state.round = view.seat, view.turn_seat, view.round
+        state.legal_moves, state.intimidated = tuple(moves), view.intimidated
+        state.expeditions = [list(player.expedition) for player in view.players]
+        state.active = tuple(seat for seat, player in enumerate(view.players) if player.active)
+        state.threats, state.discarded_threats = view.threats, view.discarded_threats
+        state.discards, state.forfeited, state.events = view.discards, self._forfeited, []
+        state.chance = Deal(random.getrandbits(128))
+        if not self._events:
+            _deal_unseen(state, view, self._cards, random)
+            return state
+        state.hands, state.deck = self._unseen.sample(random)
+        state.treasures, state.faced_threats = self._treasures.copy(), self._faced
+        if state.expeditions != self._rows or tuple(state.hands[view.seat]) != view.hand:
+            raise ValueError("this view is not the one that follows from the events so far")
+        return state
+
+    def _forget(self, seat_count: int = 0) -> None:
+        self._unseen = Unseen(seat_count, self._limit)
+        self._treasures: list[tuple[Card, ...]] = [()] * seat_count
+        self._rows: list[list[Card]] = [[] for _ in range(seat_count)]
+        self._discards = list(self._cards)
+        self._faced: tuple[Threat, ...] = ()
+        self._forfeited: tuple[int, ...] = ()
+        self._collector, self._gift = 0, Card.HIDDEN
+
+    def _follow(self, event: Event) -> None:
+        match event:
+            case Moved(seat, move):
+                self._follow_move(seat, move)
+            case RoundStarted():
+                self._start_round(event)
+            case CardDrawn(seat, card):
+                self._unseen.draw(seat, card)
+            case HandReceived(seat, cards) if Card.HIDDEN not in cards:
+                self._unseen.show(seat, cards)
+            case Stuck(seat, cards):
+                self._unseen.remove(seat, *cards)
+                self._discards += cards
+            case ExpeditionEnded(seat, lost, banked):
+                self._rows[seat] = []
+                self._discards += lost
+                self._treasures[seat] = tuple(sorted(self._treasures[seat] + banked))
+                self._unseen.tidy()
+            case Forfeited(seat):
+                self._forfeited += (seat,)
+
+    def _start_round(self, event: RoundStarted) -> None:
+        if event.round == 1:
+            self._forget(len(event.hands))
+        if event.round == 1 or event.reshuffled:
+            self._unseen.shuffle_under(self._discards)
+            self._discards = []
+        self._faced = ()
+        self._unseen.deal(event.first_seat, len(event.hands[0]))
+        for seat, hand in enumerate(event.hands):
+            if Card.HIDDEN not in hand:
+                self._unseen.show(seat, hand)
+
+    def _follow_move(self, seat: int, move: Move) -> None:
+        unseen, row = self._unseen, self._rows[seat]
+        match move:
+            case PlayCard(card, side):
+                unseen.remove(seat, card)
+                row.insert(0 if side is Side.LEFT else len(row), card)
+            case SwapHands(target):
+                unseen.swap_hands(seat, target)
+            case TakeBack(position):
+                unseen.add(seat, row.pop(position))
+            case SwapCards(here, target, there):
+                theirs = self._rows[target]
+                row[here], theirs[there] = theirs[there], row[here]
+            case BuryCard(card):
+                unseen.bury(seat, card)
+            case GiveCard(_, Card.HIDDEN):
+                self._collector = seat
+                unseen.mix(seat)  # The card moves with the answer, which cannot be the same one.
+            case GiveCard(target, card):
+                self._collector, self._gift = seat, card
+                unseen.remove(seat, card)
+                unseen.add(target, card)
+            case ReturnCard(Card.HIDDEN):
+                unseen.trade(self._collector, seat)
+            case ReturnCard(card):
+                unseen.remove(seat, self._gift, card)  # If they are twins, it held both.
+                unseen.add(seat, self._gift)
+                unseen.add(self._collector, card)
+            case FaceThreat(threat):
+                self._faced += (threat,)
+
+
+def _opens_game(event: Event) -> bool:
+    return isinstance(event, RoundStarted) and event.round == 1
+
+
+def _deal_unseen(state: State, view: View, cards: Sequence[Card], random: Random) -> None:
+    """Fill in all that the view does not show, the others' treasure too."""
+    seen = [*view.hand, *view.treasure, *view.discards]
+    seen += [card for player in view.players for card in player.expedition]
+    rest = list((Counter(cards) - Counter(seen)).elements())
+    random.shuffle(rest)
+
+    def dealt(seat: int, own: Sequence[Card], size: int) -> list[Card]:
+        if seat != view.seat and size > len(rest):
+            raise ValueError("this view holds more cards than the deck has")
+        return list(own) if seat == view.seat else sorted(rest.pop() for _ in range(size))
+
+    players = list(enumerate(view.players))
+    state.hands = [dealt(seat, view.hand, p.hand_size) for seat, p in players]
+    state.treasures = [tuple(dealt(seat, view.treasure, p.treasure_size)) for seat, p in players]
+    state.deck = tuple(rest[: view.deck_size])
+    closed = [threat for threat in Threat if threat not in view.threats + view.discarded_threats]
+    state.faced_threats = tuple(random.sample(closed, len(players) - len(state.active)))
