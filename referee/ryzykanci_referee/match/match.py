@@ -21,10 +21,20 @@ class Match:
     terms: Terms
     first_game: int = 1
     keep_replays: bool = False
+    first_deal: int = 0
+    """How many of the seed's deals to skip."""
+    seatings: tuple[tuple[int, ...], ...] = ()
+    """In place of the rotations: for each leg, the index in `programs` of each seat's bot."""
+
+    @property
+    def legs(self) -> list[tuple[Program, ...]]:
+        if self.seatings:
+            return [tuple(self.programs[bot] for bot in seating) for seating in self.seatings]
+        return [self.programs[n:] + self.programs[:n] for n in range(len(self.programs))]
 
     @property
     def games(self) -> int:
-        return self.deals * len(self.programs)
+        return self.deals * len(self.legs)
 
 
 @dataclass
@@ -45,7 +55,7 @@ def play_match(
 ) -> MatchResult:
     result = MatchResult(logs={program.name: Log() for program in match.programs})
     try:
-        for rotation in range(len(match.programs)):
+        for rotation in range(len(match.legs)):
             _play_rotation(match, rotation, result, should_stop, on_game)
     except Stopped:
         result.whole = False
@@ -60,7 +70,8 @@ def _play_rotation(
     should_stop: Callable[[], bool],
     on_game: Callable[[], None],
 ) -> None:
-    programs = match.programs[rotation:] + match.programs[:rotation]
+    legs = match.legs
+    programs = legs[rotation]
     names = tuple(program.name for program in programs)
 
     def finished(game: Game) -> None:
@@ -72,7 +83,10 @@ def _play_rotation(
         for seat, program in enumerate(programs)
     ]
     deals = (
-        (match.first_game + index * len(programs) + rotation, derive(match.seed, "deal", index))
+        (
+            match.first_game + index * len(legs) + rotation,
+            derive(match.seed, "deal", match.first_deal + index),
+        )
         for index in range(match.deals)
     )
     seconds = play_leg(seats, deals, match.terms.cards, finished)

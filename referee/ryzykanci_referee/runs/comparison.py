@@ -1,0 +1,164 @@
+"""A comparison: NEW and OLD play the same deals from the same seats, until the test can tell."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.match.game import Record
+from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.match import Match, MatchResult
+from ryzykanci_referee.match.pool import Pool
+from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
+from ryzykanci_referee.runs.tally import Tally
+
+NEW, OLD = 0, 1
+WORST_KEPT = 3
+_FIRST_DEALS, _MOST_GAMES = 2, 4096
+_SECONDS_FOR_EACH_START = 0.4
+"""The thinking that a batch aims at for each process that it starts."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """How each deal is played. NEW, OLD and then the field's bots are numbered from 0."""
+
+    seatings: tuple[tuple[int, ...], ...]
+    """In pairs: one with NEW, and the same with NEW and OLD exchanged."""
+
+    @classmethod
+    def of(cls, seats: int, field_size: int) -> "Design":
+        if not field_size:
+            tables = [[seat % 2 for seat in range(seats)]]
+        else:
+            tables = []
+            # A field too large for one table takes turns.
+            turns = field_size if field_size >= seats else 1
+            for index in range(math.lcm(seats, turns)):
+                others = [2 + (index % turns + n) % field_size for n in range(seats - 1)]
+                line, shift = [NEW, *others], -index % seats
+                tables.append(line[shift:] + line[:shift])
+        exchanged = {NEW: OLD, OLD: NEW}
+        pairs = [(table, [exchanged.get(bot, bot) for bot in table]) for table in tables]
+        return cls(tuple(tuple(seating) for pair in pairs for seating in pair))
+
+    @property
+    def games(self) -> int:
+        return len(self.seatings)
+
+    @property
+    def seats_held(self) -> int:
+        """By NEW in one deal, and as many by OLD."""
+        return sum(seating.count(NEW) for seating in self.seatings)
+
+    @property
+    def bound(self) -> float:
+        """The largest difference in one deal: NEW wins all its games, and OLD none."""
+        return sum(NEW in seating for seating in self.seatings) / self.seats_held
+
+    def lead(self, records: Sequence[Record], first: int = 0) -> tuple[int, int]:
+        """NEW's wins and points less OLD's, in games from that seating on."""
+        wins = points = 0
+        for seating, record in zip(self.seatings[first:], records, strict=False):
+            for seat, bot in enumerate(seating):
+                sign = (bot == NEW) - (bot == OLD)
+                wins += sign * (record.result.winner == seat)
+                points += sign * record.result.seats[seat].score
+        return wins, points
+
+
+@dataclass(frozen=True, order=True)
+class BadDeal:
+    wins: int
+    points: int
+    """NEW's less OLD's, like `wins`."""
+    number: int
+    games: Sequence[Record] = field(compare=False)
+    """The pair of its games in which NEW fell furthest short."""
+
+
+class Comparison:
+    """Deals are counted one by one and in order, so batches and jobs never change the outcome."""
+
+    def __init__(
+        self,
+        programs: Sequence[Program],
+        design: Design,
+        standard: Standard,
+        seed: int,
+        terms: Terms,
+        tally: Tally,
+    ) -> None:
+        self._programs, self._design, self._seed, self._terms = programs, design, seed, terms
+        self._tally = tally
+        self.test = SequentialTest(design.bound, standard)
+        self.worst: list[BadDeal] = []
+        self._deals_begun = 0
+        self._thinking = 0.0
+
+    def play(
+        self,
+        pool: Pool,
+        most_deals: int,
+        should_stop: Callable[[], bool],
+        on_progress: Callable[[], None],
+    ) -> None:
+        """If it is stopped, or the host fails, the test still holds the deals counted so far."""
+        batches: deque[Future[MatchResult]] = deque()
+        try:
+            while not should_stop() and self.test.verdict is Verdict.UNDECIDED:
+                while (
+                    self._deals_begun < most_deals
+                    and sum(not batch.done() for batch in batches) < pool.jobs
+                    and len(batches) < 2 * pool.jobs
+                    and not (batches and batches[0].done())
+                ):
+                    batches.append(pool.submit(self._next_match(most_deals)))
+                if not batches:
+                    break
+                if wait([batches[0]], 0.1).done:
+                    self._take(batches.popleft().result())
+                on_progress()
+        finally:
+            pool.stop()
+
+    def _next_match(self, most_deals: int) -> Match:
+        """Long enough to be worth its process starts, but little is played past the verdict."""
+        design, first, deals = self._design, self._deals_begun, _FIRST_DEALS
+        if self._thinking:
+            starts = sum(map(len, design.seatings))
+            worthwhile = starts * _SECONDS_FOR_EACH_START * self.test.deals / self._thinking
+            deals = math.ceil(min(worthwhile, max(64, first), _MOST_GAMES / design.games))
+        deals = min(deals, most_deals - first)
+        self._deals_begun += deals
+        return Match(
+            programs=tuple(self._programs),
+            seed=self._seed,
+            deals=deals,
+            terms=self._terms,
+            first_game=1 + first * design.games,
+            keep_replays=True,
+            first_deal=first,
+            seatings=design.seatings,
+        )
+
+    def _take(self, result: MatchResult) -> None:
+        for name, log in result.logs.items():
+            self._tally.logs[name].extend(log)
+        self._thinking += sum(result.seconds.values())
+        for start in range(0, len(result.records), self._design.games):
+            if self.test.verdict is Verdict.UNDECIDED:
+                self._count(result.records[start : start + self._design.games])
+
+    def _count(self, games: Sequence[Record]) -> None:
+        design = self._design
+        for record in games:
+            self._tally.count(record)
+        wins, points = design.lead(games)
+        self.test.add(wins / design.seats_held)
+        if (wins, points) < (0, 0):
+            first = min(range(0, len(games), 2), key=lambda i: design.lead(games[i : i + 2], i))
+            deal = BadDeal(wins, points, self.test.deals, games[first : first + 2])
+            self.worst = sorted([*self.worst, deal])[:WORST_KEPT]
