@@ -41,9 +41,9 @@ def test_the_bytes_say_what_the_rules_let_a_seat_see(seats):
         state, sent = table.state, [[] for _ in range(seats)]
         while table.advance():
             seat = state.seat
-            events = table.events_for(seat, len(sent[seat]))
+            events = table.transcript.seen_by(seat, len(sent[seat]))
             data = encoding.encode_decision(
-                300, b"", events, table.views.encode(seat), state.legal_moves
+                encoding.number(1, 300), events, table.views.encode(seat), state.legal_moves
             )
             [decision] = RefereeMessage.FromString(
                 encoding.encode_message([], [data], 1, 1)

@@ -101,7 +101,7 @@ class Connection:
             raise BotFault(Fault.CRASH, detail, _KEEP_GOING)
         self._freeze()
         self._reserve.settle(items, self.last_seconds)
-        answers = read_answers(data, self.messenger.ids(games))
+        answers = read_answers(data, self.messenger.asked)
         if self._sandboxed and (errors := [a.error for a in answers if a and a.error]):
             self._check_limits("\n".join(errors))
         return answers

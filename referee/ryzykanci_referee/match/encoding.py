@@ -89,29 +89,55 @@ def encode_move(move: Move) -> bytes:
 
 def encode_event(event: Event) -> bytes:
     match event:
-        case HandReceived():
-            cards = bytes(event.cards)
-            return b"\x22%c\x08%c\x12%c%b" % (len(cards) + 4, event.seat, len(cards), cards)
-        case RoundStarted():
-            threats, deck = bytes(event.threats), bytes(event.deck)
-            parts = [
-                b"\x08%c\x10%c\x1a%c%b" % (event.round, event.first_seat, len(threats), threats)
-            ]
-            for hand in event.hands:
-                parts.append(b"\x22%c\x0a%c%b" % (len(hand) + 2, len(hand), bytes(hand)))
-            parts.append(b"\x2a%c%b\x30%c" % (len(deck), deck, event.reshuffled))
-            return nested(1, b"".join(parts))
         case ExpeditionEnded():
-            lost, banked = event.lost, event.banked
-            return nested(6, bytes([8, event.seat, 18, len(lost), *lost, 26, len(banked), *banked]))
-        case CardDrawn():
-            return bytes([26, 4, 8, event.seat, 16, event.card])
-        case Stuck(seat, cards):
-            return nested(5, bytes([8, seat, 18, len(cards), *cards]))
+            lost, banked = bytes(event.lost), bytes(event.banked)
+            size, parts = 6 + len(lost) + len(banked), (len(lost), lost, len(banked), banked)
+            return b"\x32%c\x08%c\x12%c%b\x1a%c%b" % (size, event.seat, *parts)
+        case Stuck():
+            return _seat_and_cards(5, event.seat, event.cards)
+        case HandReceived(seat, cards):
+            return hand_received(seat, cards)
+        case CardDrawn(seat, card):
+            return card_drawn(seat, card)
+        case RoundStarted():
+            return round_started(round_opening(event), map(dealt_hand, event.hands), event.deck)
         case Moved(seat, move, note):
             return nested(2, number(1, seat) + nested(2, encode_move(move)) + _text(3, note))
         case Forfeited(seat, fault, detail):
             return nested(7, _numbers([seat, fault]) + _text(3, detail))
+
+
+def hand_received(seat: int, cards: Sequence[int]) -> bytes:
+    return _seat_and_cards(4, seat, cards)
+
+
+def _seat_and_cards(field: int, seat: int, cards: Sequence[int]) -> bytes:
+    size = len(cards)
+    return b"%c%c\x08%c\x12%c%b" % (field << 3 | 2, size + 4, seat, size, bytes(cards))
+
+
+def card_drawn(seat: int, card: int) -> bytes:
+    return b"\x1a\x04\x08%c\x10%c" % (seat, card)
+
+
+def round_opening(event: RoundStarted) -> bytes:
+    """The fields that are no secret."""
+    threats = len(event.threats), bytes(event.threats)
+    return b"\x08%c\x10%c\x1a%c%b\x30%c" % (
+        event.round,
+        event.first_seat,
+        *threats,
+        event.reshuffled,
+    )
+
+
+def dealt_hand(cards: Sequence[int]) -> bytes:
+    return b"\x22%c\x0a%c%b" % (len(cards) + 2, len(cards), bytes(cards))
+
+
+def round_started(opening: bytes, hands: Iterable[bytes], deck: Sequence[int]) -> bytes:
+    fields = b"%b%b\x2a%c%b" % (opening, b"".join(hands), len(deck), bytes(deck))
+    return b"\x0a%b%b" % (_SHORT[len(fields)], fields)
 
 
 def _text(field: int, text: str) -> bytes:
@@ -119,7 +145,9 @@ def _text(field: int, text: str) -> bytes:
 
 
 class ViewEncoder:
-    """`state.view(seat)` without making it. Much of it stays the same from turn to turn."""
+    """`state.view(seat)` without making it. The piles change only when a hand or a row ends."""
+
+    __slots__ = ("_discards", "_piles", "_players", "_state", "_threats")
 
     def __init__(self, state: State) -> None:
         self._state = state
@@ -129,45 +157,53 @@ class ViewEncoder:
         state = self._state
         if state.discards is not self._discards or state.threats is not self._threats:
             self._encode_piles()
-        hands = state.hands
-        hand = hands[seat]
+        hand = state.hands[seat]
         view = [24, state.turn_seat, 80, len(state.deck), 88, state.intimidated or 0, 34, len(hand)]
         view += hand
-        for row, their_hand, rest in zip(state.expeditions, hands, self._players):  # noqa: B905
-            view += _ROW_HEADS[len(row)]
+        for other, heads, row in self._players:
+            view += heads[len(row)]
+            view.append(len(state.hands[other]))
+            view += _ROW[len(row)]
             view += row
-            view += rest
-            view.append(len(their_hand))
         return self._piles[seat] + bytes(view)
 
     def _encode_piles(self) -> None:
         state = self._state
         self._threats, self._discards = threats, discards = state.threats, state.discards
         used = state.discarded_threats
-        table = bytes([16, state.round, 58, len(threats), *threats, 66, len(used), *used, 74])
-        table += sized(bytes(discards))
+        table = [16, state.round, 58, len(threats), *threats, 66, len(used), *used]
+        shared = bytes([*table, 74, len(discards), *discards])
         self._piles: list[bytes] = []
-        self._players: list[tuple[int, ...]] = []
+        self._players: list[tuple[int, list[tuple[int, ...]], list[Card]]] = []
         for seat, pile in enumerate(state.treasures):
-            self._piles.append(bytes([8, seat, 42, len(pile), *pile]) + table)
-            self._players.append((24, len(pile), 32, seat in state.active, 16))
+            self._piles.append(b"\x08%c\x2a%c%b%b" % (seat, len(pile), bytes(pile), shared))
+            heads = _player_heads(len(pile), seat in state.active)
+            self._players.append((seat, heads, state.expeditions[seat]))
 
 
-_ROW_HEADS = [(50, size + 8, 10, size) for size in range(64)]
+_ROW = [(10, size) for size in range(64)]
 
 
 @cache
-def _legal_move(move: Move) -> bytes:
-    return nested(5, encode_move(move))
+def _player_heads(treasure_size: int, active: bool) -> list[tuple[int, ...]]:
+    """A Player up to the value of its hand's size, by the size of its row."""
+    return [(50, size + 8, 24, treasure_size, 32, active, 16) for size in range(64)]
+
+
+class _LegalMoves(dict[Move, bytes]):
+    def __missing__(self, move: Move) -> bytes:
+        return self.setdefault(move, nested(5, encode_move(move)))
+
+
+_legal_move = _LegalMoves().__getitem__
 
 
 def encode_decision(
-    game_id: int, start: bytes, events: Sequence[bytes], view: bytes, moves: Sequence[Move]
+    head: bytes, events: Sequence[bytes], view: bytes, moves: Sequence[Move]
 ) -> bytes:
-    """A `sized` Decision. `start` is empty or a whole field."""
-    head = b"\x08%b%b\x22%b%b" % (varint(game_id), start, _SHORT[len(view)], view)
-    body = b"\x1a".join([head, *events]) + b"".join(map(_legal_move, moves))
-    return sized(body)
+    """A `sized` Decision. `head` is its `game_id` field, and its `start` if it has one."""
+    told = b"\x1a".join([b"%b\x22%b%b" % (head, _SHORT[len(view)], view), *events])
+    return sized(told + b"".join(map(_legal_move, moves)))
 
 
 def encode_start(seat: int, seat_count: int, cards: Sequence[Card], random_seed: int) -> bytes:
@@ -179,17 +215,16 @@ def encode_start(seat: int, seat_count: int, cards: Sequence[Card], random_seed:
 
 def encode_result(result: GameResult) -> bytes:
     seats = [
-        _numbers(
-            [
-                s.place,
-                s.score,
-                s.gem_points,
-                s.artifact_points,
-                s.map_points,
-                s.treasure_size,
-                s.disqualified,
-                s.forfeited,
-            ]
+        b"\x08%c\x10%b\x18%b\x20%b\x28%b\x30%c\x38%c\x40%c"
+        % (
+            s.place,
+            varint(s.score),
+            varint(s.gem_points),
+            varint(s.artifact_points),
+            varint(s.map_points),
+            s.treasure_size,
+            s.disqualified,
+            s.forfeited,
         )
         for s in result.seats
     ]
@@ -197,9 +232,9 @@ def encode_result(result: GameResult) -> bytes:
     return b"".join([nested(1, seat) for seat in seats]) + winner
 
 
-def encode_game_over(game_id: int, events: Sequence[bytes], result: bytes) -> bytes:
-    """A `sized` GameOver."""
-    return sized(number(1, game_id) + repeated(2, events) + nested(3, result))
+def encode_game_over(head: bytes, events: Sequence[bytes], result: bytes) -> bytes:
+    """A `sized` GameOver. `head` is its `game_id` field."""
+    return sized(head + repeated(2, events) + nested(3, result))
 
 
 def encode_message(

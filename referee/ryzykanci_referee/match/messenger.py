@@ -1,9 +1,19 @@
 """What one stream has been told, and so what it must be told next."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ryzykanci_referee.match import encoding
 from ryzykanci_referee.match.game import Game
+
+
+@dataclass(slots=True)
+class _Heard:
+    id: int
+    """The game's, on this stream."""
+    head: bytes
+    """That id as a field."""
+    events: int = 0
 
 
 class Messenger:
@@ -11,33 +21,36 @@ class Messenger:
         self.seat = seat
         self.finished: list[bytes] = []
         """Ended games that wait for the next message."""
-        self._heard: dict[Game, list[int]] = {}
-        """Each game's id on this stream, and how many of its events were sent."""
+        self.asked: list[int] = []
+        """The ids of the last message's decisions."""
+        self._heard: dict[Game, _Heard] = {}
         self._last_id = 0
 
     def game_over(self, game: Game) -> None:
         if heard := self._heard.pop(game, None):
-            events = game.events_for(self.seat, heard[1])
-            self.finished.append(encoding.encode_game_over(heard[0], events, game.encoded_result))
+            events = game.transcript.seen_by(self.seat, heard.events)
+            self.finished.append(encoding.encode_game_over(heard.head, events, game.encoded_result))
 
     def message(self, games: Sequence[Game], limit_ms: int, share_ms: int) -> bytes:
         """A RefereeMessage with a decision in each of these games."""
         finished, self.finished = self.finished, []
-        decisions = [self._decision(game) for game in games]
+        seat, decisions, self.asked = self.seat, [], []
+        for game in games:
+            if heard := self._heard.get(game):
+                head = heard.head
+            else:
+                heard = self._introduce(game)
+                head = heard.head + encoding.encode_start(
+                    seat, game.state.seat_count, game.cards, game.random_seeds[seat]
+                )
+            events = game.transcript.seen_by(seat, heard.events)
+            heard.events += len(events)
+            view, moves = game.views.encode(seat), game.state.legal_moves
+            decisions.append(encoding.encode_decision(head, events, view, moves))
+            self.asked.append(heard.id)
         return encoding.encode_message(finished, decisions, limit_ms, share_ms)
 
-    def ids(self, games: Sequence[Game]) -> list[int]:
-        return [self._heard[game][0] for game in games]
-
-    def _decision(self, game: Game) -> bytes:
-        state, seat, start = game.state, self.seat, b""
-        if (heard := self._heard.get(game)) is None:
-            self._last_id += 1
-            heard = self._heard[game] = [self._last_id, 0]
-            start = encoding.encode_start(
-                seat, state.seat_count, game.cards, game.random_seeds[seat]
-            )
-        events = game.events_for(seat, heard[1])
-        heard[1] += len(events)
-        view = game.views.encode(seat)
-        return encoding.encode_decision(heard[0], start, events, view, state.legal_moves)
+    def _introduce(self, game: Game) -> _Heard:
+        self._last_id += 1
+        heard = self._heard[game] = _Heard(self._last_id, encoding.number(1, self._last_id))
+        return heard
