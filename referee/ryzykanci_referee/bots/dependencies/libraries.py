@@ -41,8 +41,6 @@ def _fetch_go(project: Path, cache: Path) -> None:
     run_tool(["go", "mod", "download", "-modcacherw"], project, env)
     for notes in ("cache/vcs", "cache/download/sumdb"):
         shutil.rmtree(cache / notes, ignore_errors=True)
-    for info in cache.glob("cache/download/**/@v/*.info"):
-        info.unlink()
 
 
 def _fetch_cargo(project: Path, cache: Path) -> None:
@@ -105,9 +103,6 @@ def _fetch(manager: Manager, staging: Path) -> None:
     for name, text in _SETTINGS.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(text)
-    (home / ".npm/_cacache").mkdir(parents=True)
-    for name in ("content-v2", "index-v5"):
-        (home / ".npm/_cacache" / name).symlink_to(f"{_INSIDE}/npm/{name}")
     store.add(new, caches.dependencies())
 
 

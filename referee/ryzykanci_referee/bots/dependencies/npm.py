@@ -8,7 +8,6 @@ the layout of npm's cacache library.
 import base64
 import hashlib
 import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,13 @@ from ryzykanci_referee.bots.sandbox import caches
 
 REGISTRY = "http://offline.invalid/"
 _VERSIONS = "versions.json"
+_HOME_CACHE = Path(caches.HOME, ".npm/_cacache")
+# An entry serves only the requests that accept the same.
+_ANYTHING = ("*/*",)
+_DESCRIPTIONS = (
+    "application/json",
+    "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*",
+)
 _FIELDS = """
     version dependencies optionalDependencies peerDependencies peerDependenciesMeta
     bin engines os cpu libc hasInstallScript
@@ -37,10 +43,12 @@ def fetch_npm(project: Path, cache: Path) -> None:
         known.setdefault(name, {})[entry["version"]] = version
         for digest in integrity.split():  # Those for other platforms were not downloaded.
             if (archive := _content(downloads / "_cacache", digest)).exists():
-                _put(cache, address, archive.read_bytes(), digest)
+                _put(cache, address, archive.read_bytes(), digest, _ANYTHING)
         _describe(cache, name, known[name])
     (cache / _VERSIONS).write_text(json.dumps(known))
-    shutil.rmtree(downloads, ignore_errors=True)
+    home = cache.parent / _HOME_CACHE
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "content-v2").symlink_to(f"{caches.DEPENDENCIES_INSIDE}/{cache.name}/content-v2")
 
 
 def _locked(project: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -54,17 +62,21 @@ def _locked(project: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 def _describe(cache: Path, name: str, versions: dict[str, object]) -> None:
     data = json.dumps({"name": name, "dist-tags": {}, "versions": versions}).encode()
     digest = "sha512-" + base64.b64encode(hashlib.sha512(data).digest()).decode()
-    _put(cache, REGISTRY + name.replace("/", "%2f"), data, digest)
+    _put(cache, REGISTRY + name.replace("/", "%2f"), data, digest, _DESCRIPTIONS)
 
 
-def _put(cache: Path, address: str, data: bytes, digest: str) -> None:
+def _put(cache: Path, address: str, data: bytes, digest: str, accepts: tuple[str, ...]) -> None:
+    """The index goes in each build's own HOME, because npm rewrites it when it reads it."""
     key = f"make-fetch-happen:request-cache:{address}"
-    about = {"url": address, "reqHeaders": {}, "resHeaders": {}, "options": {"compress": True}}
-    entry = {"key": key, "integrity": digest, "time": 0, "size": len(data), "metadata": about}
-    text = json.dumps(entry).encode()
-    line = b"\n%s\t%s" % (hashlib.sha1(text).hexdigest().encode(), text)
-    index = _spread(cache / "index-v5", hashlib.sha256(key.encode()).hexdigest())
-    for path, content in ((_content(cache, digest), data), (index, line)):
+    lines = ""
+    for accept in accepts:
+        about = {"url": address, "reqHeaders": {"accept": accept}, "resHeaders": {}}
+        entry = {"key": key, "integrity": digest, "time": 0, "size": len(data)}
+        text = json.dumps(entry | {"metadata": about | {"options": {"compress": True}}})
+        lines += f"\n{hashlib.sha1(text.encode()).hexdigest()}\t{text}"
+    bucket = hashlib.sha256(key.encode()).hexdigest()
+    index = _spread(cache.parent / _HOME_CACHE / "index-v5", bucket)
+    for path, content in ((_content(cache, digest), data), (index, lines.encode())):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
 

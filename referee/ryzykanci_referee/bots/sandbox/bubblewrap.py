@@ -83,9 +83,10 @@ def command_line(
     counted = "memory" in controllers
     words = [str(shutil.which("bwrap")), *_ISOLATION]
     words += ["--seccomp", str(as_fd(compiled_filter(not job.building, counted)))]
-    places = map(Path, (*view.texts, *view.links, *view.mounts))
-    for parent in sorted({parent for place in places for parent in place.parents[:-1]}):
-        words += ["--dir", str(parent)]  # Those that bubblewrap makes unasked are private.
+    places = (*view.texts, *view.links, *view.mounts)
+    parents = {place[: slash.start()] for place in places for slash in re.finditer("/", place)}
+    for parent in sorted(parents - {""}):
+        words += ["--dir", parent]  # Those that bubblewrap makes unasked are private.
     words += ["--proc", "/proc", "--dir", "/bot", "--chdir", "/bot"]
     for name in ("null", "zero", "full", "random", "urandom"):
         # /dev/full reads as zeros too, but cannot be mapped as memory that no process shows.

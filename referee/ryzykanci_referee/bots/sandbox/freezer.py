@@ -25,6 +25,14 @@ class Freezer:
         self._audits_while_frozen = 0
         self._debt = 0.0
         self._strain = 0.0
+        self._free_seconds = 0.0
+        self.has_stolen = False
+
+    @property
+    def unaudited_seconds(self) -> float:
+        """How long it has been thawed since the last audit."""
+        thawed_at = self._thawed_at
+        return self._free_seconds + (0 if thawed_at is None else time.monotonic() - thawed_at)
 
     @property
     def is_defied(self) -> bool:
@@ -62,9 +70,10 @@ class Freezer:
             unread = (now - read_at) * self._cores
             self._credit = max(0, min(self._credit - used, _SLACK + unread))
             self._debt += stolen
+            self.has_stolen |= stolen > 0
             tolerated = _TOLERATED_SHARE * (now - self._audited_at)
             self._strain = max(0, self._strain + stolen - tolerated)
-            self._cpu, self._audited_at = cpu, now
+            self._cpu, self._audited_at, self._free_seconds = cpu, now, 0
             if self._thawed_at is None:
                 self._audits_while_frozen += 1
                 if used or forked:
@@ -73,6 +82,7 @@ class Freezer:
     def _add_credit(self, now: float) -> None:
         if self._thawed_at is not None:
             self._credit += (now - self._thawed_at) * self._cores
+            self._free_seconds += now - self._thawed_at
             self._thawed_at = now
 
     def _signal(self, number: int) -> None:

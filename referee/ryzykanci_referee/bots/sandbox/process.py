@@ -20,11 +20,10 @@ from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.usage import Usage
 from ryzykanci_referee.bots.sandbox.view import View
-from ryzykanci_referee.bots.sandbox.watcher import Watcher
+from ryzykanci_referee.bots.sandbox.watcher import OFTEN, Watcher
 from ryzykanci_referee.errors import HostFault
 
 _SET_UP_SECONDS = 60
-_LOOK_EVERY = 0.05
 _LAST_WORDS = 2000
 _CREDENTIALS = struct.Struct("iII")
 
@@ -137,8 +136,9 @@ class SandboxedProcess(Process):
         return folder
 
     def _keep_watch(self) -> None:
-        while not (self.wait(_LOOK_EVERY) or self._stopped or self.broken):
-            self._look()
+        while not (self.wait(OFTEN) or self._stopped or self.broken):
+            if self._watcher.is_due():
+                self._look()
 
     def _look(self) -> None:
         with self._looking:

@@ -52,6 +52,8 @@ def _environment() -> View:
             view.mounts[inside] = Path(next(iter(spec.submodule_search_locations)))
         elif spec and spec.origin:
             view.mounts[f"{inside}.py"] = Path(spec.origin)
+            if spec.cached and os.path.isfile(spec.cached):
+                view.mounts[f"{_SITE}/__pycache__/{Path(spec.cached).name}"] = Path(spec.cached)
     return view
 
 

@@ -10,6 +10,8 @@ from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.usage import Usage
 
+OFTEN, _SELDOM = 0.05, 0.3
+"""Seconds between looks."""
 _NO_SPACE = re.compile("no space left on device", re.IGNORECASE)
 _NO_PROCESS = re.compile(
     "resource temporarily unavailable|can't start new thread|cannot fork|EAGAIN"
@@ -30,7 +32,18 @@ class Watcher:
         self._limits, self._log = job.sandbox.limits, log
         self._process_limit = f"the limit of {self._limits.processes:,} processes and threads"
         self._was_over_memory = False
+        self._looked_at = time.monotonic()
         self.allow_output(1)
+
+    def is_due(self) -> bool:
+        """A look takes the referee's time, so a bot that is frozen or held by a cgroup gets few."""
+        return (
+            time.monotonic() > self._looked_at + _SELDOM
+            or self._was_over_memory
+            or self._freezer.has_stolen
+            or ("memory" not in self._cgroup.folders and self._freezer.unaudited_seconds > OFTEN)
+            or self.look_at_output() is not None
+        )
 
     def allow_output(self, decisions: int) -> None:
         self._output_ends = self._log.written + decisions * self._limits.output_mb * MB
@@ -41,7 +54,7 @@ class Watcher:
         return None
 
     def look(self) -> str | None:
-        read_at = time.monotonic()
+        self._looked_at = read_at = time.monotonic()
         census = self._usage.census()
         self._freezer.audit(census.cpu_seconds, read_at)
         disk_bytes, files = self._usage.disk()
