@@ -1,6 +1,6 @@
 """A row for each owner, that a teacher can grade by."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session, aliased
@@ -62,11 +62,14 @@ def owner_rows(session: Session, standings: Sequence[Row]) -> list[dict[str, obj
     )
     submitted = dict(session.execute(tries).all())
     rows = []
-    for owner in session.scalars(select(Owner).order_by(Owner.key)):
+    for owner in session.scalars(select(Owner).where(~Owner.deleted).order_by(Owner.key)):
         row = best.get(owner.id)
         figures = row.as_json() if row else {}
         line: dict[str, object] = {
             "owner": owner.name,
+            "names": _joined(account.name for account in owner.accounts),
+            "emails": _joined(account.email for account in owner.accounts),
+            "student_ids": _joined(account.student_id for account in owner.accounts),
             "status": _status(owner, row, owner.id in submitted),
             "submissions": submitted.get(owner.id, 0),
             "extension": owner.extension and owner.extension.isoformat(timespec="seconds"),
@@ -84,6 +87,11 @@ def owner_rows(session: Session, standings: Sequence[Row]) -> list[dict[str, obj
             line |= zip(keys, (*values, games), strict=True)
         rows.append(line)
     return rows
+
+
+def _joined(texts: Iterable[str]) -> str:
+    """What a class list said of an owner's members."""
+    return "; ".join(filter(None, texts))
 
 
 def _status(owner: Owner, row: Row | None, submitted: bool) -> str:

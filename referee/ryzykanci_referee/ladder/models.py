@@ -16,6 +16,8 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
+    text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -83,8 +85,64 @@ class Owner(Base):
     """The name without its letter case."""
     extension: Mapped[datetime | None]
     """A deadline of their own."""
+    team: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    """Named by a class list, and not after an account."""
+    deleted: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    """Only their results are left, since other ratings rest on them."""
 
     bots: Mapped[list["Bot"]] = relationship(back_populates="owner", order_by="Bot.id")
+    accounts: Mapped[list["Account"]] = relationship(back_populates="owner", order_by="Account.id")
+
+
+class Account(Base):
+    """A person on the site. A team's members share one owner."""
+
+    __tablename__ = "accounts"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # A deleted one's id is never used again.
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("owners.id"), index=True)
+    nickname: Mapped[str]
+    key: Mapped[str] = mapped_column(unique=True)
+    """The nickname without its letter case."""
+    password: Mapped[str | None]
+    """Its Argon2 hash. None until a sign-in link has been used."""
+    admin: Mapped[bool] = mapped_column(default=False)
+    blocked: Mapped[bool] = mapped_column(default=False)
+    name: Mapped[str] = mapped_column(default="")
+    """This and the next two come from a class list, and are for admins alone."""
+    email: Mapped[str] = mapped_column(default="")
+    student_id: Mapped[str] = mapped_column(default="")
+
+    owner: Mapped[Owner] = relationship(back_populates="accounts", lazy="joined", innerjoin=True)
+
+
+class Purpose(StrEnum):
+    """Of a token."""
+
+    SESSION = "session"
+    API = "api"
+    LINK = "link"
+    """Sets an account's password, once."""
+    INVITATION = "invitation"
+    FIRST_ADMIN = "first admin"
+
+
+class Token(Base):
+    """A secret that was handed out. Only its hash is kept."""
+
+    __tablename__ = "tokens"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    purpose: Mapped[str]
+    account_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"), index=True)
+    name: Mapped[str] = mapped_column(default="")
+    created_at: Mapped[datetime]
+    expires_at: Mapped[datetime | None]
+    uses: Mapped[int] = mapped_column(default=1)
+    """Left of an invitation."""
+
+    account: Mapped[Account | None] = relationship(lazy="joined")
 
 
 class Bot(Base):
@@ -240,7 +298,18 @@ class StoredGame(Base):
 
 class StoredSeat(Base):
     __tablename__ = "seats"
-    __table_args__ = (Index(None, "version_id", "game_id"), {"sqlite_with_rowid": False})
+    __table_args__ = (
+        Index(None, "version_id", "game_id"),
+        Index(
+            "ix_seats_forfeits",
+            "version_id",
+            "game_id",
+            "fault",
+            sqlite_where=text("fault IS NOT NULL"),
+            postgresql_where=text("fault IS NOT NULL"),
+        ),
+        {"sqlite_with_rowid": False},
+    )
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
     seat: Mapped[int] = mapped_column(primary_key=True)
     version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"))
@@ -259,6 +328,29 @@ class RatingPoint(Base):
     mu: Mapped[float]
     sigma: Mapped[float]
     games: Mapped[int]
+
+
+class StoredTotals(Base):
+    """Sums over a version's ladder games, kept up as they are stored. See totals.py."""
+
+    __tablename__ = "totals"
+    version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)
+    sums: Mapped[dict[str, Any]]
+
+
+class Practice(Base):
+    """An unrated match that was asked for on the site."""
+
+    __tablename__ = "practice"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("owners.id"), index=True)
+    asked_at: Mapped[datetime]
+    versions: Mapped[list[int]] = mapped_column(JSON)
+    """The owner's first."""
+    deals: Mapped[int]
+    waiting: Mapped[bool] = mapped_column(default=True, index=True)
+    match_id: Mapped[int | None] = mapped_column(ForeignKey("matches.id"))
+    """None in the end if the host could not play it."""
 
 
 class StoredLog(Base):

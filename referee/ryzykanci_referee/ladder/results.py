@@ -9,7 +9,7 @@ from dataclasses import asdict
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder import owners, ratings
+from ryzykanci_referee.ladder import owners, ratings, totals
 from ryzykanci_referee.ladder.fixtures import Fixture
 from ryzykanci_referee.ladder.models import (
     Conditions,
@@ -21,9 +21,11 @@ from ryzykanci_referee.ladder.models import (
     StoredSeat,
     Version,
 )
+from ryzykanci_referee.ladder.privacy import without_owners
 from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.match.game import Forfeit, Record
 from ryzykanci_referee.match.match import MatchResult
+from ryzykanci_referee.text import printable
 
 LOGS_KEPT = 10
 """For each version: so many with a forfeit, and so many without."""
@@ -45,10 +47,15 @@ def store_match(
     )
     session.add(match)
     session.flush()
-    rows = [{"match_id": match.id, "replay": record.replay} for record in result.records]
+    ids = fixture.version_ids
+    versions = {name: session.get_one(Version, version_id) for name, version_id in ids.items()}
+    # An account may have been deleted while its bot was playing.
+    gone = {
+        name: v.bot.label for name, v in versions.items() if v.bot.owner and v.bot.owner.deleted
+    }
+    rows = [{"match_id": match.id, "replay": _replay(record, gone)} for record in result.records]
     new_games = insert(StoredGame).returning(StoredGame.id, sort_by_parameter_order=True)
     game_ids = list(session.scalars(new_games, rows))
-    ids = fixture.version_ids
     games = [outcomes(record, ids) for record in result.records]
     seats = [
         {"game_id": game_id, "seat": seat, **outcome._asdict()}
@@ -58,21 +65,28 @@ def store_match(
     session.execute(insert(StoredSeat).execution_options(render_nulls=True), seats)
     if fixture.kind is Kind.LADDER:
         ratings.rate_match(session, match.id, games)
+        totals.add_games(session, versions, result.records)
 
-    for name, version_id in ids.items():
-        version = session.get_one(Version, version_id)
+    for name, version in versions.items():
         forfeits = [
             (game_id, forfeit)
             for game_id, record in zip(game_ids, result.records, strict=True)
             for forfeit in record.forfeits
             if record.players[forfeit.seat] == name
         ]
-        _keep_log(session, version_id, match.id, forfeits, result.logs[name].text())
+        if name not in gone:
+            _keep_log(session, version.id, match.id, forfeits, result.logs[name].text())
         if fixture.kind is Kind.LADDER:
             version.last_match, version.host_faults = match.id, 0
             version.seconds_a_game = result.seconds[name] / fixture.games
             _bench_if_failing(version, [forfeit for _, forfeit in forfeits], fixture)
     return match
+
+
+def _replay(record: Record, gone: dict[str, str]) -> bytes:
+    assert record.replay is not None
+    names = {seat: gone[name] for seat, name in enumerate(record.players) if name in gone}
+    return without_owners(record.replay, names)
 
 
 def outcomes(record: Record, version_ids: dict[str, int]) -> list[ratings.Outcome]:
@@ -87,9 +101,9 @@ def outcomes(record: Record, version_ids: dict[str, int]) -> list[ratings.Outcom
 
 def set_aside(session: Session, fixture: Fixture, cause: str) -> list[Version]:
     """Returns the versions that are flagged because such matches share them."""
-    labels = {str(entrant.version_id): entrant.label for entrant in fixture.entrants}
-    session.add(SetAside(at=now(), versions=labels, cause=cause))
     versions = [session.get_one(Version, entrant.version_id) for entrant in fixture.entrants]
+    labels = {str(version.id): version.bot.label for version in versions}
+    session.add(SetAside(at=now(), versions=labels, cause=printable(cause)))
     for version in versions:
         version.host_faults += 1
     return [version for version in versions if version.flagged]

@@ -38,6 +38,9 @@ class Settings:
     toolchains: tuple[Path, ...] = ()
     deck: Path | None = None
     database: str = ""
+    sign_up: str = "open"
+    private: bool = False
+    url: str = ""
     terms: Terms = Terms()  # noqa: RUF009
     limits: Limits = Limits()  # noqa: RUF009
 
@@ -49,6 +52,7 @@ _RANGES = {
     "settled_games": (0, 10**9),
     "min_free_mb": (0, 10**12),
 }
+_CHOICES = {"rating": tuple(SYSTEMS), "sign_up": ("open", "invitation")}
 _LIMITS = [field.name for field in fields(Limits)]
 _KEYS = [field.name for field in fields(Settings) if field.name not in ("terms", "limits")]
 _KEYS += _LIMITS
@@ -93,20 +97,33 @@ def _checked(key: str, value: object, folder: Path) -> object:
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise ValueError('must be a list of folders, like ["/opt/ruby"].')
         return tuple((folder / Path(item).expanduser()).absolute() for item in value)
-    if key in ("title", "deck", "rating", "database"):
+    if key == "private":
+        if not isinstance(value, bool):
+            raise ValueError(f"must be true or false, without quotes, not {value!r}.")
+        return value
+    if key in ("title", "deck", "database", "url", *_CHOICES):
         if not isinstance(value, str) or "\0" in value:
             raise ValueError("must be text in quotes.")
         if key == "deck":
             return (folder / value).absolute() if value else None
-        if key == "rating" and folded(value) not in SYSTEMS:
-            raise ValueError(f"must be one of {', '.join(SYSTEMS)}, not {value}.")
-        return folded(value) if key == "rating" else value.strip()
+        if key == "url":
+            return _site_address(value)
+        if key in _CHOICES and folded(value) not in _CHOICES[key]:
+            raise ValueError(f"must be one of {', '.join(_CHOICES[key])}, not {value}.")
+        return folded(value) if key in _CHOICES else value.strip()
     low, high = _RANGES.get(key, (1, 10**6))
     if type(value) is not int or not low <= value <= high:
         raise ValueError(
             f"must be a whole number from {low:,} to {high:,}, without quotes, not {value!r}."
         )
     return value
+
+
+def _site_address(value: str) -> str:
+    address = value.strip().rstrip("/").lower()
+    if address and not re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?", address):
+        raise ValueError(f'must be like "https://bots.example.org", with no path, not {value}.')
+    return address
 
 
 def read_moment(value: object) -> datetime:

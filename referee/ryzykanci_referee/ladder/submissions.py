@@ -14,9 +14,10 @@ from ryzykanci_referee.bots.upload import Upload, file_names
 from ryzykanci_referee.check.steps import Check
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder import builds, owners
-from ryzykanci_referee.ladder.models import PENDING, Bot, Source, Status, Submission, Version
+from ryzykanci_referee.ladder.models import PENDING, Bot, Owner, Source, Status, Submission, Version
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.text import printable
 
 _LANGUAGES = {
     ".py": "Python", ".go": "Go", ".rs": "Rust", ".java": "Java", ".ts": "TypeScript",
@@ -32,20 +33,32 @@ def receive(
     ladder.check_room()
     with ladder.writing() as session:
         owner = owners.enrol(session, owner_name)
-        if not dry_run:
-            owners.require_open(session, ladder.settings, owner, received_at)
-            owners.bot_to_replace(owner, upload.program.name, ladder.settings)
-        if session.get(Source, upload.digest) is None:
-            session.add(Source(digest=upload.digest, archive=upload.archive))
-        submission = Submission(
-            owner=owner,
-            name=upload.program.name,
-            digest=upload.digest,
-            received_at=received_at,
-            dry_run=dry_run,
-        )
-        session.add(submission)
-    return submission.id
+        return enqueue(session, ladder.settings, owner, upload, received_at, dry_run).id
+
+
+def enqueue(
+    session: Session,
+    settings: Settings,
+    owner: Owner,
+    upload: Upload,
+    received_at: datetime,
+    dry_run: bool,
+) -> Submission:
+    if not dry_run:
+        owners.require_open(session, settings, owner, received_at)
+        owners.bot_to_replace(owner, upload.program.name, settings)
+    if session.get(Source, upload.digest) is None:
+        session.add(Source(digest=upload.digest, archive=upload.archive))
+    submission = Submission(
+        owner=owner,
+        name=upload.program.name,
+        digest=upload.digest,
+        received_at=received_at,
+        dry_run=dry_run,
+    )
+    session.add(submission)
+    session.flush()
+    return submission
 
 
 def waiting(session: Session) -> list[int]:
@@ -79,8 +92,10 @@ def examine(
         fit = _check(ladder, submission, should_stop)
         with ladder.writing() as session:
             submission = session.get_one(Submission, submission_id)
+            if submission.owner.deleted:
+                return None
             _give_verdict(session, ladder.settings, submission, fit)
-            unwanted = _drop_source_if_unused(session, submission.digest)
+            unwanted = drop_source_if_unused(session, submission.digest)
         if unwanted:
             builds.discard(ladder, submission.digest)
         Path(lock.lock_file).unlink(missing_ok=True)
@@ -92,7 +107,9 @@ def examine(
 def _check(ladder: Ladder, submission: Submission, should_stop: Callable[[], bool]) -> bool:
     def write(line: str) -> None:
         with ladder.writing() as session:
-            session.get_one(Submission, submission.id).log += f"{line}\n"
+            stored = session.get_one(Submission, submission.id)
+            if not stored.owner.deleted:
+                stored.log += f"{printable(line)}\n"
 
     def build(program: Program) -> Program:
         if program.build:
@@ -156,7 +173,7 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
     return f"Accepted. {name} plays from now on."
 
 
-def _drop_source_if_unused(session: Session, digest: str) -> bool:
+def drop_source_if_unused(session: Session, digest: str) -> bool:
     awaited = exists().where(Submission.digest == digest, Submission.status.in_(PENDING))
     if session.scalar(select(exists().where(Version.digest == digest) | awaited)):
         return False

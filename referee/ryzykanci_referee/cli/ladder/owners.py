@@ -51,7 +51,7 @@ def owners(
     with ladder.writing() if add else ladder.reading() as session:
         for name in add or []:
             enrol(session, name)
-        for owner in session.scalars(select(Owner).order_by(Owner.key)):
+        for owner in session.scalars(select(Owner).where(~Owner.deleted).order_by(Owner.key)):
             bots = ", ".join(bot.name for bot in owner.bots if bot.active) or "no bot"
             until = (
                 f" (until {when(owner.extension, ladder.settings.deadline)})"

@@ -1,0 +1,110 @@
+"""Talking to a contest site's API, and the tokens that `login` has saved."""
+
+import ipaddress
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import httpx
+import typer
+
+from ryzykanci_referee.cli.terminal import warn
+from ryzykanci_referee.errors import BadInput, Failed
+
+TOKEN_VARIABLE = "RYZYKANCI_API_TOKEN"
+
+
+class Unreachable(Failed):
+    pass
+
+
+class Server:
+    def __init__(self, typed: str) -> None:
+        """`typed` may be the address of any of its pages, and may lack the scheme."""
+        try:
+            url = httpx.URL(typed.strip() if "://" in typed else f"https://{typed.strip()}")
+        except (httpx.InvalidURL, UnicodeError):
+            url = httpx.URL()
+        if url.scheme not in ("http", "https") or not url.host:
+            raise BadInput(f"{typed}: not a site's address. Give one like https://bots.example.org")
+        local = _is_loopback(url.host)
+        scheme = "http" if local and "://" not in typed else url.scheme
+        self.address = f"{scheme}://{url.netloc.decode()}"
+        if scheme == "http" and not local:
+            warn(f"{self.address} has no TLS, so others on the network can read what is sent.")
+        self._client = httpx.Client(
+            base_url=f"{self.address}/api/v1",
+            headers={"Origin": self.address},
+            timeout=120,
+            trust_env=not local,
+        )
+
+    def use(self, token: str) -> None:
+        if not (token.isascii() and token.isprintable() and token):
+            raise BadInput(f"That is no API token. Copy one from {self.address}/account")
+        self._client.headers["Authorization"] = f"Bearer {token}"
+
+    def ask(self, method: str, path: str, **request: Any) -> Any:
+        try:
+            response = self._client.request(method, path, **request)
+        except httpx.HTTPError as error:
+            raise Unreachable(
+                f"{self.address} does not answer ({error}). Check the address."
+            ) from None
+        if response.status_code == 204:
+            return None
+        if response.is_redirect:
+            raise Failed(f"{self.address} has moved to {response.headers['location']}. Give that.")
+        try:
+            answer = response.json()
+            if response.is_success:
+                return answer
+            raise Failed(str(answer["detail"]))
+        except (ValueError, KeyError, TypeError):
+            kind = Unreachable if response.is_server_error else Failed
+            raise kind(
+                f"{self.address} answered with status {response.status_code}, and not as a "
+                "contest site does. Check the address."
+            ) from None
+
+
+def token_for(server: Server) -> str:
+    if token := os.environ.get(TOKEN_VARIABLE, "").strip() or _saved().get(server.address):
+        return token
+    raise BadInput(
+        f"You have no token for {server.address}. Run `ryzykanci login {server.address}`, or set "
+        f"{TOKEN_VARIABLE}."
+    )
+
+
+def save_token(server: Server, token: str) -> Path:
+    path = _tokens_file()
+    unfinished = path.with_suffix(f".{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.touch(0o600)
+        unfinished.write_text(json.dumps(_saved() | {server.address: token}, indent=2), "utf-8")
+        unfinished.replace(path)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}. Set {TOKEN_VARIABLE} instead.") from None
+    return path
+
+
+def _tokens_file() -> Path:
+    return Path(typer.get_app_dir("ryzykanci"), "tokens.json")
+
+
+def _saved() -> dict[str, str]:
+    """By the site's address. A damaged file counts as empty, and `login` writes it anew."""
+    try:
+        return {site: str(token) for site, token in json.loads(_tokens_file().read_bytes()).items()}
+    except (OSError, ValueError, AttributeError):
+        return {}
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

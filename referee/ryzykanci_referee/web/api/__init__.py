@@ -1,0 +1,1 @@
+"""The JSON API, under /api/v1. The pages' forms call it too."""

@@ -1,0 +1,43 @@
+"""The site: its pages and its API, in one ASGI application."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from ryzykanci_referee.web import metrics
+from ryzykanci_referee.web.api import accounts
+from ryzykanci_referee.web.api.shapes import Problem
+from ryzykanci_referee.web.guard import Guard
+from ryzykanci_referee.web.pages import entrance
+from ryzykanci_referee.web.play import routes as play
+from ryzykanci_referee.web.refusals import REFUSALS, refuse
+from ryzykanci_referee.web.site import Site
+
+API = "/api/v1"
+API_ROUTERS: list[APIRouter] = [accounts.router, play.api]
+PAGE_ROUTERS: list[APIRouter] = [entrance.router, play.pages, metrics.router]
+
+
+def make_app(site: Site) -> FastAPI:
+    app = FastAPI(
+        title="Ryzykanci",
+        version=version("ryzykanci"),
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,  # These two load scripts from other hosts.
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.site, app.state.registry = site, metrics.new_registry(site)
+    for router in API_ROUTERS:
+        refusal = {"model": Problem, "description": "Refused, with the cause."}
+        app.include_router(router, prefix=API, responses={"4XX": refusal, 503: refusal})
+    for router in PAGE_ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")), "static")
+    for kind in REFUSALS:
+        app.add_exception_handler(kind, refuse)
+    app.add_middleware(Guard, site=site)
+    app.add_middleware(metrics.Timing, registry=app.state.registry)
+    return app

@@ -1,0 +1,109 @@
+"""/healthz, and /metrics for Prometheus."""
+
+import time
+from collections.abc import Iterator
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Histogram,
+    ProcessCollector,
+    generate_latest,
+)
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ryzykanci_referee.ladder import submissions
+from ryzykanci_referee.ladder.models import Practice, SetAside
+from ryzykanci_referee.ladder.standings import active_versions, games_stored
+from ryzykanci_referee.web.site import Site, TheSite
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/healthz")
+def health(site: TheSite) -> Response:
+    try:
+        with site.ladder.reading() as session:
+            games_stored(session)
+        healthy = site.backstage.healthy
+    except DBAPIError:
+        healthy = False
+    return JSONResponse({"healthy": healthy}, 200 if healthy else 503)
+
+
+@router.get("/metrics")
+def metrics(request: Request) -> Response:
+    return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)
+
+
+def new_registry(site: Site) -> CollectorRegistry:
+    registry = CollectorRegistry()
+    registry.register(_LadderCollector(site))
+    ProcessCollector(registry=registry)
+    return registry
+
+
+class Timing:
+    """Times every request, by the name of its route, of which there are few."""
+
+    def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:
+        self._app = app
+        self._seconds = Histogram(
+            "ryzykanci_request_seconds",
+            "Time until a response begins.",
+            ["route", "status"],
+            registry=registry,
+            buckets=(0.01, 0.05, 0.2, 1, 5),
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = time.perf_counter()
+
+        async def timed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                route = getattr(scope.get("route"), "name", "other")
+                self._seconds.labels(route, message["status"]).observe(
+                    time.perf_counter() - started
+                )
+            await send(message)
+
+        await self._app(scope, receive, timed)
+
+
+class _LadderCollector(Collector):
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def collect(self) -> Iterator[Metric]:
+        with self._site.ladder.reading() as session:
+            versions = active_versions(session)
+            counters = {
+                "games": ("Games stored.", games_stored(session)),
+                "matches_set_aside": (
+                    "Matches that the host failed three times.",
+                    session.scalar(select(func.count(SetAside.id))),
+                ),
+            }
+            gauges = {
+                "bots": ("Bots on the ladder.", len(versions)),
+                "bots_benched": ("Of those, benched.", sum(bool(v.benched) for v in versions)),
+                "submissions_waiting": ("Not yet checked.", len(submissions.waiting(session))),
+                "practice_waiting": (
+                    "Practice matches not yet played.",
+                    session.scalar(select(func.count()).where(Practice.waiting)),
+                ),
+                "healthy": (
+                    "1 unless the ladder is stopped or paused.",
+                    self._site.backstage.healthy,
+                ),
+            }
+        for name, (meaning, value) in counters.items():
+            yield CounterMetricFamily(f"ryzykanci_{name}", meaning, value)
+        for name, (meaning, value) in gauges.items():
+            yield GaugeMetricFamily(f"ryzykanci_{name}", meaning, value)

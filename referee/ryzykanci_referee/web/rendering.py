@@ -1,0 +1,54 @@
+"""Jinja, with everything escaped."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ryzykanci_referee.text import counted, printable
+
+
+def _moment(at: datetime) -> Markup:
+    """site.js turns it into the reader's own time."""
+    tag = Markup('<time datetime="{}">{}</time>')
+    return tag.format(at.isoformat(timespec="seconds"), f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
+
+
+def _ordinal(place: int) -> str:
+    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10)
+    return f"{place}{ending or 'th'}"
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {
+    "counted": counted,
+    "printable": printable,
+    "moment": _moment,
+    "ordinal": _ordinal,
+    "number": "{:,}".format,
+    "tenths": "{:.1f}".format,
+    "percent": "{:.0%}".format,
+}
+
+
+def fragment(template: str, /, **values: Any) -> Markup:
+    """Part of a page, which knows nothing of its reader and so can be cached."""
+    return Markup(_TEMPLATES.get_template(template).render(values))
+
+
+def page(request: Request, template: str, code: int = 200, /, **values: Any) -> HTMLResponse:
+    """The template extends site/base.html, and is also given `user`, `settings` and `path`."""
+    settings = request.app.state.site.ladder.settings
+    known = {"user": request.state.user, "settings": settings, "path": request.scope["path"]}
+    return HTMLResponse(_TEMPLATES.get_template(template).render(known | values), code)
