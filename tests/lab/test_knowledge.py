@@ -41,7 +41,7 @@ def decisions(seat_count, seed, cards=STANDARD_DECK):
     minds, heard = [Knowledge(cards) for _ in range(seat_count)], [0] * seat_count
     while not state.is_over:
         seat = state.seat
-        minds[seat].observe(state.history(seat)[heard[seat] :])
+        minds[seat].observe(state.history(seat, heard[seat]))
         heard[seat] = len(state.events)
         yield state, minds[seat]
         state.apply(random.choice(state.legal_moves))
@@ -167,11 +167,11 @@ def test_a_buried_card_is_deduced_from_those_that_were_played():
 
 
 def test_reshuffled_cards_lie_under_the_old_deck():
-    discards = []
-    for state, knowledge in decisions(4, 3):
-        if state.round == 3:
-            break
+    game = decisions(4, 3)
+    state, knowledge = next(game)
+    while state.round < 3:
         discards = state.discards
+        state, knowledge = next(game)
     assert state.events[-1].reshuffled
     under = Counter(discards + state.events[-2].lost)
     decks = {sample(state, knowledge, Random(seed)).deck for seed in range(50)}
@@ -207,6 +207,15 @@ def test_the_luck_to_come_is_the_samplers():
         assert world.round == 2 and isinstance(world.events[-1], RoundStarted)
         threats.add(world.threats)
     assert len(threats) > 5
+
+
+def test_a_history_may_be_read_from_any_event_on():
+    state = State(3, 2)
+    state.play_out(Random(2))
+    assert any(isinstance(getattr(event, "move", None), ReturnCard) for event in state.events)
+    for seat in range(3):
+        whole = state.history(seat)
+        assert all(state.history(seat, n) == whole[n:] for n in range(len(whole) + 2))
 
 
 def test_a_forfeit_is_part_of_the_world():

@@ -96,7 +96,7 @@ class Comparison:
         self.test = SequentialTest(design.bound, standard)
         self.worst: list[BadDeal] = []
         self._deals_begun = 0
-        self._thinking = 0.0
+        self._thinking = 1e-6  # Seconds. Bots that do not start take none.
 
     def play(
         self,
@@ -127,7 +127,7 @@ class Comparison:
     def _next_match(self, most_deals: int) -> Match:
         """Long enough to be worth its process starts, but little is played past the verdict."""
         design, first, deals = self._design, self._deals_begun, _FIRST_DEALS
-        if self._thinking:
+        if self.test.deals:
             starts = sum(map(len, design.seatings))
             worthwhile = starts * _SECONDS_FOR_EACH_START * self.test.deals / self._thinking
             deals = math.ceil(min(worthwhile, max(64, first), _MOST_GAMES / design.games))

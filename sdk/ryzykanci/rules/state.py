@@ -194,9 +194,13 @@ class State:
             intimidated=self.intimidated,
         )
 
-    def history(self, seat: int) -> list[Event]:
-        """The events so far, as a seat may see them."""
-        return history_seen_by(seat, self.events)
+    def history(self, seat: int, start: int = 0) -> list[Event]:
+        """The events so far, from number `start` on, as a seat may see them."""
+        # Who may see a returned card follows from the move before it.
+        first = max(0, start - 1)
+        while 0 < first < len(self.events) and not isinstance(self.events[first], Moved):
+            first -= 1
+        return history_seen_by(seat, self.events[first:])[start - first :]
 
     # Rounds and turns
 

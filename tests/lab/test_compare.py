@@ -1,0 +1,237 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from helpers import PATIENT, ROOT, eventually, need, replays, ryzykanci, sdk_bot, start
+from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
+from ryzykanci_referee.runs.comparison import NEW, OLD, Design
+from ryzykanci_referee.runs.revision import find_revised
+
+sys.path.append(str(ROOT / "scripts"))
+from simulate_compare import against_a_field, against_each_other, simulate
+
+FIRST = "def choose(self, view, moves): return moves[0]"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("RYZYKANCI_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("t")))
+
+
+def compared(*words, **options):
+    return json.loads(ryzykanci("compare", *words, "--json", *PATIENT, **options).stdout)
+
+
+# The test
+
+
+@pytest.mark.parametrize(("field", "model"), [(0, against_each_other), (1, against_a_field)])
+def test_the_error_rates_hold_although_it_looks_after_every_deal(field, model):
+    design, standard = Design.of(4, field), Standard(margin=0.1)
+    equals, _ = simulate(design, model(4, 0, 0.3), standard, 400)
+    assert equals[Verdict.BETTER] + equals[Verdict.WORSE] <= 0.05 * 400
+    unequals, _ = simulate(design, model(4, 0.1, 0.3), standard, 400)
+    assert unequals[Verdict.BETTER] >= 0.9 * 400
+
+
+def test_rare_large_differences_do_not_fool_it():
+    """NEW is a little ahead in nine deals of ten, and far behind in the tenth."""
+
+    def draw(random):
+        return 0.1 if random.random() < 0.9 else -0.9
+
+    verdicts, _ = simulate(Design.of(2, 0), draw, Standard(margin=0.1), 400)
+    assert verdicts[Verdict.BETTER] + verdicts[Verdict.WORSE] <= 0.05 * 400
+
+
+@pytest.mark.parametrize("bound", [0.4, 0.5, 1])
+@pytest.mark.parametrize(
+    ("sign", "verdict", "most"), [(1, "better", 12), (-1, "worse", 12), (0, "equal", 150)]
+)
+def test_deals_that_are_all_alike_give_a_quick_verdict(bound, sign, verdict, most):
+    test = SequentialTest(bound, Standard())
+    assert test.interval() == (-bound, bound)
+    while test.verdict is Verdict.UNDECIDED:
+        test.add(sign * bound)
+    assert test.verdict == verdict and test.deals <= most
+
+
+@pytest.mark.parametrize("difference", [-0.1, 0, 0.05, 0.1])
+def test_the_interval_agrees_with_the_verdict(difference):
+    random, draw = Random(1), against_each_other(4, difference, 0.3)
+    for _ in range(10):
+        test = SequentialTest(0.5, Standard(margin=0.1))
+        while test.verdict is Verdict.UNDECIDED:
+            test.add(draw(random))
+        low, high = test.interval()
+        agrees = {"better": low >= 0, "worse": high <= 0, "equal": -0.1001 < low < high < 0.1001}
+        assert agrees[test.verdict] and low <= test.mean <= high
+
+
+@pytest.mark.parametrize("field", range(8))
+@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+def test_both_hold_every_seat_equally_and_meet_the_whole_field(seats, field):
+    design = Design.of(seats, field)
+    held = Counter(place for seating in design.seatings for place in enumerate(seating))
+    assert {held[s, bot] for s in range(seats) for bot in (NEW, OLD)} == {
+        design.seats_held // seats
+    }
+    assert {bot for _, bot in held} == set(range(2 + field))
+    for one, other in zip(design.seatings[::2], design.seatings[1::2], strict=True):
+        assert all(a == b > OLD or {a, b} == {NEW, OLD} for a, b in zip(one, other, strict=True))
+
+
+# The command
+
+
+def test_a_seed_gives_the_same_outcome_with_any_jobs(tmp_path):
+    results = []
+    for jobs in 1, 3:
+        folder = tmp_path / str(jobs)
+        words = "--seats", 3, "--seed", 0, "--jobs", jobs, "--replays", folder
+        result = compared("random", "greedy", *words)
+        assert all(Path(p).parent == folder for d in result["worst_deals"] for p in d["replays"])
+        results.append([result[key] for key in ("verdict", "games", "interval", "new", "old")])
+    games = replays(tmp_path / "1")
+    assert results[0] == results[1] and games == replays(tmp_path / "3")
+    assert results[0][:2] == ["worse", len(games)] and len(games) < 60
+    wins = Counter(game["players"][game["result"]["winner"]] for game in games)
+    assert result["difference"] == pytest.approx(
+        (wins["random"] - wins["greedy"]) / len(games) / 1.5
+    )
+    assert games[0]["players"] == ["random", "greedy", "random"]
+    assert games[1]["players"] == ["greedy", "random", "greedy"]
+    deals = [json.dumps(game["events"][0]) for game in games]
+    assert deals[::2] == deals[1::2] and len(set(deals)) == len(games) // 2
+
+
+def test_a_bot_equals_itself():
+    result = compared("random", "random", "--seats", 2, "--margin", 0.2)
+    assert (result["verdict"], result["difference"], result["worst_deals"]) == ("equal", 0, [])
+
+
+def test_against_a_field_it_stops_at_the_most_games(tmp_path):
+    words = "--against", "saboteur", "--seats", 2, "--games", 11, "--replays", tmp_path
+    result = compared("greedy", "random", *words)
+    assert (result["verdict"], result["games"]) == ("undecided", 8)
+    assert [game["players"] for game in replays(tmp_path)] == 2 * [
+        ["greedy", "saboteur"],
+        ["random", "saboteur"],
+        ["saboteur", "greedy"],
+        ["saboteur", "random"],
+    ]
+
+
+def test_forfeits_are_told_apart_and_the_worst_deals_can_be_replayed(tmp_path):
+    bot = sdk_bot(tmp_path / "buggy.py", "def choose(self, view, moves): return 1 // 0")
+    done = ryzykanci("compare", bot, "random", "--seats", 2, *PATIENT)
+    assert "ZeroDivisionError" in done.stderr and "Win rate after" in done.stderr
+    assert "buggy is worse than random.\nbuggy had " in done.stdout
+    paths = [line.split()[-1] for line in done.stdout.splitlines() if "ryzykanci replay" in line]
+    assert len(paths) == 6
+    ryzykanci("replay", paths[0], "--verify")
+
+
+def test_stopping_reports_the_deals_so_far(tmp_path):
+    words = "random", "random", "--seats", 2, "--margin", 1e-6, "--replays", tmp_path, "--json"
+    process = start("compare", *words, "--jobs", 1, *PATIENT)
+    try:
+        eventually(lambda: any(tmp_path.glob("*.json")))
+    finally:
+        process.terminate()
+    result = json.loads(process.communicate()[0])
+    assert (result["verdict"], result["games"]) == ("undecided", len(replays(tmp_path)))
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--margin", "3"], "For 3%, give 0.03"),
+        (["--alpha", "nan"], "--alpha must be above 0"),
+        (["--games", "7", "--against", "random"], "One deal takes 8 games"),
+        (["--seats", "6"], "2 to 5 seats"),
+    ],
+)
+def test_a_wrong_call_is_explained(words, message):
+    assert message in ryzykanci("compare", "greedy", "random", *words, status=2).stderr
+
+
+# Revisions
+
+
+def git(folder, *words):
+    who = "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"
+    subprocess.run(["git", *who, *words], cwd=folder, check=True, capture_output=True)
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """Its bot, in `bots/my @bot`, was sound in the first commit and is broken in the second."""
+    need("git")
+    top = tmp_path / "żółw"
+    folder = top / "bots/my @bot"
+    folder.mkdir(parents=True)
+    (folder / "bot.toml").write_text(
+        """build = '''python -c "import shutil; shutil.copy('../lone.py', 'made.py')" '''\n"""
+        'run = "python made.py"\n'
+    )
+    (top / ".gitattributes").write_text("*.py export-ignore\n")
+    git(top, "init")
+    for body in FIRST, "def choose(self, view, moves): return None":
+        sdk_bot(top / "bots/lone.py", body)
+        git(top, "add", ".")
+        git(top, "commit", "-m", "sound" if body == FIRST else "broken")
+    return top
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_revision_is_built_and_played_and_the_repository_is_untouched(repository):
+    before = contents(repository)
+    result = compared("lone.py", "my @bot@HEAD~1", "--seats", 2, cwd=repository / "bots")
+    assert (result["verdict"], result["old"]["name"]) == ("worse", "my @bot@HEAD~1")
+    assert (result["new"]["forfeits"], result["old"]["forfeits"]) == (result["games"], 0)
+    assert contents(repository) == before
+
+
+@pytest.mark.parametrize("revision", ["HEAD^", "HEAD@{1}", "@~", ":/sound"])
+def test_any_spelling_of_a_revision_finds_a_file(repository, revision):
+    assert FIRST in find_revised(f"{repository}/bots/lone.py@{revision}").file.read_text()
+
+
+def test_a_bot_may_be_the_whole_repository_or_gone_from_it(repository):
+    (repository / "bot.toml").write_text('run = "python bots/lone.py"\n')
+    git(repository, "add", ".")
+    git(repository, "commit", "-m", "whole")
+    (repository / "bots/lone.py").unlink()
+    assert find_revised(f"{repository}@HEAD").name == "żółw@HEAD"
+    assert find_revised(f"{repository}/bots/lone.py@HEAD").file.exists()
+    with pytest.raises(BadInput, match=r"In HEAD~1: .*żółw: there is no bot\.toml"):
+        find_revised(f"{repository}@HEAD~1")
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("/bots/lone.py@HEAD~9", "knows no revision"),
+        ("/bots/lone.py@--all", "knows no revision"),
+        ("/bots/lone.py@^HEAD", "knows no revision"),
+        ("/bots/lone.py@HEAD:bots", "knows no revision"),
+        ("/bots/lone.py@HEAD; echo", "knows no revision"),
+        ("/bots/lone.py@", "give a path and a git revision"),
+        ("/bots/other.py@HEAD", "there is no .* in HEAD"),
+        ("/..@HEAD", "not in a git repository"),
+    ],
+)
+def test_a_wrong_revision_is_explained(repository, ending, message):
+    with pytest.raises(BadInput, match=message):
+        find_revised(f"{repository}{ending}")
