@@ -57,7 +57,7 @@ def heaps(treasure: Sequence[Card]) -> Iterator[Heap]:
     for symbol in ARTIFACTS:
         if alike := tuple(card for card in treasure if card.symbol is symbol):
             bonus = score(alike) - len(alike)
-            words = counted(len(alike), str(symbol)) + (f" + {bonus} for threes" if bonus else "")
+            words = counted(len(alike), str(symbol)) + (f" + {bonus} bonus" if bonus else "")
             yield Heap(alike, words, score(alike))
     for character in Character:
         colour = [card for card in treasure if card.character is character]

@@ -19,6 +19,7 @@ from ryzykanci import (
     ReturnCard,
     SwapCards,
     SwapHands,
+    Symbol,
     TakeBack,
     Threat,
     View,
@@ -35,8 +36,9 @@ EFFECTS = {
     Character.AERONAUT: "You trade another card of your row for one in an opponent's row.",
     Character.PROFESSOR: "You draw a card, then put any card of your hand under the deck.",
     Character.COLLECTOR: "You give an opponent a card, and they give you one of theirs.",
-    Character.HUNTER: "You name a character that nobody may play, not even you.",
+    Character.HUNTER: "You intimidate a character: nobody may play it, not even you.",
 }
+_STUCK = "You are stuck: each character in your hand was in your row already, or intimidated"
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,9 @@ class Button:
 
 
 @dataclass(frozen=True)
-class Risk:
+class _Risk:
     """What an open threat would do to the row as it is now."""
 
-    threat: int
     words: str
     positions: tuple[int, ...]
     """Empty if luck or a choice decides them."""
@@ -74,31 +75,40 @@ class Prompt:
     buttons: tuple[Button, ...]
     tips: dict[str, str]
     """By target."""
-    risks: tuple[Risk, ...]
+    dooms: dict[str, tuple[str, ...]]
+    """By target, the cards of the row that it would cost."""
 
 
-def prompt(view: View, moves: Sequence[Move], names: Sequence[str]) -> Prompt:
-    title, *asks = _words(view, moves[0], names)
+def prompt(view: View, moves: Sequence[Move], names: Sequence[str], stuck: bool) -> Prompt:
+    title, *asks = _words(view, moves[0], names, stuck)
     options = [Option(i, clicks) for i, move in enumerate(moves) for clicks in _clicks(view, move)]
     buttons = {button.target: button for move in moves for button in _buttons(view, move, names)}
     tips = {f"hand:{i}": _tip(view, card, moves) for i, card in enumerate(view.hand)}
-    risks = tuple(_risk(view, threat) for threat in view.threats)
-    return Prompt(title, tuple(asks), tuple(options), tuple(buttons.values()), tips, risks)
+    dooms: dict[str, Sequence[int]] = {
+        f"pair:{i}": (i, i + 1) for i in range(len(view.expedition)) if f"pair:{i}" in buttons
+    }
+    for threat in view.threats:
+        risk = _risk(view, threat)
+        tips[f"threat:{threat.value}"] = f"What if you faced the {threat} now? {risk.words}"
+        dooms[f"threat:{threat.value}"] = risk.positions
+    rows = {target: tuple(f"row:{view.seat}:{p}" for p in lost) for target, lost in dooms.items()}
+    return Prompt(title, tuple(asks), tuple(options), tuple(buttons.values()), tips, rows)
 
 
-def _words(view: View, move: Move, names: Sequence[str]) -> tuple[str, ...]:
+def _words(view: View, move: Move, names: Sequence[str], stuck: bool) -> tuple[str, ...]:
     match move:
         case PlayCard():
             return (
                 "Your turn",
-                "Pick a card from your hand. Your row takes each character once, and what "
-                "survives its threat is yours to keep.",
-                "Now pick an end of your row. Only the Trap and the Rope bridge care about order."
+                "Pick a card from your hand. Your row takes each character once. When you run out "
+                "of cards to play, you face a threat, and bank what it spares.",
+                "Now pick a + at either end of your row. Order matters only to two threats: "
+                "the Trap and the Rope bridge."
                 if view.expedition
-                else "Now put it in your row.",
+                else "Now pick the + to start your row with it.",
             )
         case SwapHands():
-            return "Your Adventurer", "Pick an opponent. The two of you trade whole hands."
+            return "Your Adventurer", "Pick an opponent below. The two of you trade whole hands."
         case TakeBack():
             return "Your Guide", "Pick a card in your row. It returns to your hand."
         case SwapCards():
@@ -123,14 +133,15 @@ def _words(view: View, move: Move, names: Sequence[str]) -> tuple[str, ...]:
         case Intimidate():
             return (
                 "Your Artifact Hunter",
-                "Pick a character. Nobody may play it, not even you, until the round ends or "
-                "another Hunter picks.",
+                "Pick a character to intimidate. Nobody may play it, not even you, until the round "
+                "ends or another Hunter picks.",
             )
         case FaceThreat():
+            why = _STUCK if stuck else "You have no card left"
+            what = "pick a threat" if len(view.threats) > 1 else "take the last threat"
             return (
                 "Your expedition ends",
-                "You have no card left to play, so pick a threat to face. What it spares becomes "
-                "your treasure.",
+                f"{why}. Now {what} to face. You bank the cards that it spares.",
                 "Pick the two neighbours that fall from the bridge.",
             )
 
@@ -189,15 +200,15 @@ def _gain(view: View, lost: Sequence[Card]) -> int:
     return score([*view.treasure, *kept]) - score(view.treasure)
 
 
-def _risk(view: View, threat: Threat) -> Risk:
+def _risk(view: View, threat: Threat) -> _Risk:
     row, ways = view.expedition, _ways(view, threat)
     losses = [loss for way in ways for loss in threat.outcomes(row, way.position)]
     gains = [_gain(view, loss) for loss in losses]
     span = f"{min(gains)} to " if min(gains) < max(gains) else ""
     takes = counted(len(losses[0]), "card") if losses[0] else "nothing"
     how = "" if len(losses) == 1 else " at random" if len(ways) == 1 else " of your choice"
-    words = f"Takes {takes}{how}. You bank {span}{counted(max(gains), 'point')}."
-    return Risk(threat, words, lost_positions(row, losses[0], ways[0]) if not how else ())
+    words = f"It takes {takes}{how}. You bank {span}{counted(max(gains), 'point')}."
+    return _Risk(words, lost_positions(row, losses[0], ways[0]) if not how else ())
 
 
 def _tip(view: View, card: Card, moves: Sequence[Move]) -> str:
@@ -206,5 +217,17 @@ def _tip(view: View, card: Card, moves: Sequence[Move]) -> str:
         why = "intimidated" if card.character is view.intimidated else "in your row already"
         return f"You cannot play this: the {card.character} is {why}."
     if playable and len(view.hand) == 1:
-        return f"{card}. Your last card has no effect, and ends your expedition."
-    return f"{card}. {EFFECTS[card.character]}"
+        effect = "your last card has no effect, and you face a threat."
+    else:
+        effect = EFFECTS[card.character][0].lower() + EFFECTS[card.character][1:]
+    dangers = " or the ".join(str(t) for t in view.threats if t.takes([card], 0))
+    danger = f" The {dangers} would take it." if dangers else ""
+    return f"{card}: {_worth(card)}.{danger} When played, {effect}"
+
+
+def _worth(card: Card) -> str:
+    if card.symbol is Symbol.MAP:
+        return f"a point for each {card.character} that you bank"
+    points = counted(score([card]), "point")
+    bonus = score([card] * 3) - 3 * score([card])
+    return f"{points}, and {bonus} more for three {card.symbol}s" if bonus else points

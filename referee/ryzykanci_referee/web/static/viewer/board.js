@@ -17,8 +17,8 @@ export function drawBoard(game, step, you = null) {
   );
 }
 
-export const cardStrip = (cards) =>
-  el("span", { class: "rz-cards" }, cards.map((card) => slot(card)));
+export const cardStrip = (cards, marks = "") =>
+  el("span", { class: "rz-cards" }, cards.map((card) => slot(card, marks)));
 
 export const shownName = (name) => (name === "you" ? "You" : name);
 

@@ -1,0 +1,145 @@
+"""Makes the bots' moves at every table.
+
+It is one thread, so one bot runs at a time, on one core, however many people play. A bot's process
+is only a cache: when it is started again, it is told the game so far.
+"""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from queue import Empty, SimpleQueue
+
+import psutil
+from sqlalchemy.exc import NoResultFound
+
+from ryzykanci_referee.bots.limits import MB
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.errors import Failed, HostFault, Stopped
+from ryzykanci_referee.ladder.builds import built
+from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.match.seat import BotSeat
+from ryzykanci_referee.web.play.table import Table
+
+MAX_PROCESSES = 24
+PROCESS_IDLE_SECONDS = 60.0
+RETRY_SECONDS = 5.0
+TRIES = 6
+# These bots share their core with the site, and its pauses are not their fault.
+_EXTRA_RESERVE_MS = 3000
+_TICK = 0.25
+_logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Running:
+    seat: BotSeat
+    used_at: float
+
+
+class Dealer:
+    def __init__(self, ladder: Ladder) -> None:
+        self._ladder = ladder
+        self._queue: SimpleQueue[Table | None] = SimpleQueue()
+        self._running: dict[tuple[Table, int], _Running] = {}
+        """By table and seat."""
+        self._failures: dict[Table, int] = {}
+        self._resting: dict[Table, float] = {}
+        """Until when."""
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="dealer", daemon=True)
+        self._thread.start()
+
+    def attend(self, table: Table) -> None:
+        """Call once each time that a table begins to wait."""
+        self._queue.put(table)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._queue.put(None)
+        self._thread.join()
+
+    def _work(self) -> None:
+        try:
+            while not self._closing.is_set():
+                with suppress(Empty):
+                    if table := self._queue.get(timeout=_TICK):
+                        self._serve(table)
+                self._tidy()
+        finally:
+            for key in list(self._running):
+                self._put_away(key)
+
+    def _serve(self, table: Table) -> None:
+        """One decision, and then the next table's turn."""
+        if table.sight.status != "waiting":
+            self._failures.pop(table, None)
+            return
+        try:
+            if (seat := table.advance()) is not None:
+                self._bot(table, seat).decide([table.game])
+                self._failures.pop(table, None)
+                self.attend(table)
+        except Stopped:
+            pass
+        except (Failed, NoResultFound):
+            table.abandon("One of these bots can no longer run here. Please pick other opponents.")
+        except Exception as error:
+            expected = isinstance(error, HostFault)
+            _logger.error("The host failed a game in the browser: %s", error, exc_info=not expected)
+            self._try_later(table)
+
+    def _try_later(self, table: Table) -> None:
+        for key in [key for key in self._running if key[0] is table]:
+            self._put_away(key)
+        failures = self._failures.pop(table, 0) + 1
+        if failures < TRIES:
+            table.delay("The server could not run a bot. Your game is safe, and it will try again.")
+            self._failures[table] = failures
+            self._resting[table] = time.monotonic() + RETRY_SECONDS
+        else:
+            table.abandon("The server cannot run bots just now, so nobody wins. Please try later.")
+
+    def _bot(self, table: Table, seat: int) -> BotSeat:
+        if running := self._running.get((table, seat)):
+            running.used_at = time.monotonic()
+            return running.seat
+        self._make_room()
+        stop = self._closing.is_set
+        program = built(self._ladder, table.opponents[seat].digest, table.names[seat], stop)
+        clock = replace(table.clock, reserve_ms=table.clock.reserve_ms + _EXTRA_RESERVE_MS)
+        bot = BotSeat(program, seat, clock, Log(), stop)
+        self._running[table, seat] = _Running(bot, time.monotonic())
+        bot.start()
+        bot.await_ready()
+        bot.game_started(table.game)
+        return bot
+
+    def _make_room(self) -> None:
+        """For one more process, with memory to spare for a table of the ladder's."""
+        settings = self._ladder.settings
+        needed = (settings.seats + 1) * settings.limits.memory_mb * MB
+        while len(self._running) >= MAX_PROCESSES or (
+            len(self._running) >= settings.seats and psutil.virtual_memory().available < needed
+        ):
+            self._put_away(min(self._running, key=lambda key: self._running[key].used_at))
+
+    def _tidy(self) -> None:
+        now = time.monotonic()
+        for (table, seat), running in list(self._running.items()):
+            if (
+                table.is_closed
+                or seat in table.game.state.forfeited
+                or now > running.used_at + PROCESS_IDLE_SECONDS
+            ):
+                self._put_away((table, seat))
+        for table in [table for table, until in self._resting.items() if until < now]:
+            del self._resting[table]
+            self.attend(table)
+
+    def _put_away(self, key: tuple[Table, int]) -> None:
+        try:
+            self._running.pop(key).seat.close()
+        except Exception:
+            _logger.exception("A bot of a game in the browser did not end cleanly.")

@@ -1,0 +1,135 @@
+"""One game between a person and bots, and all that the person may know of it."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ryzykanci import Fault, Forfeited
+from ryzykanci.rules.replay import Replay
+from ryzykanci_referee.bots.program import unique_names
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.ladder.fixtures import Entrant
+from ryzykanci_referee.match.game import Game
+from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.narrator import YOU
+from ryzykanci_referee.web.tabletop.ending import Ending, ending
+from ryzykanci_referee.web.tabletop.prompts import Prompt, prompt
+from ryzykanci_referee.web.tabletop.steps import THREATS, Chronicle, Step
+
+SEAT = 0
+"""The person's."""
+
+_FAULTS = {
+    Fault.NO_START: "did not start",
+    Fault.CRASH: "crashed",
+    Fault.TIMEOUT: "ran out of time",
+    Fault.BAD_ANSWER: "gave an answer that is not a legal move",
+    Fault.ERROR: "failed with an error",
+    Fault.LIMIT: "broke one of the server's limits",
+}
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A table as its person sees it."""
+
+    status: Literal["choosing", "waiting", "over", "abandoned"]
+    names: tuple[str, ...]
+    seat: int
+    threats: dict[int, str]
+    """What each takes."""
+    turn: int
+    """The number of steps so far. A move must quote it."""
+    steps: tuple[Step, ...]
+    prompt: Prompt | None = None
+    ending: Ending | None = None
+    forfeits: tuple[str, ...] = ()
+    trouble: str = ""
+    """What went wrong at the server."""
+
+
+class Table:
+    """While its status is "waiting", the game is the dealer's alone to touch.
+
+    The bots' moves are shown together, so not even their pace tells who had a choice.
+    """
+
+    sight: Sight
+
+    def __init__(self, opponents: Sequence[Entrant], terms: Terms, deal: int) -> None:
+        self.opponents = dict(enumerate(opponents, SEAT + 1))
+        """By seat."""
+        self.names = tuple(unique_names([YOU, *(entrant.label for entrant in opponents)]))
+        self.clock = terms.clock
+        self.game = Game.dealt(1, len(self.names), deal, terms.cards)
+        self._chronicle = Chronicle(self.game.state.copy(), self.names, [SEAT])
+        self._choosing = threading.Lock()
+        self.moved_at = time.monotonic()
+        self._show()
+
+    @property
+    def is_closed(self) -> bool:
+        return self.sight.status in ("over", "abandoned")
+
+    def look(self, since: int = 0) -> Sight:
+        sight = self.sight
+        return replace(sight, steps=sight.steps[since:])
+
+    def choose(self, turn: int, move: int) -> bool:
+        """Make the person's move. True if the table now waits for the dealer."""
+        with self._choosing:
+            if self.sight.status != "choosing" or turn != self.sight.turn:
+                raise Failed("The game has moved on since that choice was offered. Look again.")
+            moves = self.game.state.legal_moves
+            if not 0 <= move < len(moves):
+                raise BadInput(f"There is no move {move}. Give one from 0 to {len(moves) - 1}.")
+            self.game.play(moves[move])
+            self.moved_at = time.monotonic()
+            self._show()
+            return not self.game.state.is_over and self.game.state.seat != SEAT
+
+    def advance(self) -> int | None:
+        """The bot that must choose next. With None, the game is the person's again.
+
+        A person makes even a forced move, and so sees it coming.
+        """
+        state = self.game.state
+        while not state.is_over and state.seat != SEAT:
+            if len(state.legal_moves) > 1 and state.seat not in state.forfeited:
+                return state.seat
+            state.apply(self.game.any_move())
+        self._show()
+        return None
+
+    def delay(self, why: str) -> None:
+        self.sight = replace(self.sight, trouble=why)
+
+    def abandon(self, why: str) -> None:
+        self.sight = replace(self.sight, status="abandoned", trouble=why)
+
+    def replay(self) -> Replay:
+        if self.sight.status != "over":
+            raise Failed("A replay shows every hand, so it must wait for the end of the game.")
+        events = tuple(self.game.state.events)
+        return Replay(self.names, events, self.game.result, random_seeds=())
+
+    def _show(self) -> None:
+        state, names = self.game.state, self.names
+        self._chronicle.catch_up(state.events)
+        steps = tuple(self._chronicle.steps[SEAT])
+        forfeits = tuple(
+            f"{names[event.seat]} {_FAULTS[event.fault]}. It forfeits and comes last, and random "
+            "moves finish its game."
+            for event in state.events
+            if isinstance(event, Forfeited)
+        )
+        sight = Sight("waiting", names, SEAT, THREATS, len(steps), steps, forfeits=forfeits)
+        if state.is_over:
+            sight = replace(sight, status="over", ending=ending(state, names))
+        elif state.seat == SEAT:
+            stuck = bool(steps[-1].places[SEAT].stuck)
+            asked = prompt(state.view(SEAT), state.legal_moves, names, stuck)
+            sight = replace(sight, status="choosing", prompt=asked)
+        self.sight = sight
