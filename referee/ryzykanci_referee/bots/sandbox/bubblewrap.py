@@ -10,7 +10,6 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Collection, Iterator
-from pathlib import Path
 
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.bots.sandbox import caches
