@@ -1,9 +1,10 @@
 """A ladder's standings, grades, games and sources, as files for other programs."""
 
 import csv
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from sqlalchemy import select
@@ -46,6 +47,15 @@ def spreadsheet_cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
         return f"'{value}"
     return round(value, 4) if isinstance(value, float) else value
+
+
+def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
+    """Without the BOM that Excel needs."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(row.keys() for row in rows[:1])
+    writer.writerows(map(spreadsheet_cell, row.values()) for row in rows)
+    return text.getvalue()
 
 
 def _write(stem: Path, rows: Iterable[Mapping[str, object]]) -> None:

@@ -7,17 +7,45 @@ from fastapi import APIRouter, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from ryzykanci_referee.web import metrics
-from ryzykanci_referee.web.api import accounts
+from ryzykanci_referee.web.api import (
+    accounts,
+    admin,
+    bots,
+    contest,
+    games,
+    people,
+    practice,
+    submissions,
+)
 from ryzykanci_referee.web.api.shapes import Problem
 from ryzykanci_referee.web.guard import Guard
-from ryzykanci_referee.web.pages import entrance
+from ryzykanci_referee.web.pages import admin as admin_pages
+from ryzykanci_referee.web.pages import entrance, guides, own, watching
 from ryzykanci_referee.web.play import routes as play
 from ryzykanci_referee.web.refusals import REFUSALS, refuse
 from ryzykanci_referee.web.site import Site
 
 API = "/api/v1"
-API_ROUTERS: list[APIRouter] = [accounts.router, play.api]
-PAGE_ROUTERS: list[APIRouter] = [entrance.router, play.pages, metrics.router]
+API_ROUTERS: list[APIRouter] = [
+    contest.router,
+    bots.router,
+    games.router,
+    submissions.router,
+    practice.router,
+    play.api,
+    accounts.router,
+    admin.router,
+    people.router,
+]
+PAGE_ROUTERS: list[APIRouter] = [
+    watching.router,
+    guides.router,
+    entrance.router,
+    own.router,
+    admin_pages.router,
+    play.pages,
+    metrics.router,
+]
 
 
 def make_app(site: Site) -> FastAPI:

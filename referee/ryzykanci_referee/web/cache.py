@@ -27,7 +27,7 @@ class Cache:
     def get(self, key: Hashable, seconds: float, make: Callable[[], T]) -> T:
         """While one thread renews a value, the others get the old one, if it is not much older."""
         with self._lock:
-            entry = self._entries[key] = self._entries.pop(key, None) or _Entry()
+            entry = self._entries[key] = self._entries.pop(key, _Entry())
             if len(self._entries) > self._size:
                 del self._entries[next(iter(self._entries))]
         age = time.monotonic() - entry.made_at

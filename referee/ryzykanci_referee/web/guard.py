@@ -8,13 +8,13 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ryzykanci_referee.bots.limits import MB
-from ryzykanci_referee.ladder import tokens
+from ryzykanci_referee.ladder import class_list, tokens
 from ryzykanci_referee.ladder.models import Purpose
 from ryzykanci_referee.web.refusals import refuse
 from ryzykanci_referee.web.site import COOKIE, NOT_SIGNED_IN, Site, User
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_BODY_LIMIT, _CLASS_LIST_LIMIT = 64 * 1024, MB
+_BODY_LIMIT = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -116,7 +116,7 @@ class Guard:
     def _cut_off(self, request: Request, receive: Receive) -> Receive:
         left = {
             "/api/v1/submissions": self._site.ladder.settings.limits.packed_mb * MB,
-            "/api/v1/admin/class-list": _CLASS_LIST_LIMIT,
+            "/api/v1/admin/class-list": class_list.SIZE_LIMIT,
         }.get(request.scope["path"], _BODY_LIMIT)
         size = f"{left // MB} MB" if left >= MB else f"{left // 1024} KB"
         refusal = HTTPException(413, f"This is larger than the limit of {size}. Send less.")

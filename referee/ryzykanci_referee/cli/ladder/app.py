@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from ryzykanci_referee.cli.ladder import contest, keeping, owners, running
+from ryzykanci_referee.cli.ladder import accounts, contest, keeping, owners, running
 
 app = typer.Typer(no_args_is_help=True, help="Keep a ladder of submitted bots.")
 
@@ -18,6 +18,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         owners.withdraw,
         owners.practice,
     ],
+    "The site's accounts": [accounts.admin, accounts.class_list],
     "Ending a contest": [contest.freeze, contest.unfreeze, contest.extend, contest.finals],
     "Keeping it": [keeping.verify, keeping.game, keeping.export, keeping.backup, keeping.restore],
 }

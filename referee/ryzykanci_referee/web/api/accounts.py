@@ -44,13 +44,20 @@ class NewPassword(Password):
 class Me(BaseModel):
     id: int
     nickname: str
+    owner_id: int = Field(description="Whose bots are theirs. A team's members share it.")
     team: str | None
     admin: bool
 
     @classmethod
     def of(cls, account: Account) -> "Me":
         team = account.owner.name if account.owner.team else None
-        return cls(id=account.id, nickname=account.nickname, team=team, admin=account.admin)
+        return cls(
+            id=account.id,
+            nickname=account.nickname,
+            owner_id=account.owner_id,
+            team=team,
+            admin=account.admin,
+        )
 
 
 class TokenName(Asked):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Depends, HTTPException, Path, Query
+from fastapi import Depends, HTTPException, Path, Query, Response
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from sqlalchemy import Select
 from sqlalchemy.orm import InstrumentedAttribute, Session
@@ -54,7 +54,9 @@ class Paging:
     ) -> tuple[Sequence[R], int | None]:
         """Rows by `column`, and the next cursor. New rows do not shift the pages."""
         query = query.add_columns(column).where(column < (self.cursor or LARGEST))
-        rows = session.execute(query.order_by(column.desc()).limit(self.limit + 1)).all()
+        rows: Sequence[Any] = session.execute(
+            query.order_by(column.desc()).limit(self.limit + 1)
+        ).all()
         more = rows[self.limit - 1][-1] if len(rows) > self.limit else None
         return [row[0] for row in rows[: self.limit]], more
 
@@ -84,3 +86,14 @@ def raw_body(media_type: str) -> dict[str, Any]:
     """OpenAPI for a route whose body is a file, as it is."""
     content = {media_type: {"schema": {"type": "string", "format": "binary"}}}
     return {"requestBody": {"required": True, "content": content}}
+
+
+def file_of(media_type: str) -> dict[str, Any]:
+    """The options of a route that answers with a file."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    """`name` must be our own, and never a user's."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)

@@ -15,10 +15,14 @@ function valuesOf(form) {
   return values;
 }
 
-/** A file is the whole body, and the other fields then go in the query. */
-function send(form) {
+/** A file is the whole body, with the other fields in the query. A button with data-asks only asks. */
+function send(form, submitter) {
   const { method } = form.dataset;
   const chooser = form.querySelector("[type=file]");
+  if (submitter?.dataset.asks) {
+    const given = Object.entries(valuesOf(form)).filter(([, value]) => value !== null);
+    return fetch(`${submitter.dataset.asks}?${new URLSearchParams(given)}`);
+  }
   if (!chooser) {
     const body = method === "DELETE" ? null : JSON.stringify(valuesOf(form));
     return fetch(form.action, { method, body, headers: { "Content-Type": "application/json" } });
@@ -29,17 +33,13 @@ function send(form) {
   return fetch(`${form.action}?${new URLSearchParams({ ...valuesOf(form), filename: file.name })}`, { method, body: file });
 }
 
-async function follow(form, response) {
-  const { then } = form.dataset;
-  if (then === "download") {
-    const download = /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1];
-    Object.assign(document.createElement("a"), { href: URL.createObjectURL(await response.blob()), download }).click();
-    form.querySelector(".secret").hidden = false;
-    return;
-  }
+async function follow(form, response, then) {
   const answer = response.status === 204 ? {} : await response.json();
   if (then === "stay") {
     for (const place of form.querySelectorAll("[data-shows]")) place.textContent = answer[place.dataset.shows];
+    for (const link of form.querySelectorAll("[data-saves]")) {
+      link.href = URL.createObjectURL(new Blob(["\ufeff", answer[link.dataset.saves]], { type: "text/csv" }));
+    }
     form.querySelector(".secret").hidden = false;
   } else if (then) location.assign(then.replace("{id}", answer.id));
   else location.reload();
@@ -54,8 +54,8 @@ document.addEventListener("submit", async (event) => {
   error.textContent = "";
   form.ariaBusy = "true";
   try {
-    const response = await send(form);
-    if (response.ok) await follow(form, response);
+    const response = await send(form, event.submitter);
+    if (response.ok) await follow(form, response, event.submitter?.dataset.asks ? "stay" : form.dataset.then);
     else error.textContent = (await response.json()).detail;
   } catch (failure) {
     error.textContent = failure instanceof RangeError ? failure.message : "The server did not answer. Try again.";

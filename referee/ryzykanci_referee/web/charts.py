@@ -1,0 +1,81 @@
+"""Where things go in the pages' charts, in percent of a chart's width and height."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.ladder.models import RatingPoint
+from ryzykanci_referee.rating.skill import Rating
+from ryzykanci_referee.web.api.bots import Version
+
+_VERSIONS, _POINTS = 8, 60
+"""At most, in a plot and in each of its curves."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, ratings: Iterable[Rating]) -> "Scale":
+        """Wide enough for three sigmas, but not of a new bot, which would crush all others."""
+        ends = [r.mu + side * 3 * min(r.sigma, 2) for r in ratings for side in (-1, 1)] or [25]
+        return cls(min(ends) - 0.3, max(ends) + 0.3)
+
+    def __call__(self, value: float) -> float:
+        return round(min(100, max(0, 100 * (value - self.low) / (self.high - self.low))), 1)
+
+    @property
+    def ticks(self) -> list[float]:
+        step = next(s for s in (0.25, 0.5, 1, 2, 5, 10, math.inf) if self.high - self.low < 6 * s)
+        return [n * step for n in range(math.ceil(self.low / step), int(self.high // step) + 1)]
+
+
+@dataclass(frozen=True)
+class Curve:
+    version: Version
+    left: float
+    width: float
+    line: str
+    """The points of a polyline through its skill."""
+    band: str
+    """Those of a polygon three sigmas to either side, whose lower edge is the rating."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    scale: Scale
+    curves: list[Curve]
+
+
+def rating_plot(session: Session, versions: Sequence[Version], shown: Version) -> Plot:
+    """The versions around the one that is shown, side by side, each from its first game on."""
+    played = [version for version in versions if version.games]
+    nearest = sorted(played, key=lambda version: abs(version.number - shown.number))[:_VERSIONS]
+    histories = [(v, _history(session, v)) for v in played if v in nearest]
+    scale = Scale.around(
+        rating for _, points in histories for _, rating in points[len(points) // 5 :]
+    )
+    curves = []
+    for index, (version, points) in enumerate(histories):
+        left, width = 100 * index / len(histories), 100 / len(histories)
+        placed = [(left + width * n / version.games, r) for n, r in [(0, Rating()), *points]]
+        line, upper, lower = (
+            [f"{x:.1f},{100 - scale(r.mu + side * r.sigma):.1f}" for x, r in placed]
+            for side in (0, 3, -3)
+        )
+        curves.append(Curve(version, left, width, " ".join(line), " ".join(upper + lower[::-1])))
+    return Plot(scale, curves)
+
+
+def _history(session: Session, version: Version) -> list[tuple[int, Rating]]:
+    query = select(RatingPoint.games, RatingPoint.mu, RatingPoint.sigma)
+    rows = session.execute(
+        query.filter_by(version_id=version.id).order_by(RatingPoint.match_id)
+    ).all()
+    kept = rows[:: -max(1, math.ceil(len(rows) / _POINTS))][::-1]
+    return [(games, Rating(mu, sigma)) for games, mu, sigma in kept]

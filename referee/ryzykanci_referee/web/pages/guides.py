@@ -1,0 +1,47 @@
+"""What a newcomer reads."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, Request, Response
+
+from ryzykanci import Threat
+from ryzykanci_referee.bots.kits import Language
+from ryzykanci_referee.web.api import contest, practice, submissions
+from ryzykanci_referee.web.rendering import page
+from ryzykanci_referee.web.site import MaybeUser, TheSite
+
+router = APIRouter(include_in_schema=False)
+_VERSION = version("ryzykanci")
+
+
+@router.get("/start")
+async def start_page(request: Request, site: TheSite) -> Response:
+    return page(
+        request,
+        "site/start.html",
+        languages=list(Language),
+        url=site.link(request),
+        release=_VERSION,
+    )
+
+
+@router.get("/rules")
+async def rules_page(request: Request) -> Response:
+    return page(request, "site/rules.html", threats=list(Threat))
+
+
+@router.get("/server")
+def server_page(request: Request, site: TheSite, user: MaybeUser) -> Response:
+    rates = {"submissions": submissions.RATE, "practice": practice.RATE}
+    terms = contest.get_contest(site, user)
+    return page(request, "site/server.html", contest=terms, rates=rates, release=_VERSION)
+
+
+@router.get("/api")
+def api_page(request: Request, site: TheSite) -> Response:
+    groups: dict[str, list[tuple[str, str, str]]] = {}
+    for path, operations in request.app.openapi()["paths"].items():
+        for method, operation in operations.items():
+            line = (method.upper(), path, operation.get("description", operation["summary"]))
+            groups.setdefault(operation["tags"][0], []).append(line)
+    return page(request, "site/api.html", groups=groups, url=site.link(request))

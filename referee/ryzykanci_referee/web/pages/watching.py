@@ -1,0 +1,144 @@
+"""The leaderboard, the finals, bots and games. What all readers see alike is cached."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from markupsafe import Markup
+
+from ryzykanci.decoding import decode_replay
+from ryzykanci_referee.ladder.totals import totals_of
+from ryzykanci_referee.rating.skill import Rating
+from ryzykanci_referee.web.api import bots, contest, games
+from ryzykanci_referee.web.api.shapes import Paging, PathId, QueryId, download, found
+from ryzykanci_referee.web.charts import Scale, rating_plot
+from ryzykanci_referee.web.one_file import one_file
+from ryzykanci_referee.web.rendering import fragment, page
+from ryzykanci_referee.web.site import MaybeUser, Site, TheSite, User
+from ryzykanci_referee.web.story import story
+
+router = APIRouter(include_in_schema=False)
+_BOT_SECONDS, _GAMES_SHOWN, _OPPONENTS_SHOWN = 20, 15, 12
+
+
+@router.get("/")
+def leaderboard_page(request: Request, site: TheSite) -> Response:
+    def make() -> dict[str, object]:
+        return {
+            "contest": contest.get_contest(site, None),
+            "finals": contest.get_finals(site),
+            "table": _table(contest.ladder_standings(site)),
+        }
+
+    return page(
+        request, "site/leaderboard.html", **site.cache.get("/", contest.BOARD_SECONDS, make)
+    )
+
+
+@router.get("/finals")
+def finals_page(request: Request, site: TheSite) -> Response:
+    def make() -> dict[str, object]:
+        rows = contest.finals_standings(site)
+        return {"finals": contest.get_finals(site), "podium": rows[:3], "table": _table(rows)}
+
+    return page(
+        request, "site/finals.html", **site.cache.get("/finals", contest.BOARD_SECONDS, make)
+    )
+
+
+def _table(rows: list[contest.Standing]) -> Markup:
+    scale = Scale.around(Rating(row.mu, row.sigma) for row in rows if not row.benched)
+    return fragment("site/standings.html", rows=rows, scale=scale)
+
+
+@dataclass(frozen=True)
+class _BotPage:
+    bot: bots.Bot
+    version: bots.Version
+    rank: int | None
+    record: Markup
+
+
+@router.get("/bots/{bot_id}")
+def bot_page(
+    request: Request,
+    site: TheSite,
+    user: MaybeUser,
+    bot_id: PathId,
+    version: QueryId = None,
+    only: games.Only | None = None,
+    cursor: QueryId = None,
+    opponents: Annotated[Literal["all"] | None, Query()] = None,
+) -> Response:
+    make = partial(_bot_page, site, bot_id, version, only, cursor, opponents is not None)
+    shown = site.cache.get(make.args[1:], _BOT_SECONDS, partial(make, None))
+    private = user is not None and user.may_read(shown.bot.owner_id)
+    return page(request, "site/bot.html", private=private, **vars(make(user) if private else shown))
+
+
+def _bot_page(
+    site: Site,
+    bot_id: int,
+    number: int | None,
+    only: games.Only | None,
+    cursor: int | None,
+    all_opponents: bool,
+    user: User | None,
+) -> _BotPage:
+    bot = bots.get_bot(bot_id, site, user)
+    wanted = (v for v in bot.versions if (v.number == number if number else v.active))
+    version = found(next(wanted, None if number else bot.versions[-1]), "version")
+    ranks = {(row.bot_id, row.version): row.rank for row in contest.ladder_standings(site)}
+    played = games.list_games(site, Paging(cursor, _GAMES_SHOWN), version.id, only)
+    with site.ladder.reading() as session:
+        totals = totals_of(session, version.id)
+        record = fragment(
+            "site/bot_record.html",
+            bot=bot,
+            version=version,
+            plot=rating_plot(session, bot.versions, version),
+            statistics=bots.statistics(version.games, totals),
+            opponents=bots.opponents(session, totals, None if all_opponents else _OPPONENTS_SHOWN),
+            met=len(totals.met),
+            games=played,
+            only=only,
+        )
+    return _BotPage(bot, version, ranks.get((bot.id, version.number)), record)
+
+
+@router.get("/games")
+def games_page(
+    request: Request, site: TheSite, cursor: QueryId = None, match: QueryId = None
+) -> Response:
+    def make() -> Markup:
+        played = games.list_games(site, Paging(cursor, 25), match_id=match)
+        return fragment("site/games_list.html", games=played, match=match)
+
+    listed = site.cache.get(("/games", cursor, match), contest.BOARD_SECONDS, make)
+    return page(request, "site/games.html", listed=listed, match=match)
+
+
+@router.get("/games/{game_id}")
+def game_page(request: Request, site: TheSite, game_id: PathId) -> Response:
+    game = games.get_game(game_id, site)
+    return page(request, "site/game.html", game=game, story_url=f"/games/{game_id}/story")
+
+
+@router.get("/games/{game_id}/story")
+def game_story(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
+    """For the viewer alone, and so not in the API."""
+    return Response(_story(games.showing(site, game_id, user)), media_type="application/json")
+
+
+@lru_cache(maxsize=32)
+def _story(showing: games.Showing) -> str:
+    told = story(decode_replay(showing.replay()), showing.own_seats)
+    return json.dumps(told, separators=(",", ":"))
+
+
+@router.get("/games/{game_id}/offline")
+def game_offline(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
+    html = one_file(decode_replay(games.showing(site, game_id, user).replay()))
+    return download(html.encode(), f"game-{game_id}.html", "text/html")

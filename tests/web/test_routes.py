@@ -1,0 +1,268 @@
+"""Every route, as a stranger, as another user, as the owner and as an admin."""
+
+import io
+import re
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+
+from helpers import eventually
+from ladders import Club
+from ryzykanci_referee.web.app import API, API_ROUTERS, PAGE_ROUTERS
+from sites import PASSWORD, Server, enter, ok
+
+PRINTED, NOTED, RAISED, CODE, NAME = "pr1nted", "n0ted", "ra1sed", "c0mment", "Lovelace"
+SECRETS = (PRINTED, NOTED, RAISED, CODE, NAME)
+MARKUP = "<img src=x onerror=alert(1)>"
+BOT = f"""
+def choose(self, view, moves):  # {CODE}
+    print("{PRINTED} {MARKUP}", flush=True)
+    self.note("{NOTED} {MARKUP}")
+    if view.round == 2 and FAIL.exists():
+        raise ValueError("{RAISED} {MARKUP}")
+    return moves[0]
+"""
+
+# The status for a stranger, another user, the owner and an admin. A page sends a stranger to the
+# sign-in form instead of 401.
+ALL = (200, 200, 200, 200)
+USERS = (401, 200, 200, 200)
+OWNER = (401, 403, 200, 200)
+ADMIN = (401, 403, 403, 200)
+GUEST = (404, 404, 200, 404)
+READS = {
+    "/": ALL,
+    "/finals": ALL,
+    "/bots/{bot_id}": ALL,
+    "/games": ALL,
+    "/games/{game_id}": ALL,
+    "/games/{game_id}/story": ALL,
+    "/games/{game_id}/offline": ALL,
+    "/start": ALL,
+    "/rules": ALL,
+    "/server": ALL,
+    "/api": ALL,
+    "/sign-in": ALL,
+    "/sign-up": ALL,
+    "/welcome": (409, 409, 409, 409),
+    "/my": USERS,
+    "/account": USERS,
+    "/submissions/{submission_id}": OWNER,
+    "/practice/{practice_id}": OWNER,
+    "/versions/{version_id}/logs": OWNER,
+    "/admin": ADMIN,
+    "/admin/accounts/{account_id}": ADMIN,
+    "/play": ALL,
+    "/play/{table_id}": GUEST,
+    "/play/{table_id}/replay": (404, 404, 409, 404),
+    "/healthz": ALL,
+    "/metrics": ALL,
+    "/api/v1/contest": ALL,
+    "/api/v1/standings": ALL,
+    "/api/v1/finals": ALL,
+    "/api/v1/finals/standings": ALL,
+    "/api/v1/kits/{language}": ALL,
+    "/api/v1/bots": ALL,
+    "/api/v1/bots/{bot_id}": ALL,
+    "/api/v1/versions/{version_id}/statistics": ALL,
+    "/api/v1/versions/{version_id}/opponents": ALL,
+    "/api/v1/versions/{version_id}/ratings": ALL,
+    "/api/v1/versions/{version_id}/logs": OWNER,
+    "/api/v1/versions/{version_id}/source": OWNER,
+    "/api/v1/games": ALL,
+    "/api/v1/games/{game_id}": ALL,
+    "/api/v1/games/{game_id}/replay": ALL,
+    "/api/v1/submissions": USERS,
+    "/api/v1/submissions/{submission_id}": OWNER,
+    "/api/v1/practice": USERS,
+    "/api/v1/practice/{practice_id}": OWNER,
+    "/api/v1/tables/{table_id}": GUEST,
+    "/api/v1/tables/{table_id}/story": (404, 404, 409, 404),
+    "/api/v1/me": USERS,
+    "/api/v1/tokens": USERS,
+    "/api/v1/admin/finals/estimate": ADMIN,
+    "/api/v1/admin/grades": ADMIN,
+    "/api/v1/admin/accounts": ADMIN,
+    "/api/v1/admin/invitations": ADMIN,
+}
+# In this order, with a body that is valid, so that only who is asking decides.
+WRITES = {
+    "PUT /bots/{bot_id}/active": (
+        (401, 403, 200, 403),
+        lambda ids: {"version_id": ids["version_id"]},
+    ),
+    "POST /practice": (
+        (401, 403, 201, 403),
+        lambda ids: {"version_id": ids["version_id"], "deals": 1},
+    ),
+    "POST /submissions": ((401, 201, 201, 201), b"raise SystemExit"),
+    "POST /tables/{table_id}/moves": ((404, 404, 409, 404), {"turn": 999, "move": 0}),
+    "POST /tables": ((201, 201, 201, 201), {"opponents": ["random"]}),
+    "POST /tokens": ((401, 201, 201, 201), {}),
+    "DELETE /tokens/{token_id}": ((401, 404, 204, 404), None),
+    "PUT /me/password": (USERS, {"password": PASSWORD, "new_password": PASSWORD}),
+    "PUT /admin/versions/{version_id}/bench": (ADMIN, {"reason": None}),
+    "PUT /admin/freeze": (ADMIN, {"frozen": False}),
+    "PUT /admin/owners/{owner_id}/extension": (ADMIN, {"until": ""}),
+    "POST /admin/finals": ((401, 403, 403, 202), {"games_each": 1}),
+    "DELETE /admin/finals": ((401, 403, 403, 204), None),
+    "PATCH /admin/accounts/{account_id}": (ADMIN, {"blocked": False}),
+    "POST /admin/accounts/{account_id}/link": ((401, 403, 403, 201), None),
+    "DELETE /admin/accounts/{account_id}": ((401, 403, 403, 204), None),
+    "POST /admin/invitations": ((401, 403, 403, 201), {}),
+    "DELETE /admin/invitations/{invitation_id}": ((401, 403, 403, 204), None),
+    "POST /admin/class-list": (ADMIN, b"name\nGrace"),
+    "POST /me/deletion": ((401, 403, 403, 403), {"password": "not the password"}),
+    "POST /accounts": ((409, 409, 409, 409), {"nickname": "bob", "password": PASSWORD}),
+    "POST /session": ((401, 401, 401, 401), {"nickname": "Bob", "password": "not the password"}),
+    "POST /session/link": ((409, 409, 409, 409), {"link": "guessed", "password": PASSWORD}),
+    "DELETE /session": ((401, 204, 204, 204), None),
+}
+
+
+@pytest.fixture(scope="module")
+def contest(tmp_path_factory):
+    club = Club(tmp_path_factory.mktemp("routes"))
+    with Server(club) as server:
+        admin, other, owner = server.admin(), server.user("Bob"), server.user(MARKUP)
+        fail = club.parent / "fail"
+        top = f"import pathlib; FAIL = pathlib.Path({str(fail)!r})"
+        submission = enter(owner, club.bot("<i>bot", BOT, top))
+        fail.touch()
+        [version] = ok(owner.get(f"{API}/bots/{submission['bot_id']}"))["versions"]
+        asked = {"version_id": version["id"], "against": [1], "deals": 1}
+        practice = ok(owner.post(f"{API}/practice", json=asked))["id"]
+        match = eventually(lambda: ok(owner.get(f"{API}/practice/{practice}"))["match_id"], 300)
+        ok(admin.post(f"{API}/admin/class-list", content=f"name\nAda {NAME}"))
+        ids = {
+            "bot_id": submission["bot_id"],
+            "version_id": version["id"],
+            "submission_id": submission["id"],
+            "practice_id": practice,
+            "game_id": ok(owner.get(f"{API}/games?match_id={match}"))["items"][0]["id"],
+            "owner_id": owner.me["owner_id"],
+            "account_id": ok(admin.get(f"{API}/admin/accounts?search={NAME}"))["items"][0]["id"],
+            "token_id": ok(owner.post(f"{API}/tokens", json={"name": MARKUP}))["id"],
+            "invitation_id": ok(admin.post(f"{API}/admin/invitations", json={}))["id"],
+            "table_id": ok(owner.post(f"{API}/tables", json={"opponents": ["random"]}))["id"],
+            "language": "python",
+        }
+        visitors = (server.stranger(), other, owner, admin)
+        yield SimpleNamespace(server=server, club=club, ids=ids, visitors=visitors)
+
+
+def readable(response):
+    if not response.content.startswith(b"PK"):
+        return response.text
+    with zipfile.ZipFile(io.BytesIO(response.content)) as files:
+        return "".join(files.read(name).decode(errors="replace") for name in files.namelist())
+
+
+def status(response):
+    to_sign_in = response.headers.get("location", "").startswith("/sign-in?next=")
+    return 401 if to_sign_in else response.status_code
+
+
+def write(client, route, ids, **options):
+    (method, path), body = route.split(), WRITES[route][1]
+    body = body(ids) if callable(body) else body
+    options |= {"content": body} if isinstance(body, bytes) else {"json": body}
+    return client.request(method, f"{API}{path.format(**ids)}?filename=a.py", **options)
+
+
+def test_every_route_has_its_expectation():
+    routes = {
+        f"{method} {prefix}{route.path}"
+        for prefix, routers in ((API, API_ROUTERS), ("", PAGE_ROUTERS))
+        for router in routers
+        for route in router.routes
+        for method in route.methods
+    }
+    stated = {f"GET {path}" for path in READS} | {r.replace(" ", f" {API}") for r in WRITES}
+    assert routes == stated
+
+
+@pytest.mark.parametrize("path", READS)
+def test_who_may_read(contest, path):
+    # The admin and the owner go first, so that what they are shown would be in any cache.
+    answers = [visitor.get(path.format(**contest.ids)) for visitor in contest.visitors[::-1]][::-1]
+    assert tuple(map(status, answers)) == READS[path]
+    for answer in answers[:2]:
+        assert not [secret for secret in SECRETS if secret in readable(answer)]
+    for answer in answers:
+        assert "default-src 'self'" in answer.headers["content-security-policy"]
+        assert "no-store" in answer.headers["cache-control"]
+        if answer.headers.get("content-type", "").startswith("text/html"):
+            assert MARKUP not in answer.text and "<i>bot" not in answer.text
+            assert not re.search(r'(src|href)="(https?:)?//', answer.text)
+
+
+@pytest.mark.parametrize(
+    ("path", "secrets"),
+    [
+        ("/games/{game_id}/story", (NOTED, RAISED)),
+        ("/games/{game_id}/offline", (NOTED, RAISED)),
+        ("/api/v1/games/{game_id}/replay", (NOTED, RAISED)),
+        ("/versions/{version_id}/logs", (PRINTED, RAISED)),
+        ("/api/v1/versions/{version_id}/logs", (PRINTED, RAISED)),
+        ("/api/v1/versions/{version_id}/source", (CODE,)),
+    ],
+)
+def test_the_owner_and_the_admin_do_get_the_secrets(contest, path, secrets):
+    for visitor in contest.visitors[2:]:
+        text = readable(visitor.get(path.format(**contest.ids)))
+        assert [secret for secret in secrets if secret in text] == list(secrets)
+
+
+def test_why_a_bot_is_benched_is_for_its_owner(contest):
+    stranger, other, owner, admin = contest.visitors
+    bench = f"{API}/admin/versions/{contest.ids['version_id']}/bench"
+    ok(admin.put(bench, json={"reason": "pl4giarism"}))
+    bot = f"/bots/{contest.ids['bot_id']}"
+    for path in (bot, API + bot, f"{API}/bots"):
+        assert ["pl4giarism" in v.get(path).text for v in (owner, other, stranger)] == [1, 0, 0]
+    for path in ("/", f"{API}/standings"):
+        assert "benched" in other.get(path).text and "pl4giarism" not in other.get(path).text
+    assert other.get(f"{API}/submissions?everyone=true").status_code == 403
+    ok(admin.put(bench, json={"reason": None}))
+
+
+def test_a_private_site_shows_strangers_only_the_way_in(contest):
+    stranger, other, *_ = contest.visitors
+    contest.club.set(private=True)
+    try:
+        eventually(lambda: status(stranger.get("/")) == 401)
+        paths = [*READS, f"{API}/openapi.json"]
+        shown = {path for path in paths if status(stranger.get(path.format(**contest.ids))) != 401}
+        assert shown == {"/sign-in", "/sign-up", "/welcome", "/healthz"}
+        taken = {route for route in WRITES if status(write(stranger, route, contest.ids)) != 401}
+        assert taken == {"POST /accounts", "POST /session/link"}
+        assert (
+            other.get("/").status_code == stranger.get("/static/site/site.css").status_code == 200
+        )
+    finally:
+        contest.club.set(private=False)
+        eventually(lambda: status(stranger.get("/")) == 200)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Origin": ""},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_no_other_page_can_use_a_visitors_cookie(contest, headers):
+    for route in WRITES:
+        answer = write(contest.visitors[3], route, contest.ids, headers=headers)
+        assert answer.status_code == 403 and "own pages" in answer.text, route
+
+
+def test_who_may_write(contest):
+    for route, (expected, _) in WRITES.items():
+        answers = [write(visitor, route, contest.ids) for visitor in contest.visitors]
+        assert tuple(map(status, answers)) == expected, (route, [a.text for a in answers])
