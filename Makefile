@@ -36,7 +36,7 @@ lock: .venv/installed-dev
 		--custom-compile-command "make lock" --no-annotate pyproject.toml -o requirements.lock
 
 benchmark: .venv/installed
-	$(BIN)/python scripts/benchmark.py
+	$(BIN)/ryzykanci bench
 
 .venv/pyvenv.cfg:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or later was not found. Install it, or set PYTHON."; exit 1; }

@@ -6,3 +6,19 @@ def club(tmp_path):
     from ladders import Club
 
     return Club(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from servers import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+def new_database(request):
+    """A function that gives an empty database's URL, or None for SQLite."""
+    if request.param == "sqlite":
+        return lambda: None
+    return request.getfixturevalue("postgres").new_database

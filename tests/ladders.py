@@ -2,16 +2,19 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
+import signal
+import subprocess
+from contextlib import contextmanager
 
-from helpers import ryzykanci, sdk_bot
+from sqlalchemy import text
+
+from helpers import COMMAND, ryzykanci, sdk_bot
 from ryzykanci_referee.bots.upload import pack
-from ryzykanci_referee.ladder import audit, submissions
+from ryzykanci_referee.ladder import audit, database, submissions
 from ryzykanci_referee.ladder.founding import found_ladder
 from ryzykanci_referee.ladder.models import Status
-from ryzykanci_referee.ladder.settings import now
-from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.ladder.settings import now, template
+from ryzykanci_referee.ladder.store import Ladder, configured_url
 
 PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
 
@@ -19,8 +22,12 @@ PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
 class Club:
     """A ladder without a sandbox, whose clock a busy machine cannot run out."""
 
-    def __init__(self, parent):
+    def __init__(self, parent, url=None):
         self.parent, self.folder = parent, parent / "mój ladder"
+        if url:
+            self.folder.mkdir()
+            (self.folder / "ladder.toml").write_text(template(), "utf-8")
+            self.set(database=url)
         found_ladder(self.folder)
         self.set(move_ms=1000, reserve_ms=20_000)
 
@@ -60,9 +67,16 @@ class Club:
         done = submissions.examine(self.open(), self.queue(owner, path), lambda: False)
         assert done.status == Status.ACCEPTED, done.log
 
-    def sql(self, query):
-        with closing(sqlite3.connect(self.folder / "ladder.db", timeout=60)) as database, database:
-            return database.execute(query).fetchall()
+    def sql(self, query, **values):
+        url = configured_url(self.folder)
+        engine = database.connect(database.postgres_url(url) if url else self.folder / "ladder.db")
+        writing = not query.startswith("SELECT")
+        try:
+            with engine.execution_options(writing=writing).begin() as connection:
+                result = connection.execute(text(query), values)
+                return [tuple(row) for row in result] if result.returns_rows else []
+        finally:
+            engine.dispose()
 
     def count(self, rows):
         return self.sql(f"SELECT count(*) FROM {rows}")[0][0]
@@ -73,3 +87,16 @@ class Club:
             found = list(audit.problems(session))
         ladder.engine.dispose()
         return found
+
+
+@contextmanager
+def running(club, *words, said=None):
+    """Yields the process, and a function that gives what it has said."""
+    said = said or club.parent / "said"
+    with said.open("w") as file:
+        run = subprocess.Popen([*COMMAND, *map(str, words)], stdout=file, stderr=file)
+    try:
+        yield run, said.read_text
+    finally:
+        run.send_signal(signal.SIGINT)
+        run.wait()

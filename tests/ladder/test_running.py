@@ -7,28 +7,14 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
 
 import psutil
 import pytest
 
-from helpers import COMMAND, eventually, need, ryzykanci
-from ladders import PLAYS, Club
+from helpers import eventually, need, ryzykanci
+from ladders import PLAYS, Club, running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a ladder needs Linux")
-
-
-@contextmanager
-def running(club, *words, said=None):
-    """Yields the process, and a function that gives what it has said."""
-    said = said or club.parent / "said"
-    with said.open("w") as file:
-        run = subprocess.Popen([*COMMAND, *map(str, words)], stdout=file, stderr=file)
-    try:
-        yield run, said.read_text
-    finally:
-        run.send_signal(signal.SIGINT)
-        run.wait()
 
 
 def once_entered(club, name, misdeed):

@@ -15,22 +15,30 @@ from ryzykanci_referee.match.replay_file import unpack
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    club = Club(tmp_path_factory.mktemp("played"))
+def played(tmp_path_factory, new_database):
+    club = Club(tmp_path_factory.mktemp("played"), new_database())
     club.do("run", "--games", 8)
     club.do("backup", club.parent / "backup.zip")
     return club
 
 
 @pytest.fixture
-def copy(played, tmp_path):
+def club(tmp_path, new_database):
+    return Club(tmp_path, new_database())
+
+
+@pytest.fixture
+def copy(played, tmp_path, new_database):
     club = Club.__new__(Club)
     club.parent, club.folder = tmp_path, tmp_path / "restored"
     club.do("restore", played.parent / "backup.zip")
+    if url := new_database():
+        club.do("move", url)
     return club
 
 
-def test_init_enters_the_yardsticks_once(tmp_path):
+def test_init_enters_the_yardsticks_once(tmp_path, new_database, monkeypatch):
+    monkeypatch.setenv("RYZYKANCI_DATABASE", new_database() or "")
     ryzykanci("ladder", "init", "--ladder", tmp_path / "l")
     table = json.loads(
         ryzykanci("ladder", "standings", "--ladder", tmp_path / "l", "--json").stdout
@@ -46,7 +54,8 @@ def test_init_enters_the_yardsticks_once(tmp_path):
 def test_the_migrations_give_the_models(club):
     with club.open().engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
-    assert club.sql("PRAGMA journal_mode") == [("wal",)]
+        if connection.dialect.name == "sqlite":
+            assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
 def test_a_run_plays_whole_matches_at_smaller_tables(played):
@@ -77,7 +86,8 @@ def test_each_game_records_its_settings(copy):
     copy.set(seats=2, move_ms=777, deck="deck.toml")
     copy.do("run", "--games", 2)
     rows = copy.sql(
-        "SELECT settings FROM matches JOIN conditions c ON c.id = conditions_id ORDER BY matches.id"
+        "SELECT CAST(settings AS TEXT) FROM matches m JOIN conditions c ON c.id = conditions_id "
+        "ORDER BY m.id"
     )
     first, *_, last = (json.loads(settings) for (settings,) in rows)
     assert (first["seats"], first["move_ms"], 16 in first["cards"]) == (3, 1000, True)
@@ -97,15 +107,15 @@ def test_each_game_records_its_settings(copy):
             "random version 1 in the ladder: wins",
         ),
         ("UPDATE seats SET score = 99 WHERE game_id = 5", "Game 5: the stored result"),
-        ("UPDATE games SET replay = x'00' WHERE id = 2", "Game 2: "),
-        (f"UPDATE games SET replay = x'{zlib.compress(b'').hex()}' WHERE id = 2", "Game 2: "),
+        ("UPDATE games SET replay = :junk WHERE id = 2", "Game 2: "),
+        ("UPDATE games SET replay = :empty WHERE id = 2", "Game 2: "),
         ("DELETE FROM seats WHERE game_id = 9", "has 2 of its 3 games"),
         ("UPDATE rating_history SET sigma = 1 WHERE match_id = 2", "Match 2: the rating history"),
-        ("UPDATE sources SET archive = x'00'", "do not match their digest"),
+        ("UPDATE sources SET archive = :junk", "do not match their digest"),
     ],
 )
 def test_verify_finds_damage(copy, change, words):
-    copy.sql(change)
+    copy.sql(change, junk=b"\0", empty=zlib.compress(b""))
     assert words in copy.do("verify", status=1).stderr
 
 
@@ -121,7 +131,8 @@ def test_another_rating_system_rates_every_game_again(copy):
 
 def test_a_newer_ladder_is_refused_untouched(club):
     club.sql("UPDATE alembic_version SET version_num = '9999'")
-    (club.folder / "ladder.toml").write_text("a_later_setting = 1")
+    with (club.folder / "ladder.toml").open("a") as file:
+        file.write("a_later_setting = 1")
     before = {path.name: path.read_bytes() for path in club.folder.iterdir()}
     for words in (["standings"], ["run"], ["submit", "greedy", "--owner", "a"]):
         assert "newer release" in club.do(*words, status=2).stderr

@@ -1,22 +1,46 @@
-"""Building a bot at home as a ladder would: from its upload, in the sandbox, once."""
+"""Bots built from their uploads, as a ladder builds them, and kept by digest on this machine."""
 
 import os
 import shutil
 import tempfile
+import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ryzykanci_referee.bots.build import build_copy
-from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox import caches
 from ryzykanci_referee.bots.upload import pack, unpack
+from ryzykanci_referee.errors import HostFault
 
 _KEPT, _DAY = 20, 86_400
+_ARCHIVE = "sources.zip"
+_building: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+
+
+class NotKept(HostFault):
+    pass
+
+
+def packed(program: Program, sandbox: Sandbox | None) -> Program:
+    """With its sources in place of its folder, so that any machine can build it."""
+    source = program.file or program.folder
+    if source is None:
+        return replace(program, sandbox=sandbox)
+    upload = pack(source, sandbox.limits if sandbox else Limits())
+    return replace(
+        upload.program,
+        name=program.name,
+        sandbox=sandbox,
+        digest=upload.digest,
+        sources=lambda: upload.archive,
+    )
 
 
 def sandboxed(
@@ -26,23 +50,59 @@ def sandboxed(
     afresh: bool = False,
 ) -> Program:
     """Ready to run. `afresh` builds it even if that was done before. Raises Failed or HostFault."""
-    source = program.file or program.folder
-    if source is None:
-        return replace(program, sandbox=sandbox)
-    upload = pack(source, sandbox.limits)
-    target = caches.builds() / upload.digest
-    program = replace(upload.program, name=program.name, folder=target, sandbox=sandbox)
-    if afresh or not target.exists():
-        with tempfile.TemporaryDirectory(prefix="ryzykanci-") as parent:
-            sources = Path(parent, "sources")
-            unpack(upload.archive, sources)
-            result = Path(parent, "result") if target.exists() else target
-            with while_building() if program.build else nullcontext():
-                build_copy(replace(program, folder=sources), result, Log())
+    program = packed(program, sandbox)
+    is_built = program.digest and _folder(program).exists()
+    with while_building() if program.build and (afresh or not is_built) else nullcontext():
+        if afresh and is_built:
+            with tempfile.TemporaryDirectory(prefix="ryzykanci-") as parent:
+                _build(program, Path(parent, "result"), lambda: False)
+        return built(program)
+
+
+def can_build(program: Program) -> bool:
+    """Without its `sources`."""
+    return not program.digest or _folder(program).exists() or _kept(program.digest).exists()
+
+
+def keep_sources(digest: str, archive: bytes) -> None:
+    path = _kept(digest)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f"{os.getpid()}.part")
+        unfinished.write_bytes(archive)
+        unfinished.replace(path)
+    except OSError as error:
+        raise NotKept(f"{path.parent}: {error.strerror}. It cannot keep a bot.") from None
+
+
+def built(program: Program, should_stop: Callable[[], bool] = lambda: False) -> Program:
+    """A packed program, ready to run. Raises Failed, HostFault or Stopped."""
+    if not program.digest:
+        return program
+    folder = _folder(program)
+    with _building[folder]:
+        if not folder.exists():
+            _build(program, folder, should_stop)
+            with suppress(OSError):
+                _prune()
     with suppress(OSError):
-        os.utime(target)
-        _prune()
-    return program
+        os.utime(folder)
+    return replace(program, folder=folder, digest="", sources=None)
+
+
+def _folder(program: Program) -> Path:
+    return caches.builds() / (program.digest + ("" if program.sandbox else "-unsandboxed"))
+
+
+def _kept(digest: str) -> Path:
+    return caches.builds() / f"{digest}-sources" / _ARCHIVE
+
+
+def _build(program: Program, target: Path, should_stop: Callable[[], bool]) -> None:
+    archive = program.sources() if program.sources else _kept(program.digest).read_bytes()
+    with tempfile.TemporaryDirectory(prefix="ryzykanci-") as parent:
+        unpack(archive, sources := Path(parent, "sources"))
+        build_copy(replace(program, folder=sources), target, Log(), should_stop)
 
 
 def _prune() -> None:

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -31,6 +31,10 @@ class Program:
     sandbox: Sandbox | None = None
     file: Path | None = None
     """The whole of a one-file bot, whose folder may hold anything else."""
+    digest: str = ""
+    """Of its sources, if it is yet to be built from them wherever it plays."""
+    sources: Callable[[], bytes] | None = None
+    """Gives the archive that has that digest."""
 
 
 def find_program(word: str) -> Program:

@@ -18,11 +18,15 @@ _COMMANDS = {
     "play": "play",
     "check": "check",
     "tournament": "tournament",
+    "compare": "compare",
     "replay": "replay",
+    "login": "login",
     "submit": "ladder.submit",
     "ladder": "ladder.app",
+    "serve": "serve",
     "prepare": "prepare",
     "doctor": "doctor",
+    "bench": "bench",
 }
 
 

@@ -13,7 +13,7 @@ from typer import Option
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci_referee.bots.build import build
-from ryzykanci_referee.bots.build_cache import sandboxed
+from ryzykanci_referee.bots.build_cache import packed, sandboxed
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.program import Program, find_program, unique_names
 from ryzykanci_referee.bots.sandbox import require_sandbox
@@ -44,6 +44,10 @@ Sandboxed = Annotated[
 ]
 Jobs = Annotated[
     int | None, Option(min=1, max=1024, help="Matches at once.", show_default="every usable core")
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Play the matches on this Dask scheduler's workers."),
 ]
 
 
@@ -108,3 +112,13 @@ def built(program: Program, sandbox: Sandbox | None) -> Program:
         return sandboxed(program, sandbox, while_building)
     build(program, while_building)
     return program
+
+
+def ready_for_venue(
+    programs: Sequence[Program], sandbox: bool, scheduler: str | None
+) -> list[Program]:
+    """Built here, or packed for a scheduler's workers to build."""
+    if scheduler is not None:
+        return [packed(program, home_sandbox() if sandbox else None) for program in programs]
+    box = chosen_sandbox(sandbox)
+    return [built(program, box) for program in programs]

@@ -12,9 +12,9 @@ from ryzykanci_referee.cli.report import prepare_logs, report_run, write_logs
 from ryzykanci_referee.cli.terminal import game_progress, remark, stop_signals
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.pool import Pool
 from ryzykanci_referee.match.replay_file import ReplayFolder
 from ryzykanci_referee.match.schedule import Schedule
+from ryzykanci_referee.match.venue import open_venue
 from ryzykanci_referee.runs.tally import Tally
 from ryzykanci_referee.runs.tournament import Tournament
 from ryzykanci_referee.text import counted
@@ -45,6 +45,7 @@ def tournament(
         ),
     ] = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     seed: options.Seed = None,
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
@@ -75,18 +76,19 @@ def tournament(
     )
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
     seed, jobs = options.chosen_seed(seed), options.chosen_jobs(jobs)
-    box = options.chosen_sandbox(sandbox)
-    programs = [options.built(program, box) for program in programs]
+    programs = options.ready_for_venue(programs, sandbox, scheduler)
     prepare_logs(logs)
     folder = ReplayFolder(replays, schedule.games, overwrite) if replays else None
     tally = Tally([program.name for program in programs], folder)
 
-    remark(f"{len(programs)} bots, {seats} seats, {schedule.games:,} games, {counted(jobs, 'job')}")
+    venue = open_venue(jobs, scheduler, remark)
+    size = f"{len(programs)} bots, {seats} seats, {schedule.games:,} games"
+    remark(size if scheduler else f"{size}, {counted(jobs, 'job')}")
     started = time.perf_counter()
     failure = None
-    with stop_signals() as stop, game_progress(schedule.games) as progress, Pool(jobs) as pool:
+    with stop_signals() as stop, game_progress(schedule.games) as progress, venue:
         try:
-            Tournament(programs, schedule, seed, terms, tally).play(pool, stop.is_set, progress)
+            Tournament(programs, schedule, seed, terms, tally).play(venue, stop.is_set, progress)
         except HostFault as fault:
             failure = fault
     if tally.games < schedule.games:

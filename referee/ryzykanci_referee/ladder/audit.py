@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from ryzykanci import Forfeited
 from ryzykanci.decoding import decode_replay
 from ryzykanci_referee.bots.upload import digest_of
-from ryzykanci_referee.ladder import ratings
+from ryzykanci_referee.ladder import database, ratings
 from ryzykanci_referee.ladder.models import (
     Finals,
     Kind,
@@ -32,10 +32,11 @@ def problems(
     session: Session, on_games: Callable[[int], None] = lambda games: None
 ) -> Iterator[str]:
     """All that is wrong, in one snapshot, so the ladder may be running."""
-    for [message] in session.execute(text("PRAGMA quick_check")):
-        if message != "ok":
-            yield f"The database is damaged: {message}"
-            return
+    if database.is_sqlite(session.connection()) and (
+        (message := session.scalar(text("PRAGMA quick_check"))) != "ok"
+    ):
+        yield f"The database is damaged: {message}"
+        return
     yield from _sources(session)
     ledger, games_seen, matches_seen, points_seen = Ledger(session), 0, 0, 0
     for match_id, games in ratings.stored_matches(session):
@@ -65,7 +66,8 @@ def problems(
 
 
 def _sources(session: Session) -> Iterator[str]:
-    for digest, archive in session.execute(select(Source.digest, Source.archive)).yield_per(1):
+    query = select(Source.digest, Source.archive).execution_options(yield_per=1)
+    for digest, archive in session.execute(query):
         try:
             whole = digest_of(archive) == digest
         except (zipfile.BadZipFile, zlib.error):

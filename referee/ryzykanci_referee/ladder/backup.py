@@ -9,7 +9,8 @@ from contextlib import closing
 from pathlib import Path
 
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.ladder import database, settings
+from ryzykanci_referee.files import TOML_LIMIT, read_text
+from ryzykanci_referee.ladder import database, moving, settings
 from ryzykanci_referee.ladder.store import Ladder
 
 
@@ -19,21 +20,31 @@ def back_up(ladder: Ladder, target: Path) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=target.absolute().parent) as name:
             copy, packed = Path(name, database.FILE), Path(name, "backup.zip")
-            with (
-                closing(sqlite3.connect(ladder.folder / database.FILE)) as source,
-                closing(sqlite3.connect(copy)) as snapshot,
-            ):
-                source.backup(snapshot)
+            _snapshot(ladder, copy)
+            text, deck = read_text(ladder.folder / settings.FILE, TOML_LIMIT), ladder.settings.deck
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
                 files.write(copy, database.FILE)
-                for path in (ladder.folder / settings.FILE, ladder.settings.deck):
-                    if path and path.is_relative_to(ladder.folder):
-                        files.write(path, path.relative_to(ladder.folder))
+                files.writestr(settings.FILE, moving.without_database(text))
+                if deck and deck.is_relative_to(ladder.folder):
+                    files.write(deck, deck.relative_to(ladder.folder))
             packed.chmod(0o600)
             packed.replace(target)
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", error)
         raise HostFault(f"{target}: the backup could not be written ({cause}).") from None
+
+
+def _snapshot(ladder: Ladder, copy: Path) -> None:
+    """Always SQLite, so that a backup can be restored anywhere."""
+    if not database.is_sqlite(ladder.engine):
+        with ladder.reading() as session:
+            moving.copy(session.connection(), database.connect(copy))
+        return
+    with (
+        closing(sqlite3.connect(ladder.folder / database.FILE)) as source,
+        closing(sqlite3.connect(copy)) as snapshot,
+    ):
+        source.backup(snapshot)
 
 
 def restore(backup: Path, folder: Path) -> None:

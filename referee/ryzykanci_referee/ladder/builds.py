@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 import psutil
@@ -41,8 +42,7 @@ def built(
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)
         if not (folder / "bot").is_dir():
-            with ladder.reading() as session:
-                archive = session.get_one(Source, digest).archive
+            archive = _archive(ladder, digest)
             with _scratch(ladder) as sources:
                 (sources.parent / MANIFEST).write_text(manifest_of(archive), "utf-8")
                 (sources.parent / MANIFEST).replace(manifest)
@@ -55,10 +55,20 @@ def built(
 
 
 def unbuilt(ladder: Ladder, digest: str, name: str) -> Program:
-    """Its manifest alone."""
+    """With its sources, for whichever machine is to build it."""
+    program = parse_manifest(_manifest(ladder, digest), Path(MANIFEST), name)
+    sources = partial(_archive, ladder, digest)
+    return replace(program, name=name, sandbox=ladder.sandbox, digest=digest, sources=sources)
+
+
+@lru_cache(maxsize=2048)
+def _manifest(ladder: Ladder, digest: str) -> str:
+    return manifest_of(_archive(ladder, digest))
+
+
+def _archive(ladder: Ladder, digest: str) -> bytes:
     with ladder.reading() as session:
-        manifest = manifest_of(session.get_one(Source, digest).archive)
-    return replace(parse_manifest(manifest, Path(MANIFEST), name), name=name)
+        return session.get_one(Source, digest).archive
 
 
 def _program(ladder: Ladder, manifest: Path, name: str, folder: Path) -> Program:

@@ -4,14 +4,14 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ryzykanci_referee.bots.program import unique_names
-from ryzykanci_referee.errors import Failed, Stopped
-from ryzykanci_referee.ladder.builds import built
+from ryzykanci_referee.bots.program import Program, unique_names
+from ryzykanci_referee.errors import Failed, HostFault, Stopped
+from ryzykanci_referee.ladder.builds import built, unbuilt
 from ryzykanci_referee.ladder.models import Kind, Version
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.ladder.store import Ladder
 from ryzykanci_referee.match.match import Match, MatchResult
-from ryzykanci_referee.match.pool import Pool
+from ryzykanci_referee.match.venue import Venue
 
 
 @dataclass(frozen=True)
@@ -54,19 +54,29 @@ class Unbuildable(Failed):
 
 
 def play_fixture(
-    ladder: Ladder, fixture: Fixture, pool: Pool, should_stop: Callable[[], bool]
+    ladder: Ladder, fixture: Fixture, venue: Venue, should_stop: Callable[[], bool]
 ) -> MatchResult:
     """On fresh deals. The result is whole, or this raises Stopped, HostFault or Unbuildable."""
-    programs = []
-    for name, entrant in zip(fixture.version_ids, fixture.entrants, strict=True):
-        try:
-            programs.append(built(ladder, entrant.digest, name, should_stop))
-        except Failed as failure:
-            raise Unbuildable(entrant, str(failure)) from None
+    entrants = zip(fixture.entrants, fixture.version_ids, strict=True)
+    programs = tuple(_program(ladder, entrant, name, should_stop) for entrant, name in entrants)
     seed, terms = secrets.randbits(128), fixture.settings.terms
-    result = pool.submit(
-        Match(tuple(programs), seed, fixture.deals, terms, keep_replays=True)
-    ).result()
+    try:
+        result = venue.submit(
+            Match(programs, seed, fixture.deals, terms, keep_replays=True)
+        ).result()
+    except Failed as failure:  # It was built here once, so the workers lack something.
+        raise HostFault(str(failure).partition("\n")[0]) from None
     if not result.whole:
         raise Stopped
     return result
+
+
+def _program(
+    ladder: Ladder, entrant: Entrant, name: str, should_stop: Callable[[], bool]
+) -> Program:
+    if ladder.scheduler:
+        return unbuilt(ladder, entrant.digest, name)
+    try:
+        return built(ladder, entrant.digest, name, should_stop)
+    except Failed as failure:
+        raise Unbuildable(entrant, str(failure)) from None

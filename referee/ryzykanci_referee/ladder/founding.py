@@ -1,21 +1,26 @@
 """Making a new ladder."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-import ryzykanci_bots
+from sqlalchemy import Engine
+from sqlalchemy.orm import Session
+
+from ryzykanci_bots import QUICK
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.bots.upload import pack
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder import database, settings
 from ryzykanci_referee.ladder.models import Bot, Source, Version
-from ryzykanci_referee.ladder.store import Ladder, set_fact
+from ryzykanci_referee.ladder.moving import new_database
+from ryzykanci_referee.ladder.store import configured_url, is_ladder, set_fact
 
 
 def found_ladder(folder: Path) -> None:
     """With the quick bundled bots as yardsticks. A ladder.toml that is there already is kept."""
-    if (folder / database.FILE).exists():
+    if is_ladder(folder):
         raise BadInput(f"{folder}: there is a ladder here already. Give a new folder.")
     unfinished = folder / f"{database.FILE}.{os.getpid()}.new"
     try:
@@ -27,24 +32,25 @@ def found_ladder(folder: Path) -> None:
         raise BadInput(
             f"{folder}: {error.strerror}. Give a folder that you can write to."
         ) from None
-    engine = database.connect(unfinished)
     try:
-        database.migrate(engine)
-        _enter_yardsticks(Ladder(folder, engine=engine))
-        engine.dispose()
-        unfinished.rename(folder / database.FILE)
+        rating = settings.read_settings(folder).rating
+        if url := configured_url(folder):
+            enter_yardsticks(database.connect(database.postgres_url(url)), rating)
+        else:
+            enter_yardsticks(database.connect(unfinished), rating)
+            unfinished.rename(folder / database.FILE)
     finally:
-        engine.dispose()
         unfinished.unlink(missing_ok=True)
 
 
-def _enter_yardsticks(ladder: Ladder) -> None:
-    with ladder.writing() as session:
-        set_fact(session, "rating", ladder.settings.rating)
-        for name in ryzykanci_bots.QUICK:
+def enter_yardsticks(engine: Engine, rating: str, names: Sequence[str] = QUICK) -> None:
+    """Into an empty database."""
+    with new_database(engine) as connection, Session(connection) as session:
+        set_fact(session, "rating", rating)
+        for name in names:
             path = bundled_source(name)
             upload, now = pack(path, Limits()), settings.now()
-            session.add(Source(digest=upload.digest, archive=upload.archive))
+            session.merge(Source(digest=upload.digest, archive=upload.archive))
             session.flush()
             bot = Bot(name=name, chosen_at=now)
             session.add(
@@ -57,3 +63,4 @@ def _enter_yardsticks(ladder: Ladder) -> None:
                     active=True,
                 )
             )
+        session.flush()

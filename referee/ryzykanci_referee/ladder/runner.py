@@ -6,15 +6,19 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
 
+from sqlalchemy.orm import Session
+
 from ryzykanci_referee.errors import BadInput, HostFault, Stopped
 from ryzykanci_referee.ladder import builds, database, owners, ratings, results, submissions
+from ryzykanci_referee.ladder.database import Outage
 from ryzykanci_referee.ladder.fixtures import Fixture, Unbuildable, play_fixture
-from ryzykanci_referee.ladder.models import Kind, Submission, Version
+from ryzykanci_referee.ladder.models import Kind, StoredMatch, Submission, Version
 from ryzykanci_referee.ladder.pairing import Planner
 from ryzykanci_referee.ladder.settings import read_settings
-from ryzykanci_referee.ladder.store import DiskFull, Ladder, fact
+from ryzykanci_referee.ladder.store import Ladder, fact
 from ryzykanci_referee.match.match import MatchResult
-from ryzykanci_referee.match.pool import TRIES, Pool
+from ryzykanci_referee.match.pool import TRIES
+from ryzykanci_referee.match.venue import MOST_JOBS, open_venue
 from ryzykanci_referee.text import counted
 
 _TICK, _SWEEP_SECONDS, _MAX_REST = 0.25, 600, 600
@@ -45,14 +49,18 @@ class Runner:
         self._should_stop: Callable[[], bool] = lambda: self._stopping or should_stop()
         self._slots: dict[Future[Any], Fixture | int] = {}
         """Matches, and the ids of submissions."""
+        self._finished: list[Future[Any]] = []
         self._resting: dict[int | None, float] = {}
         """Until when a submission, or under None every match, is not tried again."""
+        self._committing: StoredMatch | None = None
+        """If the database went away during its commit, it may be stored or not."""
         self._failures = 0
         self._swept_at = -float("inf")
         self._settings_error = ""
 
     def run(self) -> None:
-        with ThreadPoolExecutor(self._jobs) as self._threads, Pool(self._jobs) as self._pool:
+        venue = open_venue(self._jobs, self._ladder.scheduler, self._tell)
+        with ThreadPoolExecutor(self._jobs + MOST_JOBS) as self._threads, venue as self._venue:
             try:
                 while not self._should_stop() and self._step():
                     pass
@@ -63,18 +71,17 @@ class Runner:
         """False when there is no more to do."""
         try:
             self._keep_house()
-            for future in [future for future in self._slots if future.done()]:
-                self._take(future)
-                del self._slots[future]  # Not before: a full disk must not lose its result.
+            self._finished += [f for f in self._slots if f.done() and f not in self._finished]
+            while self._finished:
+                self._take(self._finished[0])
+                del self._slots[self._finished.pop(0)]  # Not before: an outage must lose nothing.
             self._ladder.check_room()
             done = self._fill_slots()
             self._set_state(self.planner.state)
-        except (DiskFull, OSError) as error:
-            if not (isinstance(error, DiskFull) or database.is_full_disk(error)):
+        except (Outage, OSError) as error:
+            if not _is_outage(error):
                 raise
-            self._set_state(
-                f"Paused. {error if isinstance(error, DiskFull) else 'The disk is full.'}"
-            )
+            self._pause(error)
             time.sleep(4 * _TICK)
             return True
         if self._slots:
@@ -109,22 +116,35 @@ class Runner:
             waiting = submissions.waiting(session)
             for number in waiting:
                 taken = number in self._slots.values() or number in self._resting
-                if len(self._slots) < self._jobs and not taken:
+                if self._has_room_here() and not taken:
                     work = partial(submissions.examine, ladder, number, self._should_stop)
                     self._slots[self._threads.submit(work)] = number
-            while len(self._slots) < self._jobs and None not in self._resting:
-                running = [job for job in self._slots.values() if isinstance(job, Fixture)]
+            running = [job for job in self._slots.values() if isinstance(job, Fixture)]
+            while None not in self._resting and self._has_room_for_match(len(running)):
                 if (fixture := self.planner.next(session, ladder.settings, running)) is None:
                     return not self._slots and self.planner.is_done(session)
-                play = partial(play_fixture, ladder, fixture, self._pool, self._should_stop)
+                play = partial(play_fixture, ladder, fixture, self._venue, self._should_stop)
                 self._slots[self._threads.submit(play)] = fixture
+                running.append(fixture)
         return False
+
+    def _has_room_here(self) -> bool:
+        jobs = self._slots.values()
+        here = [job for job in jobs if isinstance(job, int)] if self._ladder.scheduler else jobs
+        return len(here) < self._jobs
+
+    def _has_room_for_match(self, running: int) -> bool:
+        return running < self._venue.jobs if self._ladder.scheduler else self._has_room_here()
 
     def _take(self, future: Future[Any]) -> None:
         job, error = self._slots[future], future.exception()
         if isinstance(error, Stopped):
             return
-        if isinstance(job, int):
+        if error and _is_outage(error):  # It is tried again, and nobody is suspected.
+            self._pause(error)
+            rest = 30 if database.is_full_disk(error) else 2
+            self._resting[job if isinstance(job, int) else None] = time.monotonic() + rest
+        elif isinstance(job, int):
             self._examined(job, None if error else future.result(), error)
         elif error is None:
             self._store(job, future.result())
@@ -153,10 +173,14 @@ class Runner:
         with self._ladder.writing() as session:
             versions = [session.get_one(Version, e.version_id) for e in fixture.entrants]
             playing = [version for version in versions if not version.benched]
-            match = results.store_match(session, fixture, result, self._ladder.sandboxed)
-            session.flush()
-            self.planner.stored(session, fixture)
-        self._failures = 0
+            if not (match := self._committing) or not _is_stored(session, match):
+                match = results.store_match(session, fixture, result, self._ladder.sandboxed)
+                session.flush()
+                self.planner.stored(session, fixture)
+                session.flush()
+                session.expunge(match)  # A rollback would take its id away.
+                self._committing = match
+        self._committing, self._failures = None, 0
         self.games += fixture.games
         players = ", ".join(fixture.version_ids)
         self._tell(f"Match {match.id}: {counted(fixture.games, 'game')} of {players}")
@@ -167,10 +191,6 @@ class Runner:
                 )
 
     def _set_aside(self, fixture: Fixture, error: Exception) -> None:
-        if isinstance(error, DiskFull) or database.is_full_disk(error):
-            self._set_state("Paused. The disk is too full for a build.")
-            self._resting[None] = time.monotonic() + 30
-            return
         with self._ladder.writing() as session:
             flagged = [v.bot.label for v in results.set_aside(session, fixture, str(error))]
         shared = f" Such matches share: {', '.join(flagged)}." if flagged else ""
@@ -183,7 +203,23 @@ class Runner:
         if self._failures >= TRIES:
             self._resting[None] = time.monotonic() + min(_MAX_REST, 2 ** min(self._failures, 10))
 
+    def _pause(self, error: BaseException) -> None:
+        if not self.state.startswith("Paused"):
+            self._set_state(
+                f"Paused. {error if isinstance(error, Outage) else 'The disk is full.'}"
+            )
+
     def _set_state(self, state: str) -> None:
         if state != self.state and None not in self._resting:
             self._tell(state or "Playing again.")
             self.state = state
+
+
+def _is_outage(error: BaseException) -> bool:
+    return isinstance(error, Outage) or database.is_full_disk(error)
+
+
+def _is_stored(session: Session, match: StoredMatch) -> bool:
+    """Its id alone could have gone to another's match since."""
+    stored = session.get(StoredMatch, match.id)
+    return stored is not None and stored.played_at == match.played_at

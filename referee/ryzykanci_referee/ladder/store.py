@@ -1,5 +1,6 @@
 """A ladder's folder: its settings, its database and its locks."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,31 +8,65 @@ from pathlib import Path
 from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
-from sqlalchemy import Engine
+from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.bots.limits import MB, Sandbox
-from ryzykanci_referee.errors import BadInput, Failed, HostFault
-from ryzykanci_referee.ladder import database
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.files import read_toml
+from ryzykanci_referee.ladder import database, settings
+from ryzykanci_referee.ladder.database import Outage
 from ryzykanci_referee.ladder.models import Fact
-from ryzykanci_referee.ladder.settings import read_settings
+from ryzykanci_referee.text import folded
+
+DATABASE_VARIABLE = "RYZYKANCI_DATABASE"
 
 
-class DiskFull(HostFault):
-    pass
+def configured_url(folder: Path) -> str:
+    """The other settings are not looked at, since a newer release may have written them."""
+    path = folder / settings.FILE
+    pairs = settings._flat(read_toml(path, "seats = 4")) if path.is_file() else []
+    written = next((str(value) for key, value in pairs if folded(key) == "database"), "")
+    return (os.environ.get(DATABASE_VARIABLE) or written).strip()
+
+
+def is_ladder(folder: Path) -> bool:
+    """Whether `init` has been run. A database that cannot be asked counts as a ladder's."""
+    if (folder / database.FILE).exists():
+        return True
+    if not (url := configured_url(folder)):
+        return False
+    engine = database.connect(database.postgres_url(url))
+    try:
+        with engine.connect() as connection:
+            return database.holds_a_ladder(connection)
+    except DBAPIError:
+        return True
+    finally:
+        engine.dispose()
+
+
+def _database_of(folder: Path) -> Path | URL:
+    path, url = folder / database.FILE, configured_url(folder)
+    if url and path.exists():
+        raise BadInput(
+            f"{folder}: it has a {database.FILE}, and {DATABASE_VARIABLE} or {settings.FILE} names "
+            "another database. Take that away, or run `ladder move`."
+        )
+    if not (folder / settings.FILE if url else path).is_file():
+        raise BadInput(f"{folder}: there is no ladder here. Check --ladder, or run `ladder init`.")
+    return database.postgres_url(url) if url else path
 
 
 class Ladder:
     def __init__(self, folder: Path, sandboxed: bool = True, engine: Engine | None = None) -> None:
-        if engine is None and not (folder / database.FILE).is_file():
-            raise BadInput(
-                f"{folder}: there is no ladder here. Check --ladder, or run `ladder init`."
-            )
         self.folder = folder.absolute()
         self.sandboxed = sandboxed
-        self.engine = engine or database.open_database(folder / database.FILE)
-        self.settings = read_settings(folder)
+        self.scheduler: str | None = None
+        """The Dask scheduler whose workers play its matches."""
+        self.engine = engine or database.open_database(_database_of(folder))
+        self.settings = settings.read_settings(folder)
 
     @property
     def sandbox(self) -> Sandbox | None:
@@ -40,25 +75,36 @@ class Ladder:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with Session(self.engine) as session:
+        with self._naming_outages(), Session(self.engine) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """One transaction, beside which nobody else writes."""
         engine = self.engine.execution_options(writing=True)
+        with (
+            self._naming_outages(),
+            Session(engine, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            session.connection()
+            if database.is_sqlite(engine) and not os.path.exists(database.name_of(engine)):
+                raise Failed(f"The database of {self.folder} was moved just now. Try again.")
+            yield session
+
+    @contextmanager
+    def _naming_outages(self) -> Iterator[None]:
         try:
-            with Session(engine, expire_on_commit=False) as session, session.begin():
-                yield session
+            yield
         except DBAPIError as error:
-            if database.is_full_disk(error):
-                raise DiskFull(f"The disk of {self.folder} is full. Free some room.") from None
+            if outage := database.outage(self.engine, error):
+                raise outage from None
             raise
 
     def check_room(self) -> None:
         free_mb, needed = shutil.disk_usage(self.folder).free // MB, self.settings.min_free_mb
         if free_mb < needed:
-            raise DiskFull(
+            raise Outage(
                 f"The disk of {self.folder} is full: {free_mb:,} MB are free, and min_free_mb is "
                 f"{needed:,}. Free some room."
             )

@@ -9,8 +9,8 @@ from ryzykanci.rules.chance import derive
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.match.leg import Terms
 from ryzykanci_referee.match.match import Match, MatchResult
-from ryzykanci_referee.match.pool import Pool
 from ryzykanci_referee.match.schedule import Schedule
+from ryzykanci_referee.match.venue import Venue
 from ryzykanci_referee.runs.tally import Tally
 
 
@@ -53,26 +53,26 @@ class Tournament:
         self._running: dict[Future[MatchResult], tuple[Match, _Cycle]] = {}
 
     def play(
-        self, pool: Pool, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
+        self, venue: Venue, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
     ) -> None:
         """If it is stopped, or the host fails, the tally still holds the finished games."""
         matches = self._matches()
         try:
             while not should_stop():
-                while len(self._running) < 2 * pool.jobs and (upcoming := next(matches, None)):
-                    self._running[pool.submit(upcoming[0])] = upcoming
+                while len(self._running) < 2 * venue.jobs and (upcoming := next(matches, None)):
+                    self._running[venue.submit(upcoming[0])] = upcoming
                 if not self._running:
                     break
                 for future in wait(self._running, 0.1, FIRST_COMPLETED).done:
                     self._take(future)
-                on_progress(pool.games_played)
+                on_progress(venue.games_played)
                 while self._cycles and len(self._cycles[0].places) == self._cycles[0].matches:
                     self._rate(self._cycles.popleft())
-            pool.stop()
+            venue.stop()
             for future in list(self._running):
                 self._take(future)
         finally:
-            pool.stop()
+            venue.stop()
             while self._cycles:
                 self._rate(self._cycles.popleft())
 

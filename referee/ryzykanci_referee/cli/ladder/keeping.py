@@ -9,14 +9,14 @@ from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.ladder.options import HERE, Folder
-from ryzykanci_referee.cli.terminal import game_progress, print_json, say
+from ryzykanci_referee.cli.terminal import busy, game_progress, print_json, say
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder import audit
+from ryzykanci_referee.ladder import audit, moving
 from ryzykanci_referee.ladder import backup as backups
 from ryzykanci_referee.ladder import export as exports
 from ryzykanci_referee.ladder.models import StoredGame
 from ryzykanci_referee.ladder.standings import games_stored
-from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.ladder.store import DATABASE_VARIABLE, Ladder
 from ryzykanci_referee.match.replay_file import replay_json, unpack
 from ryzykanci_referee.text import counted
 
@@ -70,3 +70,20 @@ def restore(file: Annotated[Path, Argument(metavar="FILE")], folder: Folder = HE
     backups.restore(file, folder)
     with Ladder(folder).reading() as session:
         say(f"Restored {counted(games_stored(session), 'game')} to {folder}.")
+
+
+def move(
+    url: Annotated[
+        str | None,
+        Argument(
+            metavar="[URL]",
+            help="An empty database, like postgresql://user@host/name. It is saved in ladder.toml.",
+            show_default=f"${DATABASE_VARIABLE}",
+        ),
+    ] = None,
+    folder: Folder = HERE,
+) -> None:
+    """Move a stopped ladder from SQLite to PostgreSQL, whole."""
+    with busy("Copying the ladder"):
+        name = moving.move(folder, url)
+    say(f"The ladder is now in {name}. Its old file is kept as {folder / moving.MOVED}.")

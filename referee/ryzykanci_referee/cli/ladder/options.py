@@ -21,9 +21,10 @@ Sandboxed = Annotated[
 ]
 
 
-def open_to_play(folder: Path, sandboxed: bool) -> Ladder:
+def open_to_play(folder: Path, sandboxed: bool, scheduler: str | None = None) -> Ladder:
     """A ladder whose bots are about to be run."""
     ladder = Ladder(folder, sandboxed)
+    ladder.scheduler = scheduler
     if ladder.sandbox is None:
         warn("No sandbox: the bots can read and change whatever you can, this ladder included.")
         return ladder

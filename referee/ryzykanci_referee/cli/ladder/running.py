@@ -38,11 +38,12 @@ def run(
         Option(min=1, help="Play this many more, in whole matches.", show_default="until stopped"),
     ] = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     sandboxed: Sandboxed = True,
     as_json: options.Json = False,
 ) -> None:
     """Check submissions and play matches."""
-    ladder = open_to_play(folder, sandboxed)
+    ladder = open_to_play(folder, sandboxed, scheduler)
     with ladder.running(), stop_signals() as stop:
         jobs = options.chosen_jobs(jobs)
         Runner(ladder, Pairing(games), jobs, tell, stop.is_set, patient=games is None).run()

@@ -1,5 +1,6 @@
-"""The baseline: a gRPC stream to each of four processes, one decision a message, no game logic."""
+"""A baseline: a gRPC stream to each of four processes, one decision a message, no game logic."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,9 +15,10 @@ from ryzykanci.v1 import referee_pb2 as pb
 from ryzykanci.v1 import referee_pb2_grpc as service
 
 BOTS = 4
+_BOT = (sys.executable, "-P", "-m", "ryzykanci_referee.bench.bare_stream")
 
 
-def decisions_a_second(decisions: int) -> float:
+def seconds_for(decisions: int) -> float:
     """Not counting the start of the processes."""
     streams: SimpleQueue[tuple[SimpleQueue[pb.RefereeMessage | None], SimpleQueue[pb.BotMessage]]]
     streams = SimpleQueue()
@@ -30,13 +32,15 @@ def decisions_a_second(decisions: int) -> float:
                 yield message
                 inbox.put(next(answers))
 
-    with tempfile.TemporaryDirectory() as folder:
-        address = f"unix://{folder}/referee"
+    with tempfile.TemporaryDirectory(dir=None if os.name == "nt" else "/tmp") as folder:
         server = grpc.server(ThreadPoolExecutor(BOTS))
         service.add_RefereeServiceServicer_to_server(Referee(), server)  # type: ignore[no-untyped-call]
-        server.add_insecure_port(address)
+        if os.name == "nt":
+            address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+        else:
+            server.add_insecure_port(address := f"unix://{folder}/referee")
         server.start()
-        bots = [subprocess.Popen([sys.executable, __file__, address]) for _ in range(BOTS)]
+        bots = [subprocess.Popen([*_BOT, address]) for _ in range(BOTS)]
         queues = [streams.get(timeout=60) for _ in bots]
         message = pb.RefereeMessage(decisions=[pb.Decision(game_id=1)])
         started = time.perf_counter()
@@ -50,13 +54,13 @@ def decisions_a_second(decisions: int) -> float:
         for bot in bots:
             bot.wait()
         server.stop(None).wait()
-    return decisions / seconds
+    return seconds
 
 
 def _answer(address: str) -> None:
     outbox: SimpleQueue[pb.BotMessage | None] = SimpleQueue()
     answer = pb.BotMessage(answers=pb.Answers(answers=[pb.Answer(game_id=1, move_index=0)]))
-    with grpc.insecure_channel(address) as channel:
+    with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
         stub = service.RefereeServiceStub(channel)  # type: ignore[no-untyped-call]
         for _ in stub.Play(iter(outbox.get, None)):
             outbox.put(answer)

@@ -1,0 +1,1 @@
+"""What `ryzykanci bench` measures."""

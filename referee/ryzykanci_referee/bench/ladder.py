@@ -1,0 +1,52 @@
+"""A ladder of four `random` bots, timed with its storing and rating."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from sqlalchemy import select
+
+from ryzykanci import Moved
+from ryzykanci.decoding import decode_replay
+from ryzykanci_referee.bench.trials import SEATS, Timing
+from ryzykanci_referee.ladder import database, settings
+from ryzykanci_referee.ladder.founding import enter_yardsticks
+from ryzykanci_referee.ladder.matchmaking import MAX_DEALS, NEW_GAMES
+from ryzykanci_referee.ladder.models import StoredGame
+from ryzykanci_referee.ladder.pairing import Pairing
+from ryzykanci_referee.ladder.runner import Runner
+from ryzykanci_referee.ladder.standings import active_versions
+from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.match.replay_file import unpack
+
+
+def ladder_games(parent: Path, games: int, sandboxed: bool) -> Timing:
+    """In one job slot, with matches as long as those of bots that are no longer new."""
+    with tempfile.TemporaryDirectory(dir=parent) as name:
+        folder = Path(name)
+        (folder / settings.FILE).write_text("min_free_mb = 0")
+        engine = database.connect(folder / database.FILE)
+        enter_yardsticks(engine, settings.Settings.rating, ["random"] * SEATS)
+        ladder = Ladder(folder, sandboxed, engine)
+        with ladder.writing() as session:
+            for version in active_versions(session):
+                version.games = MAX_DEALS * NEW_GAMES
+        started = time.perf_counter()
+        Runner(ladder, Pairing(games), 1, lambda line: None, lambda: False, patient=False).run()
+        seconds = time.perf_counter() - started
+        with ladder.reading() as session:
+            decisions = [
+                _decisions(replay) for replay in session.scalars(select(StoredGame.replay))
+            ]
+        engine.dispose()
+    return Timing(seconds, sum(decisions), len(decisions))
+
+
+def _decisions(packed: bytes) -> int:
+    replay = decode_replay(unpack(packed))
+    state, asked = replay.opening(), 0
+    for event in replay.events:
+        if isinstance(event, Moved):
+            asked += len(state.legal_moves) > 1
+            state.apply(event.move)
+    return asked

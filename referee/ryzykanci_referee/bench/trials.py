@@ -1,0 +1,108 @@
+"""The things that are timed. Whole games go through the real command, in a process of its own."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import psutil
+
+from ryzykanci import State
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.program import Program, bundled_source
+from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.connection import Connection
+
+SEATS = 4
+_COMMAND = (sys.executable, "-m", "ryzykanci_referee")
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    decisions: int
+    games: int = 0
+    peak_mb: float = 0
+    """Of the referee and its workers together, without the bots."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    run: Callable[[], Timing]
+    against: Sequence[str] = ()
+    """The trials that its speed is divided by."""
+
+
+def baseline(seconds_for: Callable[[int], float], decisions: int) -> Timing:
+    return Timing(seconds_for(decisions), decisions)
+
+
+def rules_alone(games: int) -> Timing:
+    choose, decisions, started = Random(0).choice, 0, time.perf_counter()
+    for deal in range(games):
+        state = State(SEATS, deal)
+        while moves := state.legal_moves:
+            decisions += len(moves) > 1
+            state.apply(choose(moves))
+        state.result()
+    return Timing(time.perf_counter() - started, decisions, games)
+
+
+def whole_games(command: str, bot: str, games: int, *flags: str) -> Timing:
+    """Four of one bot. The time is the command's own, with the bots' starts."""
+    summary, peak_mb = run_command(command, *[bot] * SEATS, "--games", str(games), *flags)
+    if forfeits := sum(standing["forfeits"] for standing in summary["standings"]):
+        raise Failed(f"{bot} forfeited {forfeits:,} games. Run `ryzykanci check` on it.")
+    return Timing(summary["seconds"], summary["decisions"], summary["games"], peak_mb)
+
+
+def run_command(*words: str) -> tuple[dict[str, Any], float]:
+    """Its JSON, and the most memory that it held."""
+    pipe, peak = subprocess.PIPE, 0
+    with subprocess.Popen([*_COMMAND, *words, "--json"], stdout=pipe, stderr=pipe) as process:
+        while True:
+            try:
+                printed, said = process.communicate(timeout=0.5)
+                break
+            except subprocess.TimeoutExpired:
+                peak = max(peak, _memory(process.pid))
+    if process.returncode:
+        raise Failed(f"`ryzykanci {words[0]}` failed.\n{said.decode(errors='replace')}")
+    return json.loads(printed), peak / 2**20
+
+
+def _memory(pid: int) -> int:
+    held = 0
+    with suppress(psutil.Error):
+        referee = psutil.Process(pid)
+        for process in (referee, *referee.children()):
+            if any(word.startswith("ryzykanci_referee") for word in process.cmdline()):
+                held += process.memory_info().rss
+    return held
+
+
+def one_game_bot(folder: Path) -> str:
+    """`random`, with max_games 1."""
+    source = bundled_source("random").read_text("utf-8")
+    path = folder / "one_game.py"
+    path.write_text(source.replace("(Bot):\n", "(Bot):\n    max_games = 1\n\n"), "utf-8")
+    return str(path)
+
+
+def start_seconds(program: Program) -> float:
+    """Until its Hello."""
+    started = time.perf_counter()
+    connection = Connection(program, 0, Clock(), Log())
+    try:
+        connection.await_hello(Clock.start_seconds)
+        return time.perf_counter() - started
+    finally:
+        connection.close()

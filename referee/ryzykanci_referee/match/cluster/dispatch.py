@@ -1,0 +1,178 @@
+"""Sending matches to Dask workers, until each has a result. Dask's memory is never the record."""
+
+import secrets
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Self
+
+from distributed import KilledWorker
+
+from ryzykanci_referee.bots import build_cache
+from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.match.cluster import outpost
+from ryzykanci_referee.match.cluster.line import LOST, Line
+from ryzykanci_referee.match.cluster.outpost import Trouble, Wanted
+from ryzykanci_referee.match.match import Match, MatchResult
+from ryzykanci_referee.match.pool import TRIES
+from ryzykanci_referee.match.venue import MOST_JOBS
+
+_Outcome = MatchResult | Wanted | Trouble | None
+"""None if the task was lost on the way."""
+_TICK, _STOP_SECONDS, _SHUN_SECONDS = 0.25, 10, 300
+
+
+class Cluster:
+    """A Venue."""
+
+    def __init__(self, address: str, tell: Callable[[str], None]) -> None:
+        self._tell = tell
+        self._lock = threading.Lock()
+        self._games: dict[str, int | None] = {}
+        """By task: its finished games, or None until a worker has begun it."""
+        self._games_of_ended_matches = 0
+        self._shunned: dict[str, float] = {}
+        """Until when. A broken worker is always free, and would otherwise get every match."""
+        self._sending: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._stopped_at: float | None = None
+        self._line = Line(address, tell, self._count_games)
+        self._threads = ThreadPoolExecutor(MOST_JOBS)
+
+    @property
+    def jobs(self) -> int:
+        threads = self._line.threads
+        return max(1, min(MOST_JOBS, sum(threads.get(name, 0) for name in self._trusted())))
+
+    @property
+    def games_played(self) -> int:
+        with self._lock:
+            return self._games_of_ended_matches + sum(filter(None, self._games.values()))
+
+    def submit(self, match: Match) -> Future[MatchResult]:
+        return self._threads.submit(self._play, match)
+
+    def stop(self) -> None:
+        with self._lock:
+            if self._stopped_at is not None:
+                return
+            self._stopped_at, keys = time.monotonic(), list(self._games)
+        if keys and (client := self._line.client):
+            with suppress(*LOST):
+                client.run(outpost.stop, keys, on_error="ignore", callback_timeout=_STOP_SECONDS)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._threads.shutdown()
+        self._line.close()
+
+    def _play(self, match: Match) -> MatchResult:
+        """A worker or a scheduler that goes away is no failure: the match only waits."""
+        failures = 0
+        while self._stopped_at is None:
+            outcome = self._try(match, self._allowed())
+            if isinstance(outcome, Wanted):
+                outcome = self._send_bots(match, outcome)
+            if isinstance(outcome, MatchResult) and (outcome.whole or self._stopped_at):
+                with self._lock:
+                    self._games_of_ended_matches += len(outcome.records)
+                return outcome
+            if isinstance(outcome, Trouble):
+                failures += 1
+                self._shun(outcome)
+                if failures == TRIES:
+                    refusal = outcome.refusal
+                    raise type(refusal)(f"Workers failed {TRIES} times in one match. {refusal}")
+        return MatchResult(whole=False)
+
+    def _try(self, match: Match, workers: list[str] | None) -> _Outcome:
+        key, client = f"match-{secrets.token_hex(16)}", self._line.client
+        programs = tuple(replace(program, sources=None) for program in match.programs)
+        with self._lock:
+            self._games[key] = None
+        try:
+            if client is None:
+                raise ConnectionError
+            task = client.submit(
+                outpost.play,
+                replace(match, programs=programs),
+                outpost.RELEASE,
+                key=key,
+                workers=workers,
+            )
+            return self._await(client, task, workers)
+        except LOST:
+            time.sleep(_TICK)
+            return None
+        finally:
+            with self._lock:
+                del self._games[key]
+
+    def _await(self, client: Any, task: Any, workers: list[str] | None) -> _Outcome:
+        done = threading.Event()
+        task.add_done_callback(lambda _: done.set())
+        try:
+            while not (done.wait(_TICK) or task.done()):
+                all_left = workers is not None and self._line.threads.keys().isdisjoint(workers)
+                if all_left or self._line.client is not client or self._gives_up_on(task.key):
+                    return None
+            if task.status != "error":
+                # Its worker may die before it hands the result over. Then it is played again.
+                outcome: _Outcome = task.result(timeout=120)
+                return outcome
+            error = task.exception()
+            if isinstance(error, KilledWorker):
+                return Trouble("", HostFault("Each worker that took it died."))
+            mend = "The scheduler and every worker need this release of ryzykanci[dask]."
+            return Trouble("", HostFault(f"Dask could not run it: {error!r}. {mend}"))
+        finally:
+            task.release()
+
+    def _gives_up_on(self, key: str) -> bool:
+        if self._stopped_at is None:
+            return False
+        return self._games[key] is None or time.monotonic() > self._stopped_at + _STOP_SECONDS
+
+    def _send_bots(self, match: Match, wanted: Wanted) -> Trouble | None:
+        worker, client = wanted.worker, self._line.client
+        for program in match.programs:
+            if client is None or program.digest not in wanted.digests or not program.sources:
+                continue
+            with self._sending[worker]:  # Another match may be sending the same.
+                try:
+                    bare = replace(program, sources=None)
+                    if not client.run(build_cache.can_build, bare, workers=[worker])[worker]:
+                        archive = program.sources()
+                        client.run(outpost.receive, program.digest, archive, workers=[worker])
+                except (*LOST, KeyError):
+                    return None
+                except build_cache.NotKept as fault:
+                    return Trouble(worker, fault)
+        return None
+
+    def _shun(self, trouble: Trouble) -> None:
+        if trouble.worker:
+            if trouble.worker not in self._shunned:
+                first_line = str(trouble.refusal).partition("\n")[0]
+                self._tell(f"The worker {trouble.worker} failed. {first_line}")
+            self._shunned[trouble.worker] = time.monotonic() + _SHUN_SECONDS
+
+    def _trusted(self) -> list[str]:
+        now = time.monotonic()
+        return [name for name in self._line.threads if self._shunned.get(name, 0) < now]
+
+    def _allowed(self) -> list[str] | None:
+        """None stands for all, and leaves the scheduler free to queue the task."""
+        trusted = self._trusted()
+        return trusted if 0 < len(trusted) < len(self._line.threads) else None
+
+    def _count_games(self, key: str, games: int) -> None:
+        with self._lock:
+            if key in self._games:
+                self._games[key] = games

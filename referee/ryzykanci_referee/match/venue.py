@@ -1,0 +1,47 @@
+"""Where matches are played: on this machine, or on a Dask cluster."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from importlib.util import find_spec
+from typing import Protocol, Self
+
+from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.match.match import Match, MatchResult
+from ryzykanci_referee.match.pool import Pool
+
+MOST_JOBS = 4096
+
+
+class Venue(Protocol):
+    @property
+    def jobs(self) -> int:
+        """How many matches it can play at once. That may change."""
+
+    @property
+    def games_played(self) -> int:
+        """With those of the matches under way."""
+
+    def submit(self, match: Match) -> Future[MatchResult]:
+        """A match that the host fails is played again. The third failure is a HostFault."""
+
+    def stop(self) -> None:
+        """End every match now. Their results hold the games that were finished."""
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *_: object) -> None: ...
+
+
+def open_venue(jobs: int, scheduler: str | None, tell: Callable[[str], None]) -> Venue:
+    """With a scheduler, its workers decide the jobs, and programs must carry their `sources`."""
+    if scheduler is None:
+        return Pool(jobs)
+    require_dask()
+    from ryzykanci_referee.match.cluster.dispatch import Cluster
+
+    return Cluster(scheduler, tell)
+
+
+def require_dask() -> None:
+    if find_spec("distributed") is None:
+        raise BadInput("Dask is not installed. Install ryzykanci with the extra [dask].")
