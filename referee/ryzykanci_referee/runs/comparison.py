@@ -1,6 +1,7 @@
 """A comparison: NEW and OLD play the same deals from the same seats, until the test can tell."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -17,8 +18,8 @@ from ryzykanci_referee.runs.tally import Tally
 NEW, OLD = 0, 1
 WORST_KEPT = 3
 _FIRST_DEALS, _MOST_GAMES = 2, 4096
-_SECONDS_FOR_EACH_START = 0.4
-"""The thinking that a batch aims at for each process that it starts."""
+_THINKING_SHARE = 3
+"""A batch aims to think so many times as long as its processes take to start."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,8 @@ class Comparison:
         self.worst: list[BadDeal] = []
         self._deals_begun = 0
         self._thinking = 1e-6  # Seconds. Bots that do not start take none.
+        self._starting = math.inf
+        """The fewest seconds that a batch has spent on anything else."""
 
     def play(
         self,
@@ -106,20 +109,21 @@ class Comparison:
         on_progress: Callable[[], None],
     ) -> None:
         """If it is stopped, or the host fails, the test still holds the deals counted so far."""
-        batches: deque[Future[MatchResult]] = deque()
+        batches: deque[tuple[Future[MatchResult], float]] = deque()
         try:
             while not should_stop() and self.test.verdict is Verdict.UNDECIDED:
                 while (
                     self._deals_begun < most_deals
-                    and sum(not batch.done() for batch in batches) < pool.jobs
+                    and sum(not batch.done() for batch, _ in batches) < pool.jobs
                     and len(batches) < 2 * pool.jobs
-                    and not (batches and batches[0].done())
+                    and not (batches and batches[0][0].done())
                 ):
-                    batches.append(pool.submit(self._next_match(most_deals)))
+                    batches.append((pool.submit(self._next_match(most_deals)), time.monotonic()))
                 if not batches:
                     break
-                if wait([batches[0]], 0.1).done:
-                    self._take(batches.popleft().result())
+                if wait([batches[0][0]], 0.1).done:
+                    batch, begun = batches.popleft()
+                    self._take(batch.result(), time.monotonic() - begun)
                 on_progress()
         finally:
             pool.stop()
@@ -128,10 +132,9 @@ class Comparison:
         """Long enough to be worth its process starts, but little is played past the verdict."""
         design, first, deals = self._design, self._deals_begun, _FIRST_DEALS
         if self.test.deals:
-            starts = sum(map(len, design.seatings))
-            worthwhile = starts * _SECONDS_FOR_EACH_START * self.test.deals / self._thinking
+            worthwhile = _THINKING_SHARE * self._starting * self.test.deals / self._thinking
             deals = math.ceil(min(worthwhile, max(64, first), _MOST_GAMES / design.games))
-        deals = min(deals, most_deals - first)
+        deals = max(1, min(deals, most_deals - first))
         self._deals_begun += deals
         return Match(
             programs=tuple(self._programs),
@@ -144,10 +147,12 @@ class Comparison:
             seatings=design.seatings,
         )
 
-    def _take(self, result: MatchResult) -> None:
+    def _take(self, result: MatchResult, seconds: float) -> None:
         for name, log in result.logs.items():
             self._tally.logs[name].extend(log)
-        self._thinking += sum(result.seconds.values())
+        thinking = sum(result.seconds.values())
+        self._thinking += thinking
+        self._starting = min(self._starting, seconds - thinking)
         for start in range(0, len(result.records), self._design.games):
             if self.test.verdict is Verdict.UNDECIDED:
                 self._count(result.records[start : start + self._design.games])
