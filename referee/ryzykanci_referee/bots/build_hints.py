@@ -30,7 +30,7 @@ _TOOLCHAINS = {
 
 def build_failure(program: Program, how: str, log: Log) -> str:
     first = f"{program.name} did not build: `{program.build}` {how}."
-    hint = toolchain_hint(log)
+    hint = toolchain_hint(program, log)
     if program.sandbox and _OFFLINE.search(log.tail(40)):
         hint = (
             "A sandboxed build has no network. Whoever runs this machine can download what it "
@@ -39,10 +39,18 @@ def build_failure(program: Program, how: str, log: Log) -> str:
     return "\n".join(filter(None, [first, log.text().rstrip(), hint]))
 
 
-def toolchain_hint(log: Log) -> str:
-    """What to install, if the log ends with a program that was not found."""
+def toolchain_hint(program: Program, log: Log) -> str:
+    """What to install, if the log ends with a program or a module that was not found."""
+    if program.sandbox and "ModuleNotFoundError" in log.tail(1):
+        return (
+            "The sandbox has none of your Python packages. Whoever runs this machine can add one: "
+            "`ryzykanci prepare --package NAME`."
+        )
     found = _NOT_FOUND.search(log.tail(3))
     if not found:
         return ""
     tool = found[found.lastindex or 0]
-    return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}, and put it on the PATH."
+    where = (
+        " under /usr, or add it as a toolchain" if program.sandbox else ", and put it on the PATH"
+    )
+    return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}{where}."

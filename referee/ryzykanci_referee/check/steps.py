@@ -139,7 +139,8 @@ class Check:
                 mend = "`run` must start a program that dials RYZYKANCI_ADDRESS and calls Play."
                 if trial.program.run[0].startswith("python"):
                     mend += " With the SDK, end the file with run(YourBot)."
-                yield self._failure("start", fault, toolchain_hint(trial.log) or mend)
+                hint = toolchain_hint(trial.program, trial.log)
+                yield self._failure("start", fault, hint or mend)
         else:
             yield Step("start", "ok", f"ready in {trial.connection.last_seconds:.2f} s")
             yield Step("hello", "ok", f"max_games {trial.max_games}")

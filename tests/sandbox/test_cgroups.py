@@ -1,0 +1,51 @@
+"""Version 2, on a mock of its files: a machine has the memory controller in one version only."""
+
+import os
+
+import pytest
+
+from ryzykanci_referee.bots.sandbox import cgroup
+
+
+@pytest.fixture
+def service(tmp_path, monkeypatch):
+    (folder := tmp_path / "ladder.service").mkdir()
+    (folder / "cgroup.controllers").write_text("cpu memory pids\n")
+    (folder / "cgroup.subtree_control").touch()
+    (folder / "cgroup.procs").write_text("123\n")
+    (tmp_path / "own").write_text("0::/ladder.service\n")
+    monkeypatch.delenv(cgroup.VARIABLE, raising=False)
+    monkeypatch.setattr(cgroup, "_MOUNT", tmp_path)
+    monkeypatch.setattr(cgroup, "_OWN_GROUPS", tmp_path / "own")
+    cgroup.parents.cache_clear()
+    yield folder
+    cgroup.parents.cache_clear()
+
+
+def test_a_group_that_is_not_delegated_is_left_alone(service):
+    assert cgroup.parents() == {}
+    assert (service / "cgroup.subtree_control").read_text() == ""
+    assert not (service / "referee").exists()
+
+
+def test_a_delegated_group_is_emptied_and_hands_its_controllers_down(service, monkeypatch):
+    monkeypatch.setattr(os, "getxattr", lambda folder, mark: b"1")
+    cgroup.parents()
+    assert (service / "referee/cgroup.procs").read_text() == "123"
+    assert (service / "cgroup.subtree_control").read_text() == "+memory +pids"
+
+
+def test_a_worker_in_the_leaf_makes_its_groups_beside_it(service):
+    (service.parent / "own").write_text("0::/ladder.service/referee\n")
+    (service / "cgroup.subtree_control").write_text("memory pids\n")
+    group = cgroup.Cgroup()
+    [folder] = set(group.folders.values())
+    assert folder.parent == service
+    for name in ("cgroup.controllers", "memory.swap.max"):
+        (folder / name).touch()
+    group.limit(1000, 7)
+    names = ("memory.max", "memory.swap.max", "pids.max")
+    assert [(folder / name).read_text() for name in names] == ["1000", "0", "7"]
+    assert not group.killed_for_memory()
+    (folder / "memory.events").write_text("max 9\noom 1\noom_kill 1\n")
+    assert group.killed_for_memory()
