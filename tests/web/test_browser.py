@@ -1,0 +1,105 @@
+"""A newcomer's first hour and an organiser's chores, in Chromium."""
+
+import re
+import zipfile
+
+from playwright.sync_api import expect
+
+from sites import PASSWORD, Server, chromium, watched_page
+
+MARKUP = "<img src=x onerror=alert(1)>"
+expect.set_options(timeout=300_000)
+
+
+def sign_up(page, nickname):
+    page.get_by_label("Nickname").fill(nickname)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign up").click()
+    expect(page.locator(".nickname")).to_have_text(nickname)
+
+
+def upload(page, path):
+    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_role("button", name="Upload").click()
+
+
+def test_from_signing_up_to_watching_ones_own_game(club, tmp_path):
+    with zipfile.ZipFile(broken := tmp_path / "hoarder.zip", "w") as files:
+        files.writestr(
+            "bot.toml", f"""build = "echo '{MARKUP}' | tr i I; false"\nrun = "./bot"\n"""
+        )
+    with Server(club, settled=False) as server, chromium() as browser:
+        page, board = watched_page(browser), watched_page(browser)
+        board.goto(server.url)
+        page.goto(server.url)
+        page.get_by_role("link", name="Sign up").click()
+        sign_up(page, MARKUP)
+
+        page.get_by_role("link", name="Upload a bot").click()
+        upload(page, broken)
+        expect(page.get_by_role("status")).to_contain_text("Still playing: nothing")
+        expect(page.locator("pre")).to_contain_text(MARKUP.replace("i", "I"))
+
+        page.get_by_role("link", name="Upload again").click()
+        upload(page, club.bot("hoarder"))
+        expect(page.get_by_role("status")).to_contain_text("hoarder version 1 plays from now on")
+
+        row = board.get_by_role("row").filter(has_text="hoarder")  # It was never reloaded.
+        expect(row).to_contain_text(MARKUP)
+        expect(row).to_contain_text(re.compile(r"· [1-9]\d* games"))
+        club.set(settled_games=0)
+
+        page.get_by_role("link", name="Watch it climb").click()
+        expect(page.get_by_role("heading", name="What the threats cost it")).to_be_visible()
+        page.locator(".games a").first.click()
+        expect(page.locator(".rz-board")).to_contain_text("hoarder")
+        step = page.get_by_role("slider")
+        for number in "123":
+            page.keyboard.press("ArrowRight")
+            expect(step).to_have_value(number)
+        assert page.errors == board.errors == []
+
+
+def test_an_organisers_forms(club, tmp_path):
+    (people := tmp_path / "class.csv").write_bytes("Name;Team\nŁucja Żak;Żubry\n".encode("cp1250"))
+    with Server(club) as server, chromium() as browser:
+        page, student = watched_page(browser), watched_page(browser)
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(re.search(r"http\S+invitation=\w+", server.log)[0])
+        sign_up(page, "Organiser")
+
+        page.locator("input[type=file]").set_input_files(people)
+        page.get_by_role("button", name="Make the accounts").click()
+        with page.expect_download() as saved:
+            page.get_by_role("link", name="Save the sign-in links").click()
+        links = saved.value.path().read_text("utf-8")
+        assert links.startswith("\ufeff") and "Łucja Żak" in links
+        student.goto(re.search(r'http[^"]+', links)[0])
+        student.get_by_label("Nickname").fill("organiser")
+        student.get_by_label("Password").fill(PASSWORD)
+        student.get_by_role("button", name="Set out").click()
+        expect(student.get_by_role("alert")).to_contain_text("is taken")
+        student.get_by_label("Nickname").fill("Lu")
+        student.get_by_role("button", name="Set out").click()
+        student.get_by_role("link", name="Lu", exact=True).click()
+        student.get_by_role("button", name="Make a token").click()
+        expect(student.locator("[data-shows=token]")).to_contain_text("ryz_")
+
+        page.get_by_role("button", name="Estimate").click()
+        expect(page.get_by_text("3 bots,")).to_be_visible()
+        page.get_by_role("button", name="Freeze submissions").click()
+        expect(page.get_by_role("button", name="Unfreeze")).to_be_visible()
+        page.get_by_role("link", name="Lu", exact=True).click()
+        page.get_by_role("button", name="Block").click()
+        expect(page.get_by_role("button", name="Unblock")).to_be_visible()
+        student.reload()
+        expect(student.get_by_role("heading", name="Sign in")).to_be_visible()
+
+        page.goto(f"{server.url}/bots/1")
+        page.get_by_text("Bench it").click()
+        page.get_by_role("button", name="Bench").click()
+        expect(page.get_by_text("The organiser benched it.")).to_be_visible()
+        page.goto(f"{server.url}/account")
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_role("link", name="Sign up")).to_be_visible()
+        assert page.errors == []

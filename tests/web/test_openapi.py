@@ -1,0 +1,43 @@
+"""Schemathesis, as an admin, so that it gets past every door."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from helpers import eventually
+from sites import Server, ok
+
+
+def test_no_request_causes_a_server_error(club, tmp_path):
+    with Server(club) as server:
+        admin = server.admin()
+        server.user("Bystander")
+        eventually(lambda: club.count("games"), 300)
+        token = ok(admin.post("/api/v1/tokens", json={}))["token"]
+        # These two would end its token, and then it would test nothing but the refusal.
+        last = "--{}-operation-id revoke_token --{}-operation-id reset_password"
+        for which in ("exclude", "include"):
+            options = (
+                f"run {server.url}/api/v1/openapi.json {last.format(which, which)} --seed 1 "
+                "--checks not_a_server_error,status_code_conformance,response_schema_conformance "
+                "--phases coverage,fuzzing --max-examples 15 --generation-database none "
+                "--suppress-health-check all --request-timeout 120 --no-color"
+            )
+            done = subprocess.run(
+                [
+                    Path(sys.executable).with_name("schemathesis"),
+                    *options.split(),
+                    f"--header=Authorization: Bearer {token}",
+                ],
+                cwd=tmp_path,
+                capture_output=True,
+                text=True,
+            )
+            assert done.returncode == 0, done.stdout + done.stderr
+            if which == "exclude":
+                assert ok(admin.get("/api/v1/me"))["admin"]
+        metrics = server.stranger().get("/metrics").text
+        operations = ok(server.stranger().get("/api/v1/openapi.json"))["paths"].values()
+        names = {operation["operationId"] for path in operations for operation in path.values()}
+        assert not [name for name in names if f"route={json.dumps(name)}" not in metrics]
