@@ -58,13 +58,17 @@ class SequentialTest:
         self._squares += difference**2
         self._above_zero += self._gain(bet, difference, 0)
         self._below_zero += self._gain(bet, -difference, 0)
-        self._above_floor += self._gain(bet, difference, -margin)
-        self._below_ceiling += self._gain(bet, -difference, -margin)
+        # An end of the margin that is ruled out stays so.
+        enough = -math.log(self.standard.beta)
+        if self._above_floor < enough:
+            self._above_floor += self._gain(bet, difference, -margin)
+        if self._below_ceiling < enough:
+            self._below_ceiling += self._gain(bet, -difference, -margin)
         if self._above_zero >= -math.log(self.standard.alpha / 2):
             self.verdict = Verdict.BETTER
         elif self._below_zero >= -math.log(self.standard.alpha / 2):
             self.verdict = Verdict.WORSE
-        elif min(self._above_floor, self._below_ceiling) >= -math.log(self.standard.beta):
+        elif min(self._above_floor, self._below_ceiling) >= enough:
             self.verdict = Verdict.EQUAL
         else:
             self.verdict = Verdict.UNDECIDED
@@ -77,7 +81,9 @@ class SequentialTest:
 
     def interval(self) -> tuple[float, float]:
         """The values that are not ruled out, and the mean."""
-        return min(self.mean, self._least(1)), max(self.mean, -self._least(-1))
+        edge = self.standard.margin if self.verdict is Verdict.EQUAL else self._bound
+        low, high = max(-edge, self._least(1)), min(edge, -self._least(-1))
+        return min(self.mean, low), max(self.mean, high)
 
     def _least(self, sign: int) -> float:
         needed = -math.log((1 - self.confidence) / 2)
@@ -99,6 +105,7 @@ class SequentialTest:
         """Kelly's bet on a difference of the margin, which makes this Wald's test in the long run,
         or on a larger one once that is plain. It must not depend on the deal to come."""
         spread = self._squares - self._sum * self.mean
-        variance = (spread + self._bound**2 / 2) / (self.deals + 1)
-        gap = max(self.standard.margin, abs(self.mean) - 2 * math.sqrt(variance / (self.deals + 1)))
+        variance = (spread + self._bound**2) / (self.deals + 3)  # With three imagined deals.
+        error = math.sqrt(variance / (self.deals + 1))
+        gap = max(self.standard.margin, abs(self.mean) - 2.5 * error)
         return _STEP ** round(math.log(gap / (variance + gap**2), _STEP))
