@@ -3,12 +3,17 @@
 import csv
 import io
 import re
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from fastapi import HTTPException
 
 from helpers import eventually, ryzykanci
 from ladders import Club
+from ryzykanci_referee.ladder import passwords
+from ryzykanci_referee.web.api.accounts import _is_password
+from ryzykanci_referee.web.throttle import Throttle
 from sites import PASSWORD, Server, ok, upload
 
 
@@ -73,6 +78,20 @@ def test_a_token_works_until_it_is_revoked_and_makes_no_other(server):
     assert program.post("/api/v1/tokens", json={}).status_code == 403
     ok(program.delete(f"/api/v1/tokens/{program.token['id']}"))
     assert "revoked" in program.get("/api/v1/me").json()["detail"]
+
+
+def test_sessions_and_links_expire(server):
+    client = server.user("Expired")
+    program = with_token(server, client)
+    link = ok(server.organiser.post("/api/v1/admin/class-list", content="name\nLate"))["people"][0][
+        "link"
+    ]
+    server.club.sql(
+        "UPDATE tokens SET expires_at = '2020-01-01 00:00:00.000000' "
+        f"WHERE purpose = 'link' OR (purpose = 'session' AND account_id = {client.me['id']})"
+    )
+    assert [c.get("/api/v1/me").status_code for c in (client, program)] == [401, 200]
+    assert "expired" in welcome(client, link).text
 
 
 def test_signing_out_and_a_new_password_end_sessions(server):
@@ -157,6 +176,26 @@ def test_guessing_is_slowed_for_one_nickname_and_not_for_the_class(server):
     ok(welcome(client, link))
     assert welcome(client, link).status_code == 409
     ok(sign_in(client, "Guessed", "a new password"))
+
+
+def test_an_address_that_tries_too_often_still_gets_one_try_for_each_account(monkeypatch):
+    monkeypatch.setattr(passwords, "matches", str.__eq__)  # Argon2 would take a minute.
+    site, request = SimpleNamespace(throttle=Throttle()), SimpleNamespace(client=None)
+
+    def attempt(number, password):
+        return _is_password(site, request, SimpleNamespace(id=number, password="right"), password)
+
+    assert not any(attempt(number, "wrong") for number in range(501))
+    with pytest.raises(HTTPException, match="tries from this address"):
+        attempt(500, "wrong again")
+    assert attempt(501, "right") and attempt(501, "right")
+
+
+def test_a_class_list_from_the_command_line(server, tmp_path):
+    (path := tmp_path / "class.csv").write_bytes("Nick;Zespół\nŻółw;Gady\n".encode("cp1250"))
+    [person] = csv.DictReader(io.StringIO(server.club.do("class-list", path).stdout))
+    me = ok(welcome(server.stranger(), person["link"]))
+    assert (me["nickname"], me["team"]) == ("Żółw", "Gady")
 
 
 def test_a_class_list_gives_teams_and_links_and_can_be_given_again(server):

@@ -1,6 +1,7 @@
 """A contest through the site, from the command line's submission to the finals and a deletion."""
 
 import json
+import re
 import subprocess
 import sys
 import zlib
@@ -86,6 +87,24 @@ def test_a_downloaded_kit_is_accepted_as_it_is(server, tmp_path):
     assert done["name"] == "mybot"
     ok(client.put(f"/api/v1/bots/{done['bot_id']}/active", json={"version_id": None}))
     assert "mybot" not in client.get("/").text
+
+
+def test_the_start_page_gives_a_wheel_that_installs_and_works(server, tmp_path):
+    url = re.search(r"pip install (\S+)", server.stranger().get("/start").text)[1]
+    (wheel := tmp_path / url.rpartition("/")[2]).write_bytes(server.stranger().get(url).content)
+    install = ["install", "--no-deps", "--no-index", "--target", tmp_path / "site", wheel]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
+    env = {"PYTHONPATH": str(tmp_path / "site")}
+    where = "import ryzykanci_referee as package; print(package.__file__)"
+    assert str(tmp_path) in subprocess.check_output(
+        [sys.executable, "-c", where], env=env, text=True
+    )
+    subprocess.run(
+        [tmp_path / "site/bin/ryzykanci", "new", tmp_path / "go", "--lang", "go"],
+        env=env,
+        check=True,
+    )
+    assert list((tmp_path / "go/proto").rglob("*.proto"))
 
 
 def test_the_totals_are_those_of_the_games(server, tmp_path):

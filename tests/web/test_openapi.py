@@ -6,14 +6,15 @@ import sys
 from pathlib import Path
 
 from helpers import eventually
+from ladders import Club
 from sites import Server, ok
 
 
-def test_no_request_causes_a_server_error(club, tmp_path):
-    with Server(club) as server:
+def test_no_request_causes_a_server_error(new_database, tmp_path):
+    with Server(Club(tmp_path, new_database())) as server:
         admin = server.admin()
         server.user("Bystander")
-        eventually(lambda: club.count("games"), 300)
+        eventually(lambda: ok(admin.get("/api/v1/games"))["items"], 300)
         token = ok(admin.post("/api/v1/tokens", json={}))["token"]
         # These two would end its token, and then it would test nothing but the refusal.
         last = "--{}-operation-id revoke_token --{}-operation-id reset_password"

@@ -10,6 +10,7 @@ import pytest
 from helpers import eventually
 from ladders import Club
 from ryzykanci_referee.web.app import API, API_ROUTERS, PAGE_ROUTERS
+from ryzykanci_referee.web.wheel import WHEEL
 from sites import PASSWORD, Server, enter, ok
 
 PRINTED, NOTED, RAISED, CODE, NAME = "pr1nted", "n0ted", "ra1sed", "c0mment", "Lovelace"
@@ -40,6 +41,7 @@ READS = {
     "/games/{game_id}/story": ALL,
     "/games/{game_id}/offline": ALL,
     "/start": ALL,
+    f"/start/{WHEEL}": ALL,
     "/rules": ALL,
     "/server": ALL,
     "/api": ALL,

@@ -37,7 +37,7 @@ class Server:
             base_url=f"{self.address}/api/v1",
             headers={"Origin": self.address},
             timeout=120,
-            trust_env=not local,
+            trust_env=not local or scheme == "https",  # A proxy cannot reach our loopback.
         )
 
     def use(self, token: str) -> None:

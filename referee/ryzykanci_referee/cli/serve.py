@@ -9,9 +9,10 @@ from ryzykanci_referee.cli.ladder.options import HERE, Folder, Sandboxed, open_t
 from ryzykanci_referee.cli.ladder.running import tell
 from ryzykanci_referee.cli.terminal import say, stop_signals, warn
 from ryzykanci_referee.host import usable_cores
-from ryzykanci_referee.ladder import database, settings
+from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.accounts import first_admin_link
 from ryzykanci_referee.ladder.founding import found_ladder
+from ryzykanci_referee.ladder.store import is_ladder
 
 
 def serve(
@@ -31,7 +32,7 @@ def serve(
 
     with server.listen(host, port) as listener:
         local = server.is_loopback(listener)
-        if not (folder / database.FILE).exists():
+        if not is_ladder(folder):
             found_ladder(folder)
             say(f"A new ladder is in {folder}. Its settings are in {folder / settings.FILE}.")
         ladder = open_to_play(folder, sandboxed)

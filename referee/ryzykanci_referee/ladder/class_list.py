@@ -57,9 +57,10 @@ def read_class_list(data: bytes) -> ClassList:
         headings = _cells(next(islice(rows, start, None)))
         keys = _keys(headings)
         for row in rows:
-            if any("\n" in cell.strip() for key, cell in zip(keys, row, strict=False) if key):
-                raise csv.Error("a cell runs over several lines")
-            if any(cells := _cells(row)) and cells != headings:
+            known = (cell for key, cell in zip(keys, row, strict=False) if key)
+            if any("\n" in cell and delimiter in cell for cell in known):
+                raise csv.Error("a cell runs over several rows")
+            if any(map(folded, cells := _cells(row))) and cells != headings:
                 people.append(_person(rows.line_num, keys, cells))
             if len(people) > PEOPLE_LIMIT:
                 raise BadInput(f"The list has more than {PEOPLE_LIMIT:,} people. Split it.")
@@ -115,6 +116,7 @@ def _person(line: int, keys: list[str | None], cells: list[str]) -> Person:
         raise BadInput(f"Line {line} has a cell of over {_CELL_LIMIT} characters. Shorten it.")
     if values["email"] and "@" not in values["email"]:
         raise BadInput(f"Line {line}: {values['email']} is no email address. Mend or empty it.")
+    values["student_id"] = re.sub(r"^(\d+)[.,]0+$", r"\1", values["student_id"])
     first, name, last = values.pop("first"), values.pop("name"), values.pop("last")
     # "Name" beside "Surname" is the first name, and beside both it is the whole.
     name = name if first and last and name else " ".join(filter(None, (first, name, last)))

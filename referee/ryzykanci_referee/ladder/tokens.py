@@ -5,10 +5,10 @@ import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.models import Account, Purpose, Token
+from ryzykanci_referee.ladder.models import Account, Owner, Purpose, Token
 from ryzykanci_referee.ladder.settings import now
 
 LIFE = timedelta(days=30)
@@ -43,6 +43,25 @@ def find(session: Session, secret: str, *purposes: Purpose) -> Token | None:
     if token is None or token.purpose not in purposes:
         return None
     return None if token.expires_at and token.expires_at < now() else token
+
+
+_HOLDER = (
+    select(Account.id, Account.nickname, Account.admin, Account.owner_id, Owner.name)
+    .select_from(Token)
+    .join(Account)
+    .join(Owner)
+    .where(Token.digest == bindparam("digest"), Token.purpose == bindparam("purpose"))
+    .where(~Account.blocked, Token.expires_at.is_(None) | (Token.expires_at > bindparam("now")))
+)
+
+
+def holder(
+    session: Session, secret: str, purpose: Purpose
+) -> tuple[int, str, bool, int, str] | None:
+    """Of an account that is not blocked: its id, nickname and admin flag, and its owner's id and
+    name. Every request asks this, so it makes no objects."""
+    given = {"digest": _digest(secret), "purpose": purpose, "now": now()}
+    return session.connection().execute(_HOLDER, given).tuples().first()
 
 
 def held(session: Session, purpose: Purpose, account_id: int | None) -> Sequence[Token]:

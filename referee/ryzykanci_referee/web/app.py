@@ -1,6 +1,5 @@
 """The site: its pages and its API, in one ASGI application."""
 
-from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import APIRouter, FastAPI
@@ -24,6 +23,7 @@ from ryzykanci_referee.web.pages import entrance, guides, own, watching
 from ryzykanci_referee.web.play import routes as play
 from ryzykanci_referee.web.refusals import REFUSALS, refuse
 from ryzykanci_referee.web.site import Site
+from ryzykanci_referee.web.wheel import RELEASE
 
 API = "/api/v1"
 API_ROUTERS: list[APIRouter] = [
@@ -51,7 +51,7 @@ PAGE_ROUTERS: list[APIRouter] = [
 def make_app(site: Site) -> FastAPI:
     app = FastAPI(
         title="Ryzykanci",
-        version=version("ryzykanci"),
+        version=RELEASE,
         openapi_url=f"{API}/openapi.json",
         docs_url=None,  # These two load scripts from other hosts.
         redoc_url=None,

@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ryzykanci_referee.bots.limits import MB
+from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder import class_list, tokens
 from ryzykanci_referee.ladder.models import Purpose
 from ryzykanci_referee.web.refusals import refuse
@@ -60,7 +61,7 @@ class Guard:
             if not static and scope["path"] != "/healthz":
                 await self._admit(request)
             receive = self._cut_off(request, receive)
-        except HTTPException as refusal:
+        except (HTTPException, HostFault) as refusal:
             app = refuse(request, refusal)
         await app(scope, receive, send_with_headers)
 
@@ -96,13 +97,8 @@ class Guard:
 
     def _holder(self, secret: str, purpose: Purpose) -> User | None:
         with self._site.ladder.reading() as session:
-            token = tokens.find(session, secret, purpose)
-            if token is None or (account := token.account) is None or account.blocked:
-                return None
-            owner, by_cookie = account.owner, purpose is Purpose.SESSION
-            return User(
-                account.id, account.nickname, account.admin, owner.id, owner.name, by_cookie
-            )
+            holder = tokens.holder(session, secret, purpose)
+        return User(*holder, by_cookie=purpose is Purpose.SESSION) if holder else None
 
     def _is_forged(self, request: Request, user: User | None) -> bool:
         """Browsers say where a request comes from, in headers that no page can set."""

@@ -18,6 +18,7 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder import submissions
 from ryzykanci_referee.ladder.models import Practice, SetAside
 from ryzykanci_referee.ladder.standings import active_versions, games_stored
@@ -32,7 +33,7 @@ def health(site: TheSite) -> Response:
         with site.ladder.reading() as session:
             games_stored(session)
         healthy = site.backstage.healthy
-    except DBAPIError:
+    except (DBAPIError, HostFault):
         healthy = False
     return JSONResponse({"healthy": healthy}, 200 if healthy else 503)
 

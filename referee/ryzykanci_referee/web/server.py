@@ -14,7 +14,10 @@ from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.web.app import make_app
 from ryzykanci_referee.web.site import Site
 
-_NICENESS = 10
+_NICENESS = 5
+"""The bots' clocks come before the pages, and the more so if no core is spare."""
+_SWITCH_SECONDS = 0.001
+"""How long a slow request keeps the GIL from a quick one, each time that needs it."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -56,14 +59,13 @@ def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
 
     def answer() -> None:
         try:
-            if sys.platform == "linux" and site.backstage.jobs >= usable_cores():
-                os.nice(
-                    _NICENESS
-                )  # Of this thread and those it starts: the bots' clocks come first.
+            if sys.platform == "linux":  # There, it holds for this thread and those that it starts.
+                os.nice(_NICENESS if site.backstage.jobs < usable_cores() else 2 * _NICENESS)
             server.run([listener])
         finally:
             stop.set()
 
+    sys.setswitchinterval(_SWITCH_SECONDS)
     thread = threading.Thread(target=answer)
     thread.start()
     while not stop.wait(0.2):  # In short waits, so that signals get their turn.

@@ -1,17 +1,17 @@
 """What a newcomer reads."""
 
-from importlib.metadata import version
-
 from fastapi import APIRouter, Request, Response
 
 from ryzykanci import Threat
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.web.api import contest, practice, submissions
+from ryzykanci_referee.web.api.shapes import download
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import MaybeUser, TheSite
+from ryzykanci_referee.web.tabletop.prompts import EFFECTS
+from ryzykanci_referee.web.wheel import RELEASE, WHEEL, wheel
 
 router = APIRouter(include_in_schema=False)
-_VERSION = version("ryzykanci")
 
 
 @router.get("/start")
@@ -21,20 +21,26 @@ async def start_page(request: Request, site: TheSite) -> Response:
         "site/start.html",
         languages=list(Language),
         url=site.link(request),
-        release=_VERSION,
+        wheel=WHEEL,
+        release=RELEASE,
     )
+
+
+@router.get(f"/start/{WHEEL}")
+def get_wheel() -> Response:
+    return download(wheel(), WHEEL, "application/zip")
 
 
 @router.get("/rules")
 async def rules_page(request: Request) -> Response:
-    return page(request, "site/rules.html", threats=list(Threat))
+    return page(request, "site/rules.html", effects=EFFECTS, threats=list(Threat))
 
 
 @router.get("/server")
 def server_page(request: Request, site: TheSite, user: MaybeUser) -> Response:
     rates = {"submissions": submissions.RATE, "practice": practice.RATE}
     terms = contest.get_contest(site, user)
-    return page(request, "site/server.html", contest=terms, rates=rates, release=_VERSION)
+    return page(request, "site/server.html", contest=terms, rates=rates, release=RELEASE)
 
 
 @router.get("/api")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Annotated, Literal
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Request, Response
 from markupsafe import Markup
 
@@ -21,6 +22,8 @@ from ryzykanci_referee.web.story import story
 
 router = APIRouter(include_in_schema=False)
 _BOT_SECONDS, _GAMES_SHOWN, _OPPONENTS_SHOWN = 20, 15, 12
+_telling = CapacityLimiter(1)
+"""A story is the work of many pages, which should not wait behind several."""
 
 
 @router.get("/")
@@ -127,9 +130,11 @@ def game_page(request: Request, site: TheSite, game_id: PathId) -> Response:
 
 
 @router.get("/games/{game_id}/story")
-def game_story(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
+async def game_story(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
     """For the viewer alone, and so not in the API."""
-    return Response(_story(games.showing(site, game_id, user)), media_type="application/json")
+    showing = await to_thread.run_sync(games.showing, site, game_id, user)
+    told = await to_thread.run_sync(_story, showing, limiter=_telling)
+    return Response(told, media_type="application/json")
 
 
 @lru_cache(maxsize=32)
@@ -139,6 +144,9 @@ def _story(showing: games.Showing) -> str:
 
 
 @router.get("/games/{game_id}/offline")
-def game_offline(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
-    html = one_file(decode_replay(games.showing(site, game_id, user).replay()))
+async def game_offline(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
+    showing = await to_thread.run_sync(games.showing, site, game_id, user)
+    html = await to_thread.run_sync(
+        lambda: one_file(decode_replay(showing.replay())), limiter=_telling
+    )
     return download(html.encode(), f"game-{game_id}.html", "text/html")
