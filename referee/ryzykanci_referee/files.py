@@ -9,7 +9,11 @@ from typing import Any
 from ryzykanci_referee.errors import BadInput
 
 TOML_LIMIT = 64_000
-_SPACED_KEY = re.compile(r"^([ \t]*\[?)([^\W\d][\w \t-]*?)([ \t]*(?:=|\][ \t]*$))", re.MULTILINE)
+_SPACED_KEY = re.compile(
+    r"^([ \t]*+\[?)([^\W\d][\w-]*+(?:[ \t]++[\w-]++)*+)([ \t]*+(?:=|\][ \t]*+$))", re.MULTILINE
+)
+# tomllib's time and memory grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 
 
@@ -45,10 +49,23 @@ def read_toml(path: Path, example: str) -> dict[str, Any]:
 def parse_toml(text: str, path: Path, example: str) -> dict[str, Any]:
     """`example` is a right line, to show beside a wrong one."""
     try:
+        if _LONG_KEY.search(text):
+            raise ValueError("a key has over 32 parts")
         try:
-            return tomllib.loads(text)
+            table = tomllib.loads(text)
         except tomllib.TOMLDecodeError:
             # People write keys with spaces and accents bare, and word processors curl quotes.
-            return tomllib.loads(_SPACED_KEY.sub(r'\1"\2"\3', text.translate(_TYPOGRAPHY)))
+            table = tomllib.loads(_SPACED_KEY.sub(r'\1"\2"\3', text.translate(_TYPOGRAPHY)))
+        _check_numbers(table)
+        return table
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path}: not valid TOML: {error}. Lines look like: {example}") from None
+
+
+def _check_numbers(value: object) -> None:
+    """TOML's have 64 bits. tomllib takes any, even one too long to be printed in a message."""
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError("a number is too large")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_numbers(inner)
