@@ -21,8 +21,8 @@ from ryzykanci_referee.cli.report import (
 from ryzykanci_referee.cli.terminal import err, plain, print_json, quoted, remark, say, stop_signals
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.pool import Pool
 from ryzykanci_referee.match.replay_file import ReplayFolder
+from ryzykanci_referee.match.venue import open_venue
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
 from ryzykanci_referee.rating.standings import Standing
 from ryzykanci_referee.runs.comparison import BadDeal, Comparison, Design
@@ -59,6 +59,7 @@ def compare(
         float, Option(help="How often a difference of the margin may be called equal.")
     ] = Standard.beta,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     seed: options.Seed = None,
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
@@ -80,21 +81,23 @@ def compare(
     programs = options.named_apart([find_revised(word) for word in (new, old, *(against or ()))])
     terms = options.chosen_terms(move_ms, reserve_ms, deck)
     seed, jobs = options.chosen_seed(seed), options.chosen_jobs(jobs)
-    box = options.chosen_sandbox(sandbox)
-    programs = [options.built(program, box) for program in programs]
+    programs = options.ready_for_venue(programs, sandbox, scheduler)
     prepare_logs(logs)
     names = [program.name for program in programs]
     tally = Tally(names, ReplayFolder(replays, games, overwrite) if replays else None)
     comparison = Comparison(programs, design, Standard(margin, alpha, beta), seed, terms, tally)
 
     field = ", ".join(names[2:]) or "each other"
-    remark(f"{names[0]} and {names[1]} against {field}: {seats} seats, {counted(jobs, 'job')}")
+    venue = open_venue(jobs, scheduler, remark)
+    remark(
+        f"{names[0]} and {names[1]} against {field}: {seats} seats, {counted(venue.jobs, 'job')}"
+    )
     started = time.perf_counter()
     failure = None
-    with stop_signals() as stop, Pool(jobs) as pool, _progress(comparison.test, design) as show:
+    with stop_signals() as stop, venue, _progress(comparison.test, design) as show:
         try:
             comparison.play(
-                pool, games // design.games, stop.is_set, lambda: show(pool.games_played)
+                venue, games // design.games, stop.is_set, lambda: show(venue.games_played)
             )
         except HostFault as fault:
             failure = fault
@@ -105,7 +108,7 @@ def compare(
     standings = {standing.name: standing for standing in tally.standings.table()}
     rivals = standings[names[0]], standings[names[1]]
     if as_json:
-        run = {"games": tally.games, "games_played": pool.games_played, "seconds": seconds}
+        run = {"games": tally.games, "games_played": venue.games_played, "seconds": seconds}
         print_json(run | {"seed": str(seed)} | _as_json(comparison.test, rivals, worst))
     else:
         say(

@@ -83,7 +83,7 @@ def tournament(
 
     venue = open_venue(jobs, scheduler, remark)
     size = f"{len(programs)} bots, {seats} seats, {schedule.games:,} games"
-    remark(size if scheduler else f"{size}, {counted(jobs, 'job')}")
+    remark(f"{size}, {counted(venue.jobs, 'job')}")
     started = time.perf_counter()
     failure = None
     with stop_signals() as stop, game_progress(schedule.games) as progress, venue:

@@ -11,7 +11,7 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.match.leg import Terms
 from ryzykanci_referee.match.match import Match, MatchResult
-from ryzykanci_referee.match.pool import Pool
+from ryzykanci_referee.match.venue import Venue
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
 from ryzykanci_referee.runs.tally import Tally
 
@@ -103,7 +103,7 @@ class Comparison:
 
     def play(
         self,
-        pool: Pool,
+        venue: Venue,
         most_deals: int,
         should_stop: Callable[[], bool],
         on_progress: Callable[[], None],
@@ -114,11 +114,11 @@ class Comparison:
             while not should_stop() and self.test.verdict is Verdict.UNDECIDED:
                 while (
                     self._deals_begun < most_deals
-                    and sum(not batch.done() for batch, _ in batches) < pool.jobs
-                    and len(batches) < 2 * pool.jobs
+                    and sum(not batch.done() for batch, _ in batches) < venue.jobs
+                    and len(batches) < 2 * venue.jobs
                     and not (batches and batches[0][0].done())
                 ):
-                    batches.append((pool.submit(self._next_match(most_deals)), time.monotonic()))
+                    batches.append((venue.submit(self._next_match(most_deals)), time.monotonic()))
                 if not batches:
                     break
                 if wait([batches[0][0]], 0.1).done:
@@ -126,7 +126,7 @@ class Comparison:
                     self._take(batch.result(), time.monotonic() - begun)
                 on_progress()
         finally:
-            pool.stop()
+            venue.stop()
 
     def _next_match(self, most_deals: int) -> Match:
         """Long enough to be worth its process starts, but little is played past the verdict."""
