@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ryzykanci.rules.cards import STANDARD_DECK, Card
 from ryzykanci.rules.events import Event
@@ -34,8 +34,8 @@ class Bot(ABC):
     _random_seed = 0
     _deadline: float | None = None
     _note = ""
-    _unread: list[bytes] | None = None
-    """The events that `knowledge` has not had. Most bots never ask, so they wait undecoded."""
+    _unread: Any = ()
+    """Messages with events that `knowledge` has not had. Most bots never ask for it."""
 
     @abstractmethod
     def choose(self, view: View, moves: list[Move]) -> Move:
@@ -68,7 +68,8 @@ class Bot(ABC):
         if self._unread:
             from ryzykanci.lazy import event_from  # The rules alone do not load protobuf.
 
-            self._knowledge.observe(filter(None, map(event_from, self._unread)))
+            for message in self._unread:
+                self._knowledge.observe(filter(None, map(event_from, message.events[:])))
             self._unread.clear()
         return self._knowledge
 

@@ -1,6 +1,6 @@
 """Decode only what a bot reads, and what recurs only once."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
@@ -36,9 +36,12 @@ def _shallow_referee_message() -> Any:
 ShallowRefereeMessage = _shallow_referee_message()
 
 
-@cache
-def move_from(data: bytes) -> Move:
-    return decode_move(game_pb2.Move.FromString(data))
+class _Moves(dict[bytes, Move]):
+    def __missing__(self, data: bytes) -> Move:
+        return self.setdefault(data, decode_move(game_pb2.Move.FromString(data)))
+
+
+move_from = _Moves().__getitem__  # Quicker than functools.cache.
 
 
 @lru_cache(maxsize=8192)

@@ -20,6 +20,7 @@ from ryzykanci.v1.referee_pb2 import BotMessage, Hello
 
 _TEXT_LIMIT = 1000
 _deck = lru_cache(maxsize=1)(decode_cards)
+_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
 _BY_HAND = """\
 This is a bot for Ryzykanci. The referee starts it, so give it to one of these:
 
@@ -42,10 +43,9 @@ def connect(bot_class: type[Bot]) -> None:
     games = Games(bot_class)
     outbox: SimpleQueue[BotMessage | None] = SimpleQueue()
     outbox.put(BotMessage(hello=Hello(token=token, max_games=bot_class.max_games)))
-    options = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
     gc.freeze()  # Spares the collector the modules, in play and at exit.
     gc.set_threshold(20_000)
-    with grpc.insecure_channel(address, options) as channel:
+    with grpc.insecure_channel(address, _OPTIONS) as channel:
         play = channel.stream_stream(
             "/ryzykanci.v1.RefereeService/Play",
             BotMessage.SerializeToString,
@@ -112,10 +112,9 @@ class Games:
                 bot.on_event(event)
 
     def _choose(self, bot: Bot, decision: Any) -> int:
-        events = decision.events[:]
-        bot._unread += events
+        bot._unread.append(decision)
         if self._wants_events:
-            self._tell(bot, events)
+            self._tell(bot, decision.events[:])
         moves = list(map(move_from, decision.legal_moves[:]))
         move = bot.choose(UnreadView(decision.view), moves.copy())
         try:
@@ -127,8 +126,7 @@ class Games:
 
     def _finish(self, bot: Bot, over: Any) -> None:
         try:
-            if self._wants_events or self._wants_result:
-                bot._unread += over.events
+            bot._unread.append(over)
             if self._wants_events:
                 self._tell(bot, over.events)
             if self._wants_result:
