@@ -13,8 +13,8 @@ from ryzykanci_referee.bots.upload import pack
 from ryzykanci_referee.ladder import audit, database, submissions
 from ryzykanci_referee.ladder.founding import found_ladder
 from ryzykanci_referee.ladder.models import Status
-from ryzykanci_referee.ladder.settings import now, template
-from ryzykanci_referee.ladder.store import Ladder, configured_url
+from ryzykanci_referee.ladder.settings import configured_url, now, template
+from ryzykanci_referee.ladder.store import Ladder
 
 PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
 
@@ -30,6 +30,15 @@ class Club:
             self.set(database=url)
         found_ladder(self.folder)
         self.set(move_ms=1000, reserve_ms=20_000)
+
+    @classmethod
+    def restored(cls, parent, backup, url=None):
+        club = cls.__new__(cls)
+        club.parent, club.folder = parent, parent / "restored"
+        club.do("restore", backup)
+        if url:
+            club.do("move", url)
+        return club
 
     def set(self, **settings):
         path = self.folder / "ladder.toml"

@@ -22,7 +22,7 @@ class Server:
         """A `settled` ladder plays one short match and then rests, which spares the cores."""
         self.club, self._words = club, words or ("--no-sandbox",)
         self._log = club.parent / "serve.log"
-        self._clients = []
+        self._clients, self._status = [], 0
         if settled:
             club.set(settled_games=0, trickle_minutes=1000)
 
@@ -49,9 +49,13 @@ class Server:
             os.killpg(self.process.pid, signal.SIGKILL)
             raise
         if kind is None:
-            assert status == 0 and "Traceback" not in self.log, self.log
+            assert status == self._status and "Traceback" not in self.log, self.log
         else:
             print(self.log)
+
+    def kill(self):
+        self._status = -signal.SIGKILL
+        self.process.kill()
 
     def _address(self):
         assert self.process.poll() is None, self.log

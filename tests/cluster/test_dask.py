@@ -11,6 +11,7 @@ import pytest
 from helpers import PATIENT, ROOT, eventually, need, ryzykanci, sdk_bot, start, summary
 from ladders import PLAYS, Club, running
 from servers import PASSWORD, Dask, free_port
+from sites import Server
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +66,22 @@ def test_a_failed_build_shows_its_message(dask, tmp_path):
     (tmp_path / "bot.toml").write_text('build = "echo no semicolon; false"\nrun = "./bot"\n')
     said = ryzykanci("tournament", tmp_path, "random", "--scheduler", dask.address, status=1).stderr
     assert "did not build" in said and "\nno semicolon" in said
+
+
+@pytest.mark.parametrize("sandbox", [[], ["--sandbox"]])
+def test_no_bot_is_blamed_for_a_program_that_workers_lack(dask, tmp_path, sandbox):
+    need("bwrap")
+    (tmp_path / "bot.toml").write_text('run = "no-such-language bot"')
+    words = ["tournament", tmp_path, "random", "--json", "--scheduler", dask.address, *sandbox]
+    done = ryzykanci(*words, status=1)
+    assert "has no `no-such-language`" in done.stderr and json.loads(done.stdout)["games"] == 0
+
+
+def test_the_site_and_the_finals_play_on_workers(dask, club):
+    with Server(club, "--no-sandbox", "--scheduler", dask.address):
+        eventually(lambda: club.count("games"))
+    assert club.json("finals", "--games-each", 1, "--scheduler", dask.address)["rounds"] == 1
+    assert not (club.folder / "builds").exists()
 
 
 def test_a_broken_worker_is_passed_over(dask, tmp_path):

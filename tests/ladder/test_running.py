@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -61,6 +62,19 @@ def test_matches_that_the_host_keeps_failing_are_set_aside(club):
     table = club.standings()
     assert (table["jinx"]["flagged"], table["jinx"]["games"]) == (True, 0)
     assert club.count("set_aside") >= 2 and club.count("seats WHERE fault") == 0
+
+
+def test_a_bot_that_no_longer_builds_is_benched_at_the_third_time(club):
+    (bot := club.parent / "bot").mkdir()
+    (toolchain := club.parent / "toolchain").touch()
+    club.bot("bot/bot")
+    (bot / "bot.toml").write_text(f'build = "test -e {toolchain}"\nrun = "python bot.py"')
+    club.enter("a", bot)
+    toolchain.unlink()
+    shutil.rmtree(club.folder / "builds")
+    said = club.do("run", "--games", 3, "--jobs", 1).stderr
+    assert said.count("a/bot no longer builds") == 3 and club.count("games") == 3
+    assert "no longer builds" in club.standings()["bot"]["benched"]
 
 
 def test_a_settled_ladder_slows_down_until_a_new_bot_comes(club):

@@ -29,12 +29,7 @@ def club(tmp_path, new_database):
 
 @pytest.fixture
 def copy(played, tmp_path, new_database):
-    club = Club.__new__(Club)
-    club.parent, club.folder = tmp_path, tmp_path / "restored"
-    club.do("restore", played.parent / "backup.zip")
-    if url := new_database():
-        club.do("move", url)
-    return club
+    return Club.restored(tmp_path, played.parent / "backup.zip", new_database())
 
 
 def test_init_enters_the_yardsticks_once(tmp_path, new_database, monkeypatch):
@@ -80,10 +75,10 @@ def test_a_stored_game_can_be_replayed(played, tmp_path):
 
 
 def test_each_game_records_its_settings(copy):
-    (copy.folder / "deck.toml").write_text(
+    (copy.parent / "my deck.toml").write_text(
         (ROOT / "docs/deck.toml").read_text("utf-8").replace('"ring"', '"map"'), "utf-8"
     )
-    copy.set(seats=2, move_ms=777, deck="deck.toml")
+    copy.set(seats=2, move_ms=777, deck="../my deck.toml")
     copy.do("run", "--games", 2)
     rows = copy.sql(
         "SELECT CAST(settings AS TEXT) FROM matches m JOIN conditions c ON c.id = conditions_id "
@@ -95,7 +90,9 @@ def test_each_game_records_its_settings(copy):
     assert copy.problems() == []
     copy.do("backup", copy.parent / "again.zip")
     ryzykanci("ladder", "restore", copy.parent / "again.zip", "--ladder", copy.parent / "again")
-    assert read_settings(copy.parent / "again").terms == read_settings(copy.folder).terms
+    terms = read_settings(copy.folder).terms
+    (copy.parent / "my deck.toml").unlink()
+    assert read_settings(copy.parent / "again").terms == terms
 
 
 @pytest.mark.parametrize(

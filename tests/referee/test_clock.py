@@ -2,8 +2,9 @@ from queue import SimpleQueue
 
 import pytest
 
+from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.host import cpu_quotas
-from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve, Stopped, wait_for
+from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve, wait_for
 
 
 def test_overruns_drain_the_reserve_and_spare_time_refills_it():

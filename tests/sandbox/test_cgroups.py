@@ -47,5 +47,7 @@ def test_a_worker_in_the_leaf_makes_its_groups_beside_it(service):
     names = ("memory.max", "memory.swap.max", "pids.max")
     assert [(folder / name).read_text() for name in names] == ["1000", "0", "7"]
     assert not group.killed_for_memory()
+    (folder / "memory.events").write_text("max 0\noom 0\noom_kill 1\n")
+    assert group.killed_for_the_host() and not group.killed_for_memory()
     (folder / "memory.events").write_text("max 9\noom 1\noom_kill 1\n")
-    assert group.killed_for_memory()
+    assert group.killed_for_memory() and not group.killed_for_the_host()

@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ryzykanci_referee.bots.build_hints import build_failure
-from ryzykanci_referee.bots.build_record import NOT_SOURCES, STATE_FOLDER, BuildRecord
+from ryzykanci_referee.bots.build_record import STATE_FOLDER, BuildRecord
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.process import Process
@@ -22,8 +22,6 @@ from ryzykanci_referee.bots.sandbox.export import TooMuch, export, make_readable
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 from ryzykanci_referee.errors import BadInput, Failed, HostFault, Stopped
-
-__all__ = ["NOT_SOURCES", "build", "build_copy"]
 
 
 def build(

@@ -10,7 +10,7 @@ from ryzykanci_referee.errors import BadInput
 
 _PACKAGE = Path(ryzykanci_bots.__file__).parent
 # The wheel carries proto/ inside the package. A checkout has it at the top.
-_PROTOS = next(
+PROTOS = next(
     p / "proto/ryzykanci" for p in (_PACKAGE, *_PACKAGE.parents) if (p / "proto").is_dir()
 )
 
@@ -32,7 +32,7 @@ def create_kit(folder: Path, language: Language) -> None:
             raise BadInput(f"{folder}: it is not empty. Give a new folder.")
         _copy(kit, folder)
         if language is not Language.PYTHON:
-            _copy(_PROTOS, folder / "proto/ryzykanci")
+            _copy(PROTOS, folder / "proto/ryzykanci")
     except OSError as error:
         raise BadInput(f"{folder}: {error.strerror}. Give a new folder.") from None
 

@@ -23,6 +23,7 @@ def serve(
         int | None,
         Option(min=1, max=1024, help="Matches at once.", show_default="every usable core but one"),
     ] = None,
+    scheduler: options.Scheduler = None,
     sandboxed: Sandboxed = True,
 ) -> None:
     """Run a contest: the site, its API and the ladder's games. A new folder gets a new ladder."""
@@ -35,7 +36,7 @@ def serve(
         if not is_ladder(folder):
             found_ladder(folder)
             say(f"A new ladder is in {folder}. Its settings are in {folder / settings.FILE}.")
-        ladder = open_to_play(folder, sandboxed)
+        ladder = open_to_play(folder, sandboxed, scheduler)
         if not local and not ladder.settings.url.startswith("https:"):
             warn("Without a TLS proxy in front, passwords cross the network as plain text.")
         backstage = Backstage(ladder, options.chosen_jobs(jobs or max(1, usable_cores() - 1)), tell)

@@ -9,9 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.files import TOML_LIMIT, read_text
 from ryzykanci_referee.ladder import database, moving, settings
 from ryzykanci_referee.ladder.store import Ladder
+
+_DECK = "deck.toml"
 
 
 def back_up(ladder: Ladder, target: Path) -> None:
@@ -21,12 +22,13 @@ def back_up(ladder: Ladder, target: Path) -> None:
         with tempfile.TemporaryDirectory(dir=target.absolute().parent) as name:
             copy, packed = Path(name, database.FILE), Path(name, "backup.zip")
             _snapshot(ladder, copy)
-            text, deck = read_text(ladder.folder / settings.FILE, TOML_LIMIT), ladder.settings.deck
+            deck = ladder.settings.deck
+            text = settings.rewritten(ladder.folder, database="", deck=_DECK if deck else "")
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
                 files.write(copy, database.FILE)
-                files.writestr(settings.FILE, moving.without_database(text))
-                if deck and deck.is_relative_to(ladder.folder):
-                    files.write(deck, deck.relative_to(ladder.folder))
+                files.writestr(settings.FILE, text)
+                if deck:
+                    files.write(deck, _DECK)
             packed.chmod(0o600)
             packed.replace(target)
     except (OSError, sqlite3.Error) as error:

@@ -34,12 +34,13 @@ def still_open_to(session: Session, settings: Settings) -> str:
 def hold_finals(
     ladder: Ladder,
     budget: Budget,
+    jobs: int,
     new: bool,
     tell: Callable[[str], None],
     should_stop: Callable[[], bool],
 ) -> None:
     """Whatever was received in time is checked first, however long the queue is."""
-    Runner(ladder, _QueueAlone(), budget.jobs, tell, should_stop, patient=False).run()
+    Runner(ladder, _QueueAlone(), jobs, tell, should_stop, patient=False).run()
     if should_stop():
         return
     with ladder.writing() as session:
@@ -49,9 +50,7 @@ def hold_finals(
     if changed:
         tell("Bots have changed since these finals began. They go on with the versions of then.")
     tell(f"Finals: {guess}")
-    Runner(
-        ladder, FinalsPlanner(finals.id, budget), budget.jobs, tell, should_stop, patient=False
-    ).run()
+    Runner(ladder, FinalsPlanner(finals.id, budget), jobs, tell, should_stop, patient=False).run()
 
 
 class _QueueAlone(Planner):

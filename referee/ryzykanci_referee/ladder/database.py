@@ -16,7 +16,19 @@ from ryzykanci_referee.errors import BadInput, HostFault
 FILE = "ladder.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_SECONDS = 120
+_SQLITE_FULL = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_WRITE")  # The last: a quota.
 _WRITER_LOCK = 0x72797A79
+# By default, either end would wait for hours for one that has lost its power.
+_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "tcp_user_timeout": "60000",
+}
+_BEGIN_WRITING = (
+    "SET LOCAL tcp_keepalives_idle = 30; SET LOCAL tcp_keepalives_interval = 10; "
+    f"SET LOCAL lock_timeout = '{_BUSY_SECONDS}s'; SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+)
 _EXAMPLE = "postgresql://user@host/name"
 
 
@@ -65,6 +77,7 @@ def _sqlite(path: Path) -> Engine:
         connection.isolation_level = None  # We begin transactions ourselves.
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")  # For deleted accounts.
         connection.execute("PRAGMA journal_size_limit = 67108864")
 
     @event.listens_for(engine, "begin")
@@ -76,11 +89,10 @@ def _sqlite(path: Path) -> Engine:
 
 
 def _postgres(url: URL) -> Engine:
-    # Without keepalives, a server that lost its power would be waited for for hours.
-    defaults = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10"}
     engine = create_engine(
-        url.set(query={**defaults, "client_encoding": "utf8", **url.query}),
+        url.set(query={**_PATIENCE, "client_encoding": "utf8", **url.query}),
         isolation_level="READ COMMITTED",
+        connect_args={"prepare_threshold": None},  # Several statements cannot be prepared as one.
         pool_pre_ping=True,
         pool_size=8,
         max_overflow=56,  # A server takes 100 connections, unless it is told otherwise.
@@ -91,7 +103,7 @@ def _postgres(url: URL) -> Engine:
     def begin(connection: Connection) -> None:
         # A writer takes no snapshot, which would date from before it got the lock.
         if connection.get_execution_options().get("writing"):
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+            connection.exec_driver_sql(_BEGIN_WRITING)
         else:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
@@ -181,7 +193,7 @@ def outage(engine: Engine, error: DBAPIError) -> Outage | None:
 def is_full_disk(error: BaseException) -> bool:
     cause = getattr(error, "orig", error)
     return (
-        getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
+        getattr(cause, "sqlite_errorname", "") in _SQLITE_FULL
         or getattr(cause, "sqlstate", "") == "53100"
         or getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
     )

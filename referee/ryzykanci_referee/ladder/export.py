@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TextIO
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -19,24 +20,20 @@ from ryzykanci_referee.match.replay_file import ReplayFolder
 
 
 def export(session: Session, folder: Path, with_replays: bool) -> None:
-    """Grades follow the finals once they have a whole round, and else the ladder."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{folder}: it is not empty. Export into a new folder.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        rows = standings.ladder_rows(session)
-        _write(folder / "standings", (row.as_json() for row in rows))
-        if (finals := standings.latest_finals(session)) and finals.rounds:
-            rows = standings.finals_rows(finals)
-            _write(folder / "finals", (row.as_json() for row in rows))
-        _write(folder / "owners", grades.owner_rows(session, rows))
+        _write(folder / "standings", (row.as_json() for row in standings.ladder_rows(session)))
+        if finalists := standings.finalists(session):
+            _write(folder / "finals", (row.as_json() for row in finalists))
+        _write(folder / "owners", grades.owner_rows(session))
         _write(folder / "games", _seat_rows(session))
         _write(folder / "versions", _export_sources(session, folder))
         if with_replays:
             replays = ReplayFolder(folder / "replays", standings.games_stored(session))
-            for number, replay in session.execute(
-                select(StoredGame.id, StoredGame.replay)
-            ).yield_per(500):
+            query = select(StoredGame.id, StoredGame.replay).execution_options(yield_per=500)
+            for number, replay in session.execute(query):
                 replays.save(number, replay)
     except OSError as error:
         raise HostFault(f"{folder}: the export could not be written ({error.strerror}).") from None
@@ -52,10 +49,16 @@ def spreadsheet_cell(value: object) -> object:
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
     """Without the BOM that Excel needs."""
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(row.keys() for row in rows[:1])
-    writer.writerows(map(spreadsheet_cell, row.values()) for row in rows)
+    for index, row in enumerate(rows):
+        _write_csv_row(text, row, index)
     return text.getvalue()
+
+
+def _write_csv_row(file: TextIO, row: Mapping[str, object], index: int) -> None:
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    if index == 0:
+        writer.writerow(row.keys())
+    writer.writerow(map(spreadsheet_cell, row.values()))
 
 
 def _write(stem: Path, rows: Iterable[Mapping[str, object]]) -> None:
@@ -64,12 +67,9 @@ def _write(stem: Path, rows: Iterable[Mapping[str, object]]) -> None:
         stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline="") as table,
         stem.with_suffix(".json").open("w", encoding="utf-8") as text,
     ):
-        writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
         text.write("[")
         for index, row in enumerate(rows):
-            if index == 0:
-                writer.writerow(row.keys())
-            writer.writerow(map(spreadsheet_cell, row.values()))
+            _write_csv_row(table, row, index)
             text.write(f"{',' if index else ''}\n{json.dumps(row, ensure_ascii=False)}")
         text.write("\n]\n")
 
@@ -92,7 +92,7 @@ def _seat_rows(session: Session) -> Iterator[dict[str, object]]:
         .join(StoredMatch, StoredMatch.id == StoredGame.match_id)
         .order_by(StoredSeat.game_id, StoredSeat.seat)
     )
-    for row in session.execute(query).yield_per(2000):
+    for row in session.execute(query.execution_options(yield_per=2000)):
         yield {
             "game": row.game_id,
             "match": row.match,

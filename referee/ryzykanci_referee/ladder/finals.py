@@ -155,8 +155,10 @@ class FinalsPlanner(Planner):
             return Fixture(entrants, finals.deals, settings, kind, (self._id, round, number))
         return None
 
-    def stored(self, session: Session, fixture: Fixture) -> None:
+    def count(self, fixture: Fixture) -> None:
         self._games_stored += fixture.games
+
+    def stored(self, session: Session, fixture: Fixture) -> None:
         finals = session.get_one(Finals, self._id)
         entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
         while len(self._played(session, finals.rounds + 1)) == len(finals.tables["rounds"][0]):

@@ -15,7 +15,7 @@ from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder import database, settings
 from ryzykanci_referee.ladder.models import Bot, Source, Version
 from ryzykanci_referee.ladder.moving import new_database
-from ryzykanci_referee.ladder.store import configured_url, is_ladder, set_fact
+from ryzykanci_referee.ladder.store import is_ladder, set_fact
 
 
 def found_ladder(folder: Path) -> None:
@@ -34,7 +34,7 @@ def found_ladder(folder: Path) -> None:
         ) from None
     try:
         rating = settings.read_settings(folder).rating
-        if url := configured_url(folder):
+        if url := settings.configured_url(folder):
             enter_yardsticks(database.connect(database.postgres_url(url)), rating)
         else:
             enter_yardsticks(database.connect(unfinished), rating)

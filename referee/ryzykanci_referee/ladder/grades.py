@@ -1,6 +1,6 @@
 """A row for each owner, that a teacher can grade by."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session, aliased
@@ -13,7 +13,7 @@ from ryzykanci_referee.ladder.models import (
     StoredSeat,
     Submission,
 )
-from ryzykanci_referee.ladder.standings import Row
+from ryzykanci_referee.ladder.standings import Row, finalists, ladder_rows
 from ryzykanci_referee.rating.intervals import rate_interval
 
 _OF_THE_BOT = (
@@ -49,8 +49,9 @@ def head_to_head(session: Session, version_id: int) -> dict[int, tuple[float, in
     return {opponent: (float(won), games) for opponent, won, games in session.execute(query)}
 
 
-def owner_rows(session: Session, standings: Sequence[Row]) -> list[dict[str, object]]:
-    """Each with their best-placed bot."""
+def owner_rows(session: Session) -> list[dict[str, object]]:
+    """Each with their best-placed bot. It goes by the finals, if there are any."""
+    standings = finalists(session) or ladder_rows(session)
     yardsticks = sorted(
         (r.version for r in standings if r.version.bot.owner_id is None), key=lambda v: v.id
     )

@@ -1,7 +1,5 @@
 """Copying a whole ladder from one database to another."""
 
-import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,14 +8,12 @@ from sqlalchemy import Connection, Engine, Table, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.files import TOML_LIMIT, read_text
 from ryzykanci_referee.ladder import database, settings
 from ryzykanci_referee.ladder.models import Base, Source
-from ryzykanci_referee.ladder.store import DATABASE_VARIABLE, Ladder, configured_url
+from ryzykanci_referee.ladder.store import Ladder
 
 MOVED = "before-move.db"
 _ROWS_AT_ONCE = 2000
-_SETTING = re.compile(r"""^[ \t]*["']?database["']?[ \t]*=.*\n?""", re.MULTILINE | re.IGNORECASE)
 
 
 @contextmanager
@@ -59,25 +55,19 @@ def _number_on(connection: Connection, table: Table) -> None:
 
 def move(folder: Path, url: str | None) -> str:
     """From the folder's file to `url`, or else to the database that is set. Returns its name."""
-    path, written = folder / database.FILE, url or configured_url(folder)
+    path, written = folder / database.FILE, url or settings.configured_url(folder)
     if not path.is_file():
         raise BadInput(f"{folder}: there is no {database.FILE} to move. Check --ladder.")
     if not written:
-        raise BadInput(f"Say where to: give a URL, or set {DATABASE_VARIABLE}.")
+        raise BadInput(f"Say where to: give a URL, or set {settings.DATABASE_VARIABLE}.")
     target = database.connect(database.postgres_url(written))
     ladder = Ladder(folder, engine=database.open_database(path))
     with ladder.running(), ladder.writing() as session:
         copy(session.connection(), target)
         if url:
-            text = read_text(folder / settings.FILE, TOML_LIMIT)
-            line = f"database = {json.dumps(url.strip(), ensure_ascii=False)}\n"
             (unfinished := folder / f"{settings.FILE}.new").touch(0o600)
-            unfinished.write_text(line + without_database(text), "utf-8")
+            unfinished.write_text(settings.rewritten(folder, database=url.strip()), "utf-8")
             unfinished.replace(folder / settings.FILE)
         for ending in ("", "-wal", "-shm"):
             Path(f"{path}{ending}").replace(folder / f"{MOVED}{ending}")
     return database.name_of(target)
-
-
-def without_database(settings_text: str) -> str:
-    return _SETTING.sub("", settings_text)

@@ -30,7 +30,10 @@ class Planner:
         return None
 
     def stored(self, session: Session, fixture: Fixture) -> None:
-        """In the transaction that stores a match of its own."""
+        """In the transaction that stores a match of its own. That may be tried again."""
+
+    def count(self, fixture: Fixture) -> None:
+        """Once for each match, when it is safely stored."""
 
     def is_done(self, session: Session) -> bool:
         """Asked when it has nothing to play and nothing is running."""
@@ -74,7 +77,7 @@ class Pairing(Planner):
         self._last_at = time.monotonic()
         return Fixture(tuple(Entrant.of(versions[c.id]) for c in table), math.ceil(deals), settings)
 
-    def stored(self, session: Session, fixture: Fixture) -> None:
+    def count(self, fixture: Fixture) -> None:
         self._left -= fixture.games
 
     def is_done(self, session: Session) -> bool:

@@ -91,10 +91,9 @@ class Programme(Planner):
                 practice.waiting = False
                 practice.match_id = session.scalar(select(func.max(StoredMatch.id)))
 
-    def is_finalist(self, entrant: Entrant) -> bool:
-        """Whether this very Entrant was seated by the finals, and not by practice."""
-        practising = (own for fixture in self.practising.values() for own in fixture.entrants)
-        return self._order is not None and not any(entrant is own for own in practising)
+    def count(self, fixture: Fixture) -> None:
+        if fixture.finals:
+            self._finals[fixture.finals[0]].count(fixture)
 
     def _close_lost_practice(self, session: Session, running: Sequence[Fixture]) -> None:
         """One that has left its slot without being stored was failed by the host."""

@@ -98,7 +98,9 @@ def stored_matches(
         .where(*conditions)
         .order_by(StoredMatch.id, StoredGame.id, StoredSeat.seat)
     )
-    for match_id, rows in groupby(session.execute(query).yield_per(2000), itemgetter(0)):
+    for match_id, rows in groupby(
+        session.execute(query.execution_options(yield_per=2000)), itemgetter(0)
+    ):
         games = groupby(rows, itemgetter(1))
         yield match_id, [[Outcome(*row[2:]) for row in seats] for _, seats in games]
 

@@ -23,6 +23,7 @@ from ryzykanci_referee.ladder.models import (
 )
 from ryzykanci_referee.ladder.privacy import without_owners
 from ryzykanci_referee.ladder.settings import now
+from ryzykanci_referee.ladder.standings import games_stored
 from ryzykanci_referee.match.game import Forfeit, Record
 from ryzykanci_referee.match.match import MatchResult
 from ryzykanci_referee.text import printable
@@ -53,9 +54,13 @@ def store_match(
     gone = {
         name: v.bot.label for name, v in versions.items() if v.bot.owner and v.bot.owner.deleted
     }
-    rows = [{"match_id": match.id, "replay": _replay(record, gone)} for record in result.records]
-    new_games = insert(StoredGame).returning(StoredGame.id, sort_by_parameter_order=True)
-    game_ids = list(session.scalars(new_games, rows))
+    first = games_stored(session) + 1  # PostgreSQL's own numbering would leave gaps.
+    game_ids = range(first, first + len(result.records))
+    rows = [
+        {"id": game_id, "match_id": match.id, "replay": _replay(record, gone)}
+        for game_id, record in zip(game_ids, result.records, strict=True)
+    ]
+    session.execute(insert(StoredGame), rows)
     games = [outcomes(record, ids) for record in result.records]
     seats = [
         {"game_id": game_id, "seat": seat, **outcome._asdict()}

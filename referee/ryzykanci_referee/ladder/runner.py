@@ -40,10 +40,10 @@ class Runner:
         patient: bool = True,
     ) -> None:
         self.planner = planner
-        self.games = 0
-        """Stored by this run."""
         self.state = ""
         """Why it is not playing, if it is not."""
+        self.paused = False
+        """Whether that is because the host fails."""
         self._ladder, self._jobs, self._tell, self._patient = ladder, jobs, tell, patient
         self._stopping = False
         self._should_stop: Callable[[], bool] = lambda: self._stopping or should_stop()
@@ -77,11 +77,13 @@ class Runner:
                 del self._slots[self._finished.pop(0)]  # Not before: an outage must lose nothing.
             self._ladder.check_room()
             done = self._fill_slots()
-            self._set_state(self.planner.state)
+            if None not in self._resting:
+                self.paused = False
+                self._set_state(self.planner.state)
         except (Outage, OSError) as error:
             if not _is_outage(error):
                 raise
-            self._pause(error)
+            self._pause(_why_out(error))
             time.sleep(4 * _TICK)
             return True
         if self._slots:
@@ -141,18 +143,15 @@ class Runner:
         if isinstance(error, Stopped):
             return
         if error and _is_outage(error):  # It is tried again, and nobody is suspected.
-            self._pause(error)
+            self._pause(_why_out(error))
             rest = 30 if database.is_full_disk(error) else 2
             self._resting[job if isinstance(job, int) else None] = time.monotonic() + rest
         elif isinstance(job, int):
             self._examined(job, None if error else future.result(), error)
         elif error is None:
             self._store(job, future.result())
-        elif isinstance(error, Unbuildable) and job.kind is Kind.LADDER:
-            with self._ladder.writing() as session:
-                version = session.get_one(Version, error.entrant.version_id)
-                owners.bench(version, "It no longer builds on this host.")
-            self._tell(f"Benched: {error}")
+        elif isinstance(error, Unbuildable) and not job.finals:
+            self._do_without(job, error)
         elif isinstance(error, HostFault | OSError):
             self._set_aside(job, error)
         else:
@@ -181,7 +180,7 @@ class Runner:
                 session.expunge(match)  # A rollback would take its id away.
                 self._committing = match
         self._committing, self._failures = None, 0
-        self.games += fixture.games
+        self.planner.count(fixture)
         players = ", ".join(fixture.version_ids)
         self._tell(f"Match {match.id}: {counted(fixture.games, 'game')} of {players}")
         for version in playing:
@@ -189,6 +188,19 @@ class Runner:
                 self._tell(
                     f"Benched: {version.bot.label} version {version.number}. {version.benched}"
                 )
+
+    def _do_without(self, fixture: Fixture, error: Unbuildable) -> None:
+        """It did build once, so it is benched only when it has failed to three times running."""
+        self._tell(str(error))
+        if fixture.kind is not Kind.LADDER:
+            return
+        with self._ladder.writing() as session:
+            version = session.get_one(Version, error.entrant.version_id)
+            version.host_faults += 1
+            if version.host_faults >= TRIES:
+                owners.bench(version, "It no longer builds on this host.")
+        if version.benched:
+            self._tell(f"Benched: {error.entrant.label}. {version.benched}")
 
     def _set_aside(self, fixture: Fixture, error: Exception) -> None:
         with self._ladder.writing() as session:
@@ -201,22 +213,26 @@ class Runner:
         if self._failures >= TRIES and not self._patient:
             raise HostFault(f"This machine failed {self._failures} matches running. {error}")
         if self._failures >= TRIES:
+            self._pause(f"This machine keeps failing matches. {error}")
             self._resting[None] = time.monotonic() + min(_MAX_REST, 2 ** min(self._failures, 10))
 
-    def _pause(self, error: BaseException) -> None:
-        if not self.state.startswith("Paused"):
-            self._set_state(
-                f"Paused. {error if isinstance(error, Outage) else 'The disk is full.'}"
-            )
+    def _pause(self, why: str) -> None:
+        if not self.paused:
+            self.paused = True
+            self._set_state(f"Paused. {why}")
 
     def _set_state(self, state: str) -> None:
-        if state != self.state and None not in self._resting:
+        if state != self.state:
             self._tell(state or "Playing again.")
             self.state = state
 
 
 def _is_outage(error: BaseException) -> bool:
     return isinstance(error, Outage) or database.is_full_disk(error)
+
+
+def _why_out(error: BaseException) -> str:
+    return str(error) if isinstance(error, Outage) else "The disk is full."
 
 
 def _is_stored(session: Session, match: StoredMatch) -> bool:

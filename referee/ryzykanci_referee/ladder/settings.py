@@ -1,17 +1,19 @@
 """ladder.toml"""
 
+import json
+import os
 import re
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 from zoneinfo import ZoneInfo, available_timezones
 
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.files import read_toml
+from ryzykanci_referee.files import TOML_LIMIT, read_text, read_toml
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.leg import Terms
@@ -19,6 +21,7 @@ from ryzykanci_referee.rating.systems import SYSTEMS
 from ryzykanci_referee.text import folded, suggestion
 
 FILE = "ladder.toml"
+DATABASE_VARIABLE = "RYZYKANCI_DATABASE"
 _MOMENT_EXAMPLE = '"2027-01-15 23:59 Europe/Warsaw"'
 
 
@@ -82,6 +85,22 @@ def read_settings(folder: Path) -> Settings:
     return Settings(**values, terms=terms, limits=limits)
 
 
+def configured_url(folder: Path) -> str:
+    """The database's. The other settings may be a newer release's, and are not looked at."""
+    pairs = _flat(read_toml(folder / FILE, "seats = 4")) if (folder / FILE).is_file() else []
+    written = next((str(value) for key, value in pairs if folded(key) == "database"), "")
+    return (os.environ.get(DATABASE_VARIABLE) or written).strip()
+
+
+def rewritten(folder: Path, **values: str) -> str:
+    """The file's text, with these settings in place of its own. An empty one is only taken out."""
+    text = read_text(folder / FILE, TOML_LIMIT)
+    for key, value in values.items():
+        text = re.sub(rf"""(?mi)^[ \t]*+["']?{key}["']?[ \t]*=.*\n?""", "", text)
+        text = f"{key} = {json.dumps(value, ensure_ascii=False)}\n{text}" if value else text
+    return text
+
+
 def _flat(table: dict[str, Any]) -> list[tuple[str, Any]]:
     """Headings only group the settings, so one that was added at the end of the file counts."""
     pairs: list[tuple[str, Any]] = []
@@ -94,15 +113,15 @@ def _checked(key: str, value: object, folder: Path) -> object:
     if key == "deadline":
         return read_moment(value) if value != "" else None
     if key == "toolchains":
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        if not isinstance(value, list) or not all(map(_is_text, value)):
             raise ValueError('must be a list of folders, like ["/opt/ruby"].')
-        return tuple((folder / Path(item).expanduser()).absolute() for item in value)
+        return tuple((folder / os.path.expanduser(item)).absolute() for item in value)
     if key == "private":
         if not isinstance(value, bool):
             raise ValueError(f"must be true or false, without quotes, not {value!r}.")
         return value
     if key in ("title", "deck", "database", "url", *_CHOICES):
-        if not isinstance(value, str) or "\0" in value:
+        if not _is_text(value):
             raise ValueError("must be text in quotes.")
         if key == "deck":
             return (folder / value).absolute() if value else None
@@ -117,6 +136,10 @@ def _checked(key: str, value: object, folder: Path) -> object:
             f"must be a whole number from {low:,} to {high:,}, without quotes, not {value!r}."
         )
     return value
+
+
+def _is_text(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and "\0" not in value
 
 
 def _site_address(value: str) -> str:

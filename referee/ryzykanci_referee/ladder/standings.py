@@ -57,3 +57,9 @@ def finals_rows(finals: Finals) -> list[Row]:
         Row(rank, entry.version, standing_of(entry, entry.version.bot.label), places)
         for rank, (entry, places) in enumerate(zip(entries, intervals, strict=True), 1)
     ]
+
+
+def finalists(session: Session) -> list[Row]:
+    """The latest finals' table, once they have a whole round."""
+    finals = latest_finals(session)
+    return finals_rows(finals) if finals and finals.rounds else []

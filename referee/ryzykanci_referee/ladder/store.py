@@ -14,21 +14,10 @@ from sqlalchemy.orm import Session
 
 from ryzykanci_referee.bots.limits import MB, Sandbox
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.files import read_toml
 from ryzykanci_referee.ladder import database, settings
 from ryzykanci_referee.ladder.database import Outage
 from ryzykanci_referee.ladder.models import Fact
-from ryzykanci_referee.text import folded
-
-DATABASE_VARIABLE = "RYZYKANCI_DATABASE"
-
-
-def configured_url(folder: Path) -> str:
-    """The other settings are not looked at, since a newer release may have written them."""
-    path = folder / settings.FILE
-    pairs = settings._flat(read_toml(path, "seats = 4")) if path.is_file() else []
-    written = next((str(value) for key, value in pairs if folded(key) == "database"), "")
-    return (os.environ.get(DATABASE_VARIABLE) or written).strip()
+from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE, configured_url
 
 
 def is_ladder(folder: Path) -> bool:

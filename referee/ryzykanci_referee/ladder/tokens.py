@@ -61,7 +61,8 @@ def holder(
     """Of an account that is not blocked: its id, nickname and admin flag, and its owner's id and
     name. Every request asks this, so it makes no objects."""
     given = {"digest": _digest(secret), "purpose": purpose, "now": now()}
-    return session.connection().execute(_HOLDER, given).tuples().first()
+    row = session.connection().execute(_HOLDER, given).first()
+    return None if row is None else (row[0], row[1], row[2], row[3], row[4])
 
 
 def held(session: Session, purpose: Purpose, account_id: int | None) -> Sequence[Token]:

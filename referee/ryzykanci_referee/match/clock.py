@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from ryzykanci_referee.errors import Stopped as Stopped
+from ryzykanci_referee.errors import Stopped
 
 T = TypeVar("T")
 

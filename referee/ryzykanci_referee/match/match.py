@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ryzykanci.rules.chance import derive
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.match.clock import Stopped
+from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.match.game import Game, Record
 from ryzykanci_referee.match.leg import Terms, play_leg
 from ryzykanci_referee.match.seat import BotSeat

@@ -42,6 +42,12 @@ def open_venue(jobs: int, scheduler: str | None, tell: Callable[[str], None]) ->
     return Cluster(scheduler, tell)
 
 
+def count_jobs(jobs: int, scheduler: str | None) -> int:
+    """How many matches can be played at once just now."""
+    with open_venue(jobs, scheduler, lambda news: None) as venue:
+        return venue.jobs
+
+
 def require_dask() -> None:
     if find_spec("distributed") is None:
         raise BadInput("Dask is not installed. Install ryzykanci with the extra [dask].")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ryzykanci import Card
 from ryzykanci.rules.chance import derive
-from ryzykanci_referee.match.clock import Stopped
+from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.match.game import Game, Record
 from ryzykanci_referee.match.leg import play_leg
 from ryzykanci_referee.match.seat import Seat

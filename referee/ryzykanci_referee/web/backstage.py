@@ -12,6 +12,7 @@ from ryzykanci_referee.ladder.fixtures import Unbuildable
 from ryzykanci_referee.ladder.programme import Programme, stop_finals
 from ryzykanci_referee.ladder.runner import Runner
 from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.match.venue import count_jobs
 
 _REST_SECONDS = 10
 
@@ -21,7 +22,9 @@ class Backstage:
 
     def __init__(self, ladder: Ladder, jobs: int, tell: Callable[[str], None]) -> None:
         self.jobs, self.tell = jobs, tell
-        self.programme = Programme(ladder, jobs, tell)
+        self.match_jobs = count_jobs(jobs, ladder.scheduler)
+        """What the finals' time is estimated by."""
+        self.programme = Programme(ladder, self.match_jobs, tell)
         self.available: Available | None = None
         """None until it has been found out, and without a sandbox."""
         self._ladder = ladder
@@ -32,7 +35,7 @@ class Backstage:
     @property
     def healthy(self) -> bool:
         runner = self._runner
-        return runner is not None and not runner.state.startswith("Paused")
+        return runner is not None and not runner.paused
 
     @property
     def state(self) -> str:
@@ -71,9 +74,8 @@ class Backstage:
         try:
             runner.run()
         except Unbuildable as error:
-            if self.programme.is_finalist(error.entrant):
-                with self._ladder.writing() as session:
-                    stop_finals(session, str(error))
+            with self._ladder.writing() as session:
+                stop_finals(session, str(error))
             raise
 
     def _take_stock(self) -> None:

@@ -12,7 +12,7 @@ import ryzykanci
 import ryzykanci_bots
 import ryzykanci_referee
 from ryzykanci_referee.bots.build_record import NOT_SOURCES
-from ryzykanci_referee.bots.kits import _PROTOS
+from ryzykanci_referee.bots.kits import PROTOS
 
 _INSTALLED = distribution("ryzykanci")
 RELEASE = _INSTALLED.version
@@ -26,7 +26,7 @@ def wheel() -> bytes:
     folders = {package.__name__: Path(package.__path__[0]) for package in packages}
     files = {
         f"{name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
-        for name, folder in (folders | {"ryzykanci_bots/proto/ryzykanci": _PROTOS}).items()
+        for name, folder in (folders | {"ryzykanci_bots/proto/ryzykanci": PROTOS}).items()
         for path in sorted(folder.rglob("*"))
         if path.is_file() and set(path.relative_to(folder).parts).isdisjoint(NOT_SOURCES)
     }

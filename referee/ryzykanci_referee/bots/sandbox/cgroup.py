@@ -45,8 +45,11 @@ class Cgroup:
             (folder / "cgroup.procs").write_text(str(pid))
 
     def killed_for_memory(self) -> bool:
-        files = ("memory.events", "memory.oom_control")
-        return any(self._count("memory", file, "oom_kill") for file in files)
+        return self._has_kills() and self._was_at_its_limit()
+
+    def killed_for_the_host(self) -> bool:
+        """The kernel counts a kill here also when it is the whole machine that has run out."""
+        return self._has_kills() and not self._was_at_its_limit()
 
     def refused_a_process(self) -> bool:
         return self._count("pids", "pids.events", "max") > 0
@@ -55,6 +58,18 @@ class Cgroup:
         for folder in self.folders.values():
             with suppress(OSError):
                 folder.rmdir()
+
+    def _has_kills(self) -> bool:
+        files = ("memory.events", "memory.oom_control")
+        return any(self._count("memory", file, "oom_kill") for file in files)
+
+    def _was_at_its_limit(self) -> bool:
+        folder = self.folders["memory"]
+        if is_version_2(folder):
+            return self._count("memory", "memory.events", "oom") > 0
+        files = ("memory.max_usage_in_bytes", "memory.memsw.max_usage_in_bytes")
+        most = max((int(word) for file in files for word in _words(folder / file)), default=0)
+        return most >= 0.9 * sum(map(int, _words(folder / "memory.limit_in_bytes")))
 
     def _count(self, controller: str, file: str, key: str) -> int:
         words = _words(self.folders[controller] / file) if controller in self.folders else []

@@ -64,6 +64,8 @@ class SandboxedProcess(Process):
         if self.status and (printed := min(_LAST_WORDS, self._log.written - self._log_start)):
             error += self._log.text()[-printed:]
         self._break(self._watcher.read(error))
+        if not self.broken and self._cgroup.killed_for_the_host():
+            raise HostFault("This machine ran out of memory. Lower --jobs, or the limits.")
         return self.broken
 
     def memory(self) -> int:
@@ -78,7 +80,7 @@ class SandboxedProcess(Process):
         job, limits, held = self._job, self._job.sandbox.limits, self._held
         uid = held.enter_context(claim_uid())
         cores = held.enter_context(claim_cores(limits.cores))
-        cgroup = Cgroup()
+        self._cgroup = cgroup = Cgroup()
         held.callback(cgroup.remove)
         cgroup.limit((job.memory_mb + job.disk_mb) * MB, limits.processes + 1)
         view = bubblewrap.view_of(job, uid)

@@ -20,7 +20,14 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "The site's accounts": [accounts.admin, accounts.class_list],
     "Ending a contest": [contest.freeze, contest.unfreeze, contest.extend, contest.finals],
-    "Keeping it": [keeping.verify, keeping.game, keeping.export, keeping.backup, keeping.restore],
+    "Keeping it": [
+        keeping.verify,
+        keeping.game,
+        keeping.export,
+        keeping.backup,
+        keeping.restore,
+        keeping.move,
+    ],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

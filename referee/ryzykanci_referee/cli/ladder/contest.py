@@ -15,6 +15,7 @@ from ryzykanci_referee.ladder.owners import find_owner
 from ryzykanci_referee.ladder.settings import read_moment, when
 from ryzykanci_referee.ladder.standings import finals_rows, latest_finals
 from ryzykanci_referee.ladder.store import Ladder, set_fact
+from ryzykanci_referee.match.venue import count_jobs
 
 
 def freeze(folder: Folder = HERE) -> None:
@@ -68,12 +69,14 @@ def finals(
         bool, Option("--new", help="Start again with today's bots, instead of resuming.")
     ] = False,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     sandboxed: Sandboxed = True,
     as_json: options.Json = False,
 ) -> None:
     """Rate the active versions afresh, on a balanced schedule. Run it again to resume."""
-    budget = Budget(games_each, hours, options.chosen_jobs(jobs))
-    ladder = Ladder(folder) if estimate else open_to_play(folder, sandboxed)
+    jobs = options.chosen_jobs(jobs)
+    budget = Budget(games_each, hours, count_jobs(jobs, scheduler))
+    ladder = Ladder(folder) if estimate else open_to_play(folder, sandboxed, scheduler)
     with ladder.reading() as session:
         if estimate:
             _, guess = plan_finals(session, ladder.settings, budget, new)
@@ -82,7 +85,7 @@ def finals(
         if late := still_open_to(session, ladder.settings):
             warn(f"Submissions are still open to {late}. Later ones will not be in these finals.")
     with ladder.running(), stop_signals() as stop:
-        hold_finals(ladder, budget, new, tell, stop.is_set)
+        hold_finals(ladder, budget, jobs, new, tell, stop.is_set)
     with ladder.reading() as session:
         if held := latest_finals(session):
             rows = finals_rows(held)

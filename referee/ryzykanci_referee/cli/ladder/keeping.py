@@ -15,8 +15,9 @@ from ryzykanci_referee.ladder import audit, moving
 from ryzykanci_referee.ladder import backup as backups
 from ryzykanci_referee.ladder import export as exports
 from ryzykanci_referee.ladder.models import StoredGame
+from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE
 from ryzykanci_referee.ladder.standings import games_stored
-from ryzykanci_referee.ladder.store import DATABASE_VARIABLE, Ladder
+from ryzykanci_referee.ladder.store import Ladder
 from ryzykanci_referee.match.replay_file import replay_json, unpack
 from ryzykanci_referee.text import counted
 

@@ -1,1 +1,1 @@
-"""Playing matches on ordinary Dask workers. Nothing else imports Dask."""
+"""Playing matches on ordinary Dask workers."""

@@ -13,7 +13,7 @@ from typing import Any, Self
 from distributed import KilledWorker
 
 from ryzykanci_referee.bots import build_cache
-from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.errors import Failed, HostFault
 from ryzykanci_referee.match.cluster import outpost
 from ryzykanci_referee.match.cluster.line import LOST, Line
 from ryzykanci_referee.match.cluster.outpost import Trouble, Wanted
@@ -74,9 +74,9 @@ class Cluster:
 
     def _play(self, match: Match) -> MatchResult:
         """A worker or a scheduler that goes away is no failure: the match only waits."""
-        failures = 0
+        failed: list[str] = []
         while self._stopped_at is None:
-            outcome = self._try(match, self._allowed())
+            outcome = self._try(match, self._allowed(failed))
             if isinstance(outcome, Wanted):
                 outcome = self._send_bots(match, outcome)
             if isinstance(outcome, MatchResult) and (outcome.whole or self._stopped_at):
@@ -84,9 +84,10 @@ class Cluster:
                     self._games_of_ended_matches += len(outcome.records)
                 return outcome
             if isinstance(outcome, Trouble):
-                failures += 1
-                self._shun(outcome)
-                if failures == TRIES:
+                failed.append(outcome.worker)
+                if not isinstance(outcome.refusal, Failed):  # That would be one bot's build alone.
+                    self._shun(outcome)
+                if len(failed) == TRIES:
                     refusal = outcome.refusal
                     raise type(refusal)(f"Workers failed {TRIES} times in one match. {refusal}")
         return MatchResult(whole=False)
@@ -102,7 +103,7 @@ class Cluster:
             task = client.submit(
                 outpost.play,
                 replace(match, programs=programs),
-                outpost.RELEASE,
+                outpost.Outfit.here(),
                 key=key,
                 workers=workers,
             )
@@ -167,9 +168,9 @@ class Cluster:
         now = time.monotonic()
         return [name for name in self._line.threads if self._shunned.get(name, 0) < now]
 
-    def _allowed(self) -> list[str] | None:
+    def _allowed(self, failed: list[str]) -> list[str] | None:
         """None stands for all, and leaves the scheduler free to queue the task."""
-        trusted = self._trusted()
+        trusted = [name for name in self._trusted() if name not in failed]
         return trusted if 0 < len(trusted) < len(self._line.threads) else None
 
     def _count_games(self, key: str, games: int) -> None:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from typing import Any
 
 from distributed import Client
+from distributed.client import ClosedClientError
 
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.match.cluster.outpost import PROGRESS
 from ryzykanci_referee.text import counted
 
-LOST = (OSError, CancelledError, RuntimeError)
+LOST = (OSError, CancelledError, RuntimeError, ClosedClientError)
 """What a client's calls raise while its scheduler, or the worker called, is away."""
 _CONNECT_SECONDS, _LOOK_EVERY = 10, 1.0
 
@@ -65,7 +66,7 @@ class Line:
                 if self.client is None:
                     self._connect()
                 self._count_workers()
-            except LOST:
+            except (*LOST, AttributeError):  # A client that is closing has no scheduler.
                 self.threads = {}
                 self._report("The Dask scheduler is away. Its matches will be played again.")
                 self._hang_up()

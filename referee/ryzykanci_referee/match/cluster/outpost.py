@@ -1,6 +1,8 @@
 """What runs on a Dask worker. It shares no disk with the referee, and knows of no database."""
 
 import logging
+import os
+import shutil
 import threading
 import time
 from collections.abc import Callable, Collection
@@ -13,18 +15,34 @@ from typing import Any
 from distributed import get_worker
 
 from ryzykanci_referee.bots import build_cache
+from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.bots.sandbox.inventory import added_packages
+from ryzykanci_referee.bots.sandbox.probe import attempt
 from ryzykanci_referee.errors import HostFault, Refusal, Stopped
 from ryzykanci_referee.match.match import Match, MatchResult
 from ryzykanci_referee.match.pool import Pool
 
 PROGRESS = "ryzykanci"
 """The topic of events that hold a task's key and its finished games."""
-RELEASE = version("ryzykanci")
+_RELEASE = version("ryzykanci")
 _TELL_EVERY = 1.0
 _thread = threading.local()
 _stops: dict[str, threading.Event] = {}
 _require_sandbox_once = cache(require_sandbox)
+
+
+@dataclass(frozen=True)
+class Outfit:
+    """What a worker must have as the referee has it, lest a bot be blamed for the lack."""
+
+    release: str
+    packages: frozenset[str]
+    """Added for sandboxed bots."""
+
+    @classmethod
+    def here(cls) -> "Outfit":
+        return cls(_RELEASE, frozenset(added_packages()))
 
 
 @dataclass(frozen=True)
@@ -41,7 +59,7 @@ class Trouble:
     refusal: Refusal
 
 
-def play(match: Match, release: str) -> MatchResult | Wanted | Trouble:
+def play(match: Match, wanted: Outfit) -> MatchResult | Wanted | Trouble:
     worker: Any = get_worker()
     key = worker.get_current_task()
     stop = _stops[key] = threading.Event()
@@ -56,14 +74,10 @@ def play(match: Match, release: str) -> MatchResult | Wanted | Trouble:
         worker.log_event(PROGRESS, [key, games])
 
     try:
-        if release != RELEASE:
-            raise HostFault(f"It has ryzykanci {RELEASE}. Install {release}, as the referee has.")
+        _require_outfit(match, wanted)
         if missing := {p.digest for p in match.programs if not build_cache.can_build(p)}:
             return Wanted(worker.address, sorted(missing))
         tell(0)
-        for program in match.programs:
-            if program.sandbox:
-                _require_sandbox_once(program.sandbox)
         programs = tuple(build_cache.built(program, should_stop) for program in match.programs)
         return _play_here(replace(match, programs=programs), should_stop, tell)
     except Stopped:
@@ -74,6 +88,30 @@ def play(match: Match, release: str) -> MatchResult | Wanted | Trouble:
         return Trouble(worker.address, refusal)
     finally:
         del _stops[key]
+
+
+def _require_outfit(match: Match, wanted: Outfit) -> None:
+    own = Outfit.here()
+    if own.release != wanted.release:
+        raise HostFault(f"It has ryzykanci {own.release}. Install {wanted.release}.")
+    for program in match.programs:
+        if program.sandbox:
+            _require_sandbox_once(program.sandbox)
+            if lacking := wanted.packages - own.packages:
+                raise HostFault(f"Run `ryzykanci prepare --package {min(lacking)}` on it.")
+        name = program.run[0]
+        if not (os.path.dirname(name) or "PATH" in program.env or name in ("python", "python3")):
+            _require_program(name, program.sandbox)
+
+
+@cache
+def _require_program(name: str, sandbox: Sandbox | None) -> None:
+    if sandbox:
+        found = attempt(sandbox, ["sh", "-c", 'command -v "$0"', name])[0].status == 0
+    else:
+        found = shutil.which(name) is not None
+    if not found:
+        raise HostFault(f"It has no `{name}`. Install it.")
 
 
 def _play_here(

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder import grades, owners, programme, standings
+from ryzykanci_referee.ladder import grades, owners, programme
 from ryzykanci_referee.ladder.contest import plan_finals, still_open_to
 from ryzykanci_referee.ladder.export import csv_text
 from ryzykanci_referee.ladder.finals import GAMES_EACH, Budget
@@ -88,7 +88,7 @@ def estimate_finals(plan: Annotated[FinalsPlan, Query()], site: TheSite) -> Fina
     """How long such finals would take."""
     settings, budget = (
         site.ladder.settings,
-        Budget(plan.games_each, plan.hours, site.backstage.jobs),
+        Budget(plan.games_each, plan.hours, site.backstage.match_jobs),
     )
     with site.ladder.reading() as session:
         _, guess = plan_finals(session, settings, budget, plan.new)
@@ -119,11 +119,5 @@ def stop_finals(site: TheSite) -> None:
 def get_grades(site: TheSite) -> Response:
     """The owners.csv of `ryzykanci ladder export`."""
     with site.ladder.reading() as session:
-        finals = standings.latest_finals(session)
-        rows = (
-            standings.finals_rows(finals)
-            if finals and finals.rounds
-            else standings.ladder_rows(session)
-        )
-        text = csv_text(grades.owner_rows(session, rows))
+        text = csv_text(grades.owner_rows(session))
     return download(text.encode("utf-8-sig"), "owners.csv", "text/csv")

@@ -24,7 +24,7 @@ def admin_page(
         "site/admin.html",
         contest=contest.get_contest(site, None),
         state=site.backstage.state,
-        jobs=site.backstage.jobs,
+        jobs=site.backstage.match_jobs,
         finals=contest.get_finals(site),
         trouble=trouble,
         open_to=open_to,
