@@ -18,6 +18,7 @@ from ryzykanci_referee.ladder.pairing import Planner
 from ryzykanci_referee.ladder.settings import Settings, now
 from ryzykanci_referee.ladder.standings import active_versions
 from ryzykanci_referee.match.schedule import cycle_length, mixed_rounds
+from ryzykanci_referee.text import counted
 
 GAMES_EACH = 2000
 _DECISIONS_A_SEAT, _START_SECONDS, _REFEREE_SECONDS = 29, 0.3, 0.002
@@ -51,8 +52,8 @@ class Estimate:
             else f"{max(1, round(60 * self.hours))} min"
         )
         return (
-            f"{self.bots} bots, {self.rounds:,} rounds, {self.games:,} games ({self.games_each:,} "
-            f"each). What is left will take about {time}."
+            f"{self.bots} bots, {counted(self.rounds, 'round')}, {self.games:,} games "
+            f"({self.games_each:,} each). What is left will take about {time}."
         )
 
 

@@ -16,6 +16,7 @@ from ryzykanci_referee.ladder.settings import read_moment, when
 from ryzykanci_referee.ladder.standings import finals_rows, latest_finals
 from ryzykanci_referee.ladder.store import Ladder, set_fact
 from ryzykanci_referee.match.venue import count_jobs
+from ryzykanci_referee.text import counted
 
 
 def freeze(folder: Folder = HERE) -> None:
@@ -89,6 +90,6 @@ def finals(
     with ladder.reading() as session:
         if held := latest_finals(session):
             rows = finals_rows(held)
-            remark(f"The finals after {held.rounds} whole rounds:")
+            remark(f"The finals after {counted(held.rounds, 'whole round')}:")
             games = sum(row.standing.games for row in rows) // held.seats
             print_rows(games, rows, as_json, rounds=held.rounds)
