@@ -1,0 +1,263 @@
+"""Whatever a reader is given, it ends in a result or a refusal, without much time or memory.
+
+FUZZ_EXAMPLES=20000 makes a long run, with new inputs each time.
+"""
+
+import gzip
+import io
+import json
+import os
+import re
+import tarfile
+import time
+import tracemalloc
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+
+from helpers import ROOT
+from ryzykanci import State
+from ryzykanci.rules.cards import STANDARD_DECK, check_deck
+from ryzykanci.rules.replay import BrokenRules
+from ryzykanci.v1.referee_pb2 import Answer, Answers, BotMessage
+from ryzykanci_referee.bots.limits import MB, Limits
+from ryzykanci_referee.bots.program import read_manifest
+from ryzykanci_referee.bots.upload import digest_of, file_names, pack, unpack
+from ryzykanci_referee.errors import Refusal
+from ryzykanci_referee.ladder.class_list import read_class_list
+from ryzykanci_referee.ladder.settings import read_settings, template, when
+from ryzykanci_referee.match import replay_file
+from ryzykanci_referee.match.answers import BotFault, fault_in, read_answers
+from ryzykanci_referee.match.deck import read_deck
+from ryzykanci_referee.match.game import Game
+from ryzykanci_referee.web.story import story
+
+LONG = os.environ.get("FUZZ_EXAMPLES")
+fuzz = settings(
+    max_examples=int(LONG or 150),
+    derandomize=not LONG,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+pytestmark = pytest.mark.timeout(0 if LONG else 900)
+MOST_MB, MOST_CPU_SECONDS = 64, 10
+
+AWKWARD = [
+    *"""
+    0 -1 1e999 nan 1.5 true null [] {} [[]] "" ' " \"\"\" \\ \\u0000 \\ud800 "\\u0000" "\\ud800"
+    2147483648 0x10 ² ٣ ß İ .. / ~ "~nobody-here/x" ["~nobody-here/x"] ["\\u0000"] , ; = . #
+    9999-12-31T23:59:59-23:59 0001-01-01T00:00:00+23:59 2027-01-15 23:59:00 {a=1} "/dev/null"
+    """.split(),
+    *("\0", "\n", "\r", "\t", " ", "\ufeff", "\u2028", "9" * 5000, "0x" + "f" * 5000),
+    *("[" * 5000, "a" * 40_000, "a " * 20_000, "a." * 20_000, '"' + "x" * 300 + '"'),
+]
+_WORD = re.compile(rb'"[^"\n]*"|[\w.:+-]+|\S')
+
+
+@st.composite
+def damaged(draw, *samples):
+    """A sample with some of its words or bytes replaced."""
+    data = draw(st.sampled_from(samples))
+    for _ in range(draw(st.integers(1, 4))):
+        words = [found.span() for found in _WORD.finditer(data)] or [(0, 0)]
+        start, end = words[draw(st.integers(0, len(words) - 1))]
+        other = data[slice(*words[draw(st.integers(0, len(words) - 1))])]
+        new = draw(
+            st.sampled_from(AWKWARD).map(str.encode) | st.just(other) | st.binary(max_size=6)
+        )
+        data = data[:start] + new + data[draw(st.sampled_from([end, end, start, len(data)])) :]
+    return data
+
+
+@st.composite
+def flipped(draw, sample):
+    """A binary sample with some bytes overwritten, so that its offsets still hold."""
+    data = bytearray(sample)
+    for _ in range(draw(st.integers(1, 5))):
+        start = draw(st.integers(0, len(data) - 1))
+        new = draw(st.binary(min_size=1, max_size=2) | st.sampled_from([b"\xff" * 4, b"\0" * 4]))
+        data[start : start + len(new)] = new
+    return bytes(data)
+
+
+@contextmanager
+def result_or_refusal(*refusals):
+    started = time.process_time()
+    tracemalloc.start()
+    try:
+        yield
+    except (Refusal, *refusals) as refusal:
+        assert len(str(refusal)) > 10
+    finally:
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < MOST_MB * MB and time.process_time() - started < MOST_CPU_SECONDS
+
+
+def saved(folder, name, data):
+    (folder / name).write_bytes(data)
+    return folder / name
+
+
+def a_replay():
+    game = Game.dealt(1, 2, 1, STANDARD_DECK)
+    while game.advance():
+        game.play(game.any_move(), "a note")
+    packed = game.record(("one", "two"), with_replay=True).replay
+    return replay_file.replay_json(replay_file.unpack(packed)).encode()
+
+
+@fuzz
+@given(data=damaged(a_replay()))
+def test_replays(tmp_path, data):
+    with result_or_refusal(BrokenRules):
+        replay = replay_file.read_replay(saved(tmp_path, "game.json", data))
+        replay.verify()
+        json.dumps(story(replay, seat=0), ensure_ascii=False).encode()
+
+
+@fuzz
+@given(data=damaged((ROOT / "docs/deck.toml").read_bytes()))
+@example(data=b"Guide = [1, 1, 1, 1, 1, 1, 1, 1, 0x" + b"f" * 5000 + b"]")
+def test_decks(tmp_path, data):
+    with result_or_refusal():
+        check_deck(read_deck(saved(tmp_path, "deck.toml", data)))
+
+
+MANIFESTS = (
+    b'name = "a"\nbuild = "make all"\nrun = "./bot --fast \'a b\'"\nenv = { DEPTH = "3" }\n',
+    b'run = ["python", "bot.py"]\n[env]\nA = "b"\n',
+)
+
+
+@fuzz
+@given(data=damaged(*MANIFESTS))
+@example(data=b"a." * 8000 + b"a = 1")
+@example(data=b'"a".' * 8000 + b"a = 1")
+@example(data=b"[a" + b" " * 63_000 + b"x")
+def test_manifests(tmp_path, data):
+    with result_or_refusal():
+        program = read_manifest(saved(tmp_path, "bot.toml", data).parent)
+        words = [program.name, *program.run, *program.env, *program.env.values()]
+        assert program.name and program.run and b"\0" not in "".join(words).encode()
+
+
+SETTINGS = (
+    template().encode(),
+    b'deadline = "2027-01-15 23:59 Europe/Warsaw"\ntoolchains = ["/opt/x"]\nseats = 3\n',
+    b'deadline = 2027-01-15T23:59:00+01:00\nurl = "https://a.example"\nrating = "openskill"',
+)
+
+
+@fuzz
+@given(data=damaged(*SETTINGS))
+@example(data=b'toolchains = ["~nobody-here/x"]')
+@example(data=b'toolchains = ["\\u0000"]')
+def test_settings(tmp_path, data):
+    with result_or_refusal():
+        read = read_settings(saved(tmp_path, "ladder.toml", data).parent)
+        assert 2 <= read.seats <= 5 and (not read.deadline or when(read.deadline))
+        for folder in read.toolchains:
+            os.fspath(folder.resolve())
+
+
+CLASS_LISTS = (
+    b'name,email,team\n"Doe, A",a@example.org,Red\nB,b@example.org,Red\n',
+    "Lista\r\nImię;Nazwisko;Nr albumu;Nick\r\nA;B;007;ab\r\nC;D;8;cd\r\n".encode("cp1250"),
+)
+
+
+@fuzz
+@given(data=damaged(*CLASS_LISTS))
+def test_class_lists(data):
+    with result_or_refusal():
+        for person in read_class_list(data).people:
+            assert person.name or person.email or person.student_id
+            assert b"\0" not in "".join(map(str, vars(person).values())).encode()
+
+
+FILES = {"top/bot.toml": MANIFESTS[1], "top/bot.py": b"print()\n" * 50, "top/a/b": b""}
+names = st.lists(
+    st.sampled_from(
+        ["top", "a", "A", "bot.toml", "x.py", "..", ".", "", "C:", "\\", "é", "e\u0301"]
+    )
+    | st.text(max_size=3),
+    min_size=1,
+    max_size=3,
+).map("/".join)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+    return data.getvalue()
+
+
+def tarred(files, links=()):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w") as archive:
+        for name, content in files.items():
+            (info := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+        for name, target, kind in links:
+            info = tarfile.TarInfo(name)
+            info.linkname, info.type = target, kind
+            archive.addfile(info)
+    return data.getvalue()
+
+
+def with_checksum(tar):
+    """Of its first header. Otherwise nearly all damage would stop there."""
+    total = sum(tar[:148]) + 8 * 32 + sum(tar[156:512])
+    return tar[:148] + b"%06o\0 " % total + tar[156:]
+
+
+more_files = st.dictionaries(names, st.just(b"x"), max_size=3).map(lambda more: FILES | more)
+kinds = st.sampled_from([tarfile.SYMTYPE, tarfile.LNKTYPE, tarfile.DIRTYPE, tarfile.GNUTYPE_SPARSE])
+TAR = tarred(FILES)
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+@fuzz
+@given(
+    data=flipped(zipped(FILES))
+    | flipped(zipped(FILES, zipfile.ZIP_STORED))
+    | more_files.map(zipped)
+    | flipped(gzip.compress(TAR, mtime=0))
+    | flipped(TAR[:512]).map(lambda head: gzip.compress(with_checksum(head[:512] + TAR[512:])))
+    | st.builds(tarred, more_files, st.lists(st.tuples(names, names, kinds), max_size=3)).map(
+        gzip.compress
+    )
+)
+def test_archives(tmp_path_factory, data):
+    folder = tmp_path_factory.mktemp("archive")
+    with result_or_refusal():
+        upload = pack(saved(folder, "upload", data), Limits(unpacked_mb=1))
+        assert digest_of(upload.archive) == upload.digest
+        unpack(upload.archive, folder / "bot")
+        found = {path for path in folder.rglob("*") if not path.is_dir()} - {folder / "upload"}
+        assert found == {Path(folder, "bot", name) for name in file_names(upload.archive)}
+
+
+numbers = st.integers(0, 4) | st.integers(-(2**31), 2**31 - 1)
+answers = st.builds(Answer, game_id=st.integers(0, 4), move_index=st.none() | numbers) | st.builds(
+    Answer, game_id=st.integers(0, 4), error=st.text(), note=st.text()
+)
+messages = st.lists(answers, max_size=4).map(
+    lambda given: BotMessage(answers=Answers(answers=given)).SerializeToString()
+)
+
+
+@fuzz
+@given(data=messages | messages.flatmap(flipped) | st.binary())
+def test_answers(data):
+    moves = State(4, 1).legal_moves
+    with result_or_refusal(BotFault):
+        for game_id, answer in zip([1, 2, 3], read_answers(data, [1, 2, 3]), strict=True):
+            if fault_in(answer, moves) is None:
+                assert answer.game_id == game_id and 0 <= answer.move_index < len(moves)
