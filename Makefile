@@ -1,18 +1,19 @@
 # `make demo` and `make test` need only Python 3.11 or later, make, and a package registry.
 PYTHON ?= $(firstword $(foreach name,python3 python python3.14 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
-BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
 
 .PHONY: demo test lint format proto lock benchmark
 
-demo: .venv/installed
+demo: $(VENV)/installed
 	$(BIN)/ryzykanci tournament
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile $(TESTS)
 
-lint: .venv/installed-dev
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/ruff check --quiet .
 	$(BIN)/mypy
@@ -21,31 +22,31 @@ lint: .venv/installed-dev
 	$(BIN)/python scripts/make_stubs.py --check
 	$(BIN)/python scripts/make_vectors.py --check
 
-format: .venv/installed-dev
+format: $(VENV)/installed-dev
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
 
-proto: .venv/installed-dev
+proto: $(VENV)/installed-dev
 	$(BIN)/python scripts/make_stubs.py
 	$(BIN)/python scripts/make_vectors.py
 	$(BIN)/python scripts/make_go_stubs.py
 
 # Unlike uv.lock, this form names no registry, so it works behind any mirror.
-lock: .venv/installed-dev
+lock: $(VENV)/installed-dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras \
 		--custom-compile-command "make lock" --no-annotate pyproject.toml -o requirements.lock
 
-benchmark: .venv/installed
+benchmark: $(VENV)/installed
 	$(BIN)/ryzykanci bench
 
-.venv/pyvenv.cfg:
+$(VENV)/pyvenv.cfg:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or later was not found. Install it, or set PYTHON."; exit 1; }
-	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+	$(PYTHON) -m venv $(VENV) || { rm -rf $(VENV); exit 1; }
 
-.venv/installed: .venv/pyvenv.cfg pyproject.toml requirements.lock
+$(VENV)/installed: $(VENV)/pyvenv.cfg pyproject.toml requirements.lock
 	$(INSTALL) -e .
 	@touch $@
 
-.venv/installed-dev: .venv/pyvenv.cfg pyproject.toml requirements.lock
+$(VENV)/installed-dev: $(VENV)/pyvenv.cfg pyproject.toml requirements.lock
 	$(INSTALL) -e '.[dev]'
-	@touch $@ .venv/installed
+	@touch $@ $(VENV)/installed
