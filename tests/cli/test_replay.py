@@ -41,6 +41,12 @@ def test_a_seat_sees_its_own_cards_and_notes(game):
     assert "0 (greedy)" in ryzykanci("replay", game, "--seat", 3, status=2).stderr
 
 
+def test_a_ladders_bot_is_found_without_its_owner_unless_two_have_that_name(game, tmp_path):
+    file = changed(game, tmp_path, lambda d: d.update(players=["a/bot", "a/saboteur", "b/bot"]))
+    assert "0 of" in ryzykanci("replay", file, "--bot", "saboteur", *PATIENT).stdout
+    assert "2 (b/bot)" in ryzykanci("replay", file, "--seat", "bot", status=2).stderr
+
+
 @pytest.mark.parametrize("flags", [["--verify"], []])
 def test_the_first_wrong_event_is_named(game, tmp_path, flags):
     def cheat(data):

@@ -101,8 +101,10 @@ def _write_page(out: Path, file: Path, game: Replay, seat: int | None) -> None:
 
 def _seat_number(file: Path, game: Replay, word: str) -> int:
     numbers = [str(number) for number in range(len(game.players))]
-    for words in (numbers, [name.casefold() for name in game.players]):
-        if word.casefold() in words:
+    names = [name.casefold() for name in game.players]
+    without_owners = [name.rpartition("/")[2] for name in names]  # As a ladder's replay has them.
+    for words in (numbers, names, without_owners):
+        if words.count(word.casefold()) == 1:
             return words.index(word.casefold())
     seats = ", ".join(f"{number} ({name})" for number, name in enumerate(game.players[:5]))
     raise BadInput(f"{file} has no seat {word}. Give --seat one of: {seats}.")
