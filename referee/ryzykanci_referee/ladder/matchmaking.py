@@ -13,6 +13,8 @@ NEW_GAMES = 32
 MATCH_SECONDS = 30
 _IDLE_SHARE, _FAR_SHARE = 0.15, 0.1
 _NEAR = 1.5
+_EAGERNESS = 8
+"""So steep because a newcomer is one against a whole field, whose matches are also longer."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ def _lead(candidates: Sequence[Candidate], random: Random) -> Candidate:
         return min(candidates, key=lambda candidate: candidate.last_match)
     sound = [candidate for candidate in candidates if not candidate.suspect] or candidates
     # By games, not sigma: that of a bot which always wins or loses stays high for ever.
-    return random.choices(sound, [(candidate.games + NEW_GAMES) ** -2 for candidate in sound])[0]
+    needs = [(candidate.games + NEW_GAMES) ** -_EAGERNESS for candidate in sound]
+    return random.choices(sound, needs)[0]
 
 
 def _nearness(lead: Candidate, other: Candidate) -> float:
