@@ -201,7 +201,7 @@ def test_a_deleted_account_leaves_no_name_even_in_a_match_under_way(server):
 
 def test_the_finals_are_played_from_the_site(server):
     admin = server.organiser
-    assert "rounds" in ok(admin.get("/api/v1/admin/finals/estimate?games_each=2"))["summary"]
+    assert "1 round," in ok(admin.get("/api/v1/admin/finals/estimate?games_each=2"))["summary"]
     ok(admin.post("/api/v1/admin/finals", json={"games_each": 2}))
     assert admin.post("/api/v1/admin/finals", json={}).status_code == 409
     eventually(lambda: ok(admin.get("/api/v1/finals"))["state"] == "ended", 600)
