@@ -58,7 +58,8 @@ def rules_alone(games: int) -> Timing:
 
 def whole_games(command: str, bot: str, games: int, *flags: str) -> Timing:
     """Four of one bot. The time is the command's own, with the bots' starts."""
-    summary, peak_mb = run_command(command, *[bot] * SEATS, "--games", str(games), *flags)
+    flags = ("--games", str(games), "--reserve-ms", "60000", *flags)
+    summary, peak_mb = run_command(command, *[bot] * SEATS, *flags)
     if forfeits := sum(standing["forfeits"] for standing in summary["standings"]):
         raise Failed(f"{bot} forfeited {forfeits:,} games. Run `ryzykanci check` on it.")
     return Timing(summary["seconds"], summary["decisions"], summary["games"], peak_mb)
