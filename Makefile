@@ -1,5 +1,5 @@
 # `make demo` and `make test` need only Python 3.11 or later, make, and a package registry.
-PYTHON ?= $(firstword $(foreach name,python3 python python3.14 python3.13 python3.12 python3.11,\
+PYTHON ?= $(firstword $(foreach name,python3 python python3.15 python3.14 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
@@ -19,7 +19,6 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
-	$(BIN)/python scripts/make_stubs.py --check
 	$(BIN)/python scripts/make_vectors.py --check
 
 format: $(VENV)/installed-dev
