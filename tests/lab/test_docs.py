@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -53,6 +54,7 @@ def test_the_tutorial_runs(tmp_path, monkeypatch):
 def test_the_python_in_a_page_runs(tmp_path, page):
     examples = [code for language, code in blocks(page) if language == "python"]
     assert len(examples) == 2
+    need("PettingZoo", page != "learning.md" or find_spec("pettingzoo") is not None)
     for code in examples:
         (path := tmp_path / "example.py").write_text(code)
         if "__main__" in code:

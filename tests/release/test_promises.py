@@ -6,12 +6,13 @@
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from surface import SURFACES
 
-from helpers import ROOT, ryzykanci
+from helpers import ROOT, need, ryzykanci
 from ladders import Club
 from sites import Server, ok
 
@@ -26,6 +27,7 @@ def test_there_is_a_release_to_keep():
 @each_release
 @pytest.mark.parametrize("surface", SURFACES)
 def test_nothing_is_taken_away(release, surface):
+    need("PettingZoo", surface != "sdk.txt" or find_spec("pettingzoo") is not None)
     promised = set((release / surface).read_text().splitlines())
     assert promised and sorted(promised - set(SURFACES[surface]())) == []
 
