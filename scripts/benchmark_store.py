@@ -14,7 +14,9 @@ from sqlalchemy import text
 from ryzykanci_bots import QUICK
 from ryzykanci_referee.ladder.fixtures import Entrant, Fixture, play_fixture
 from ryzykanci_referee.ladder.founding import found_ladder
+from ryzykanci_referee.ladder.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.models import Bot, Owner, Version
+from ryzykanci_referee.ladder.pairing import Pairing
 from ryzykanci_referee.ladder.results import store_match
 from ryzykanci_referee.ladder.standings import active_versions, games_stored, ladder_rows
 from ryzykanci_referee.ladder.store import Ladder
@@ -96,7 +98,25 @@ def milliseconds(work: Callable[[], None]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
+def pairing(ladder: Ladder, *_: object) -> None:
+    with ladder.reading() as session:
+        Pairing().next(session, ladder.settings, [])
+
+
+def longest_match() -> None:
+    """What the ladder's one thread spends on it."""
+    with tempfile.TemporaryDirectory() as folder:
+        ladder, fixture, _ = filled_ladder(Path(folder), 1000)
+        fixture = replace(fixture, deals=MAX_DEALS)
+        with Pool(1) as pool:
+            result = play_fixture(ladder, fixture, pool, lambda: False)
+        for work in (pairing, storing):
+            runs = [milliseconds(partial(work, ladder, fixture, result)) for _ in range(20)]
+            print(f"{work.__name__}, for {fixture.games} games: {statistics.median(runs):.0f} ms")
+
+
 def main() -> None:
+    longest_match()
     with tempfile.TemporaryDirectory() as folder:
         ladders = [filled_ladder(Path(folder, str(games)), games) for games in (1000, 1_000_000)]
         for work in (standings, storing):
