@@ -88,13 +88,14 @@ def test_a_broken_worker_is_passed_over(dask, tmp_path):
     (tmp_path / "file").touch()
     dask.start_worker("broken", RYZYKANCI_CACHE=str(tmp_path / "file"))
     try:
-        bot = sdk_bot(tmp_path / "b.py", PLAYS)
-        words = [bot, "greedy", "random", "--seats", 2, "--games", 12, *PATIENT]
+        # No bundled bots: a worker plays those without its cache.
+        bots = [sdk_bot(tmp_path / f"{name}.py", PLAYS, f"# {name}") for name in "bcd"]
+        words = [*bots, "--seats", 2, "--games", 60, *PATIENT]
         result = summary("tournament", *words, "--scheduler", dask.address)
     finally:
         dask.kill("broken")
     assert "cannot keep a bot" in result["stderr"]
-    assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(8, 0)] * 3
+    assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(40, 0)] * 3
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
