@@ -44,44 +44,47 @@ class Narrator:
     def tell(self, event: Event) -> list[str]:
         """The lines for the game's next event. Notes and a forfeit's detail are left out."""
         seen = event if self._seat is None else seen_by(self._seat, event, self.state.turn_seat)
-        lines = self._lines(seen)
+        lines = event_lines(seen, self.state, self._names)
         if isinstance(event, Moved):
             self.state.apply(event.move)
         elif isinstance(event, Forfeited):
             self.state.forfeit(event.seat, event.fault)
         return lines
 
-    def _lines(self, event: Event) -> list[str]:
-        if isinstance(event, RoundStarted):
-            return self._round(event)
-        name = self._names[event.seat]
-        match event:
-            case Moved(_, move):
-                verb, rest = move_words(move, self.state, self._names).split(" ", 1)
-                return [f"{_does(name, verb)} {rest}."]
-            case CardDrawn(_, card):
-                return [f"{_does(name, 'draw')} {_card(card)}."]
-            case HandReceived(_, cards):
-                return [f"{_does(name, 'now hold')} {_cards(cards)}."]
-            case Stuck(_, cards):
-                who, verb = ("You", "discard") if name == YOU else (name, "discards")
-                return [f"{who} can play nothing, and {verb} {listed(cards)}."]
-            case ExpeditionEnded(_, lost, banked):
-                return [
-                    f"{_does(name, 'lose')} {listed(lost)}.",
-                    f"{_does(name, 'bank')} {listed(banked)}.",
-                ]
-            case Forfeited(_, fault):
-                return [f"{name} forfeits ({fault}). Random moves finish its game."]
 
-    def _round(self, event: RoundStarted) -> list[str]:
-        lines = [f"Round {event.round}: {_does(self._names[event.first_seat], 'start')}."]
-        lines += [f"Threat: {threat} takes {threat.description}." for threat in event.threats]
-        if event.reshuffled:
-            lines.append("The discards are shuffled and put under the deck.")
-        for name, hand in zip(self._names, event.hands, strict=True):
-            lines.append(f"{'You are' if name == YOU else f'{name} is'} dealt {_cards(hand)}.")
-        return lines
+def event_lines(event: Event, state: State, names: Sequence[str]) -> list[str]:
+    """`state` is the game before the move that led to the event."""
+    if isinstance(event, RoundStarted):
+        return _round_lines(event, names)
+    name = names[event.seat]
+    match event:
+        case Moved(_, move):
+            verb, rest = move_words(move, state, names).split(" ", 1)
+            return [f"{_does(name, verb)} {rest}."]
+        case CardDrawn(_, card):
+            return [f"{_does(name, 'draw')} {_card(card)}."]
+        case HandReceived(_, cards):
+            return [f"{_does(name, 'now hold')} {_cards(cards)}."]
+        case Stuck(_, cards):
+            who, verb = ("You", "discard") if name == YOU else (name, "discards")
+            return [f"{who} can play nothing, and {verb} {listed(cards)}."]
+        case ExpeditionEnded(_, lost, banked):
+            return [
+                f"{_does(name, 'lose')} {listed(lost)}.",
+                f"{_does(name, 'bank')} {listed(banked)}.",
+            ]
+        case Forfeited(_, fault):
+            return [f"{name} forfeits ({fault}). Random moves finish its game."]
+
+
+def _round_lines(event: RoundStarted, names: Sequence[str]) -> list[str]:
+    lines = [f"Round {event.round}: {_does(names[event.first_seat], 'start')}."]
+    lines += [f"Threat: {threat} takes {threat.description}." for threat in event.threats]
+    if event.reshuffled:
+        lines.append("The discards are shuffled and put under the deck.")
+    for name, hand in zip(names, event.hands, strict=True):
+        lines.append(f"{'You are' if name == YOU else f'{name} is'} dealt {_cards(hand)}.")
+    return lines
 
 
 def move_words(move: Move, state: State, names: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """A replay as the viewer reads it, with nothing left for the page to work out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,6 +8,21 @@ from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.text import one_line
 from ryzykanci_referee.web.tabletop.ending import ending
 from ryzykanci_referee.web.tabletop.steps import THREATS, Chronicle
+
+
+class _Pieces:
+    def __init__(self) -> None:
+        self.numbers: dict[object, int] = {}
+        self._by_identity: dict[int, int] = {}
+        """Much quicker than comparing them."""
+
+    def number(self, pieces: Sequence[object]) -> list[int]:
+        """They must outlive this object."""
+        known = self._by_identity
+        for piece in pieces:
+            if id(piece) not in known:
+                known[id(piece)] = self.numbers.setdefault(piece, len(self.numbers))
+        return [known[id(piece)] for piece in pieces]
 
 
 def story(
@@ -26,21 +41,18 @@ def story(
     chronicle = Chronicle(state, names, viewers, seats if private_seats is None else private_seats)
     chronicle.catch_up(replay.events)
 
-    pieces: dict[object, int] = {}
+    pieces = _Pieces()
     views = [
         {
             "seat": viewer,
-            "steps": [
-                [pieces.setdefault(p, len(pieces)) for p in (step.told, step.middle, *step.places)]
-                for step in steps
-            ],
+            "steps": [pieces.number((step.told, step.middle, *step.places)) for step in steps],
         }
         for viewer, steps in chronicle.steps.items()
     ]
     return {
         "names": names,
         "threats": THREATS,
-        "pieces": [vars(piece) for piece in pieces],
+        "pieces": [vars(piece) for piece in pieces.numbers],
         "views": views,
         "ending": asdict(ending(state, names)),
     }

@@ -60,11 +60,13 @@ class Card(Worded):
 
     character: Character
     symbol: Symbol
+    _words: str
 
     def __init__(self, number: int) -> None:
         if number:
             super().__setattr__("character", Character(number // 10))
             super().__setattr__("symbol", Symbol(number % 10))
+        self._words = f"{self.character}'s {self.symbol}" if number else "a hidden card"
 
     def __setattr__(self, name: str, value: object) -> None:
         # Enum itself sets names that begin with an underscore.
@@ -80,7 +82,7 @@ class Card(Worded):
         return cls(10 * character + symbol)
 
     def __str__(self) -> str:
-        return f"{self.character}'s {self.symbol}" if self else "a hidden card"
+        return self._words
 
     HIDDEN = 0
 

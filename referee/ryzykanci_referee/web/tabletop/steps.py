@@ -1,9 +1,8 @@
 """A game as a list of steps: the table after each move, and the words that go with it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ryzykanci import (
     Card,
@@ -22,10 +21,12 @@ from ryzykanci import (
     Threat,
     score,
 )
-from ryzykanci_referee.match.narrator import Narrator
+from ryzykanci.rules.events import seen_by
+from ryzykanci_referee.match.narrator import event_lines
 from ryzykanci_referee.text import printable
 
 THREATS = {int(threat): threat.description for threat in Threat}
+_BACK = (Card.HIDDEN,)
 _score = lru_cache(maxsize=256)(score)
 
 
@@ -80,8 +81,12 @@ class Step:
 @dataclass(frozen=True)
 class _Ended:
     row: tuple[Card, ...]
-    threat: Threat | None = None
-    lost: tuple[int, ...] = ()
+    threat: Threat
+    lost: tuple[int, ...]
+
+
+_Sides = tuple[Place, Place]
+"""For those who may see the seat's cards, and for those who may not."""
 
 
 class Chronicle:
@@ -95,14 +100,16 @@ class Chronicle:
         viewers: Iterable[int | None],
         private_seats: Collection[int] = (),
     ) -> None:
-        self._narrators = {seat: Narrator(opening.copy(), names, seat) for seat in viewers}
-        self.steps: dict[int | None, list[Step]] = {seat: [] for seat in self._narrators}
-        self._state, self._private_seats = opening, private_seats
+        self.steps: dict[int | None, list[Step]] = {seat: [] for seat in viewers}
+        self._state, self._names, self._private_seats = opening, names, private_seats
         self._ended: dict[int, _Ended] = {}
         self._stuck: dict[int, tuple[Card, ...]] = {}
-        self._hands = opening.hands
+        self._hands = list(map(tuple, opening.hands))
         """As the last step showed them."""
         self._told = 0
+        # Most of a step is as it was in the last, and is then the same object.
+        self._middle, self._telling = cache(Middle), cache(Telling)
+        self._both_sides = cache(_both_sides)
 
     def catch_up(self, events: Sequence[Event]) -> None:
         """`events` are all of the game's so far."""
@@ -117,10 +124,11 @@ class Chronicle:
 
     def _add(self, events: Sequence[Event]) -> None:
         cause = events[0]
-        new_in_rows = self._new_in_rows(cause)
+        new_in_rows, tellings = self._new_in_rows(cause), self._tellings(events)
         state = self._carry_out(events)
         self._stuck |= {event.seat: event.cards for event in events if isinstance(event, Stuck)}
-        middle = Middle(
+        swapped = [event.seat for event in events if isinstance(event, HandReceived)]
+        middle = self._middle(
             state.round,
             tuple(sorted(state.threats + state.faced_threats)),
             state.faced_threats,
@@ -129,18 +137,30 @@ class Chronicle:
             state.discards,
         )
         seats = range(state.seat_count)
-        face_up, face_down = (
-            [self._place(state, s, seen, events, new_in_rows.get(s, ())) for s in seats]
-            for seen in (True, False)
-        )
-        self._hands = [hand.copy() for hand in state.hands]
+        sides = [self._place(state, s, new_in_rows.get(s, ()), s in swapped) for s in seats]
+        face_up, face_down = zip(*sides, strict=True)
+        self._hands = list(map(tuple, state.hands))
+        for viewer, steps in self.steps.items():
+            places = face_up
+            if viewer is not None:
+                places = (*face_down[:viewer], face_up[viewer], *face_down[viewer + 1 :])
+            steps.append(Step(tellings[viewer], middle, places))
+
+    def _tellings(self, events: Sequence[Event]) -> dict[int | None, Telling]:
+        """By viewer. Most events hide nothing, and so are put into words only once."""
+        state, names, cause = self._state, self._names, events[0]
         actor = None if isinstance(cause, RoundStarted) else cause.seat
-        for viewer, narrator in self._narrators.items():
-            lines = tuple(line for event in events for line in narrator.tell(event))
-            private = actor in self._private_seats and viewer in (None, actor)
-            told = Telling(actor, lines, _aside(cause) if private else "")
-            places = tuple(face_up[s] if viewer in (None, s) else face_down[s] for s in seats)
-            self.steps[viewer].append(Step(told, middle, places))
+        aside = _aside(cause) if actor in self._private_seats else ""
+        whole = [event_lines(event, state, names) for event in events]
+        tellings = {}
+        for viewer in self.steps:
+            lines: list[str] = []
+            for event, all_of_it in zip(events, whole, strict=True):
+                seen = event if viewer is None else seen_by(viewer, event, state.turn_seat)
+                lines += all_of_it if seen is event else event_lines(seen, state, names)
+            note = aside if viewer in (None, actor) else ""
+            tellings[viewer] = self._telling(actor, tuple(lines), note)
+        return tellings
 
     def _carry_out(self, events: Sequence[Event]) -> State:
         """The position to show after these events."""
@@ -148,7 +168,7 @@ class Chronicle:
         match events:
             case [RoundStarted(), *_]:
                 self._ended.clear()
-                self._hands = state.hands
+                self._hands = list(map(tuple, state.hands))
             case [Forfeited(seat, fault), *_]:
                 state.forfeit(seat, fault)
             case [Moved(seat, FaceThreat() as move), ExpeditionEnded(_, lost), *_]:
@@ -175,32 +195,39 @@ class Chronicle:
                 return {seat: (position,), target: (target_position,)}
         return {}
 
-    def _place(
-        self,
-        state: State,
-        seat: int,
-        seen: bool,
-        events: Sequence[Event],
-        new_in_row: tuple[int, ...],
-    ) -> Place:
-        def shown(cards: Sequence[Card]) -> tuple[Card, ...]:
-            return tuple(cards) if seen else (Card.HIDDEN,) * len(cards)
-
-        ended = self._ended.get(seat) or _Ended(tuple(state.expeditions[seat]))
-        hand = shown(state.hands[seat])
-        swapped = any(isinstance(event, HandReceived) and event.seat == seat for event in events)
-        return Place(
-            row=ended.row,
-            hand=hand,
-            treasure=shown(state.treasures[seat]),
-            score=_score(state.treasures[seat]),
-            threat=ended.threat,
-            lost=ended.lost,
-            stuck=self._stuck.get(seat, ()),
-            new_in_row=new_in_row,
-            new_in_hand=_newcomers(hand, () if swapped else shown(self._hands[seat])),
-            forfeited=seat in state.forfeited,
+    def _place(self, state: State, seat: int, new_in_row: tuple[int, ...], swapped: bool) -> _Sides:
+        hand, ended = tuple(state.hands[seat]), self._ended.get(seat)
+        return self._both_sides(
+            ended.row if ended else tuple(state.expeditions[seat]),
+            hand,
+            () if swapped else self._hands[seat],
+            state.treasures[seat],
+            ended,
+            self._stuck.get(seat, ()),
+            new_in_row,
+            seat in state.forfeited,
         )
+
+
+def _both_sides(
+    row: tuple[Card, ...],
+    hand: tuple[Card, ...],
+    hand_before: tuple[Card, ...],
+    treasure: tuple[Card, ...],
+    ended: _Ended | None,
+    stuck: tuple[Card, ...],
+    new_in_row: tuple[int, ...],
+    forfeited: bool,
+) -> _Sides:
+    def place(hand: tuple[Card, ...], pile: tuple[Card, ...], new: tuple[int, ...]) -> Place:
+        threat, lost = (ended.threat, ended.lost) if ended else (None, ())
+        points = _score(treasure)
+        return Place(row, hand, pile, points, threat, lost, stuck, new_in_row, new, forfeited)
+
+    return (
+        place(hand, treasure, _newcomers(hand, hand_before)),
+        place(_BACK * len(hand), _BACK * len(treasure), tuple(range(len(hand_before), len(hand)))),
+    )
 
 
 def lost_positions(row: Sequence[Card], lost: Iterable[Card], move: FaceThreat) -> tuple[int, ...]:
@@ -217,13 +244,9 @@ def lost_positions(row: Sequence[Card], lost: Iterable[Card], move: FaceThreat) 
 def _newcomers(hand: tuple[Card, ...], before: tuple[Card, ...]) -> tuple[int, ...]:
     if hand == before:
         return ()
-    left = Counter(before)
-    positions = []
-    for position, card in enumerate(hand):
-        left[card] -= 1
-        if left[card] < 0:
-            positions.append(position)
-    return tuple(positions)
+    return tuple(
+        [n for n, card in enumerate(hand) if hand[: n + 1].count(card) > before.count(card)]
+    )
 
 
 def _aside(event: Event) -> str:
