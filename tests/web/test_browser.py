@@ -57,6 +57,13 @@ def test_from_signing_up_to_watching_ones_own_game(club, tmp_path):
         for number in "123":
             page.keyboard.press("ArrowRight")
             expect(step).to_have_value(number)
+        journal = page.get_by_role("list", name="Steps")
+        expect(journal).not_to_contain_text("is dealt 6 cards")
+        page.keyboard.press("v")
+        expect(page).to_have_url(re.compile("#step=3&seat=0$"))
+        page.reload()
+        expect(journal).to_contain_text("is dealt 6 cards")
+        expect(step).to_have_value("3")
         assert page.errors == board.errors == []
 
 

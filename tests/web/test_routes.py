@@ -204,6 +204,7 @@ def test_who_may_read(contest, path):
     ("path", "secrets"),
     [
         ("/games/{game_id}/story", (NOTED, RAISED)),
+        ("/games/{game_id}/story?seats=true", (NOTED, RAISED)),
         ("/games/{game_id}/offline", (NOTED, RAISED)),
         ("/api/v1/games/{game_id}/replay", (NOTED, RAISED)),
         ("/versions/{version_id}/logs", (PRINTED, RAISED)),
@@ -215,6 +216,14 @@ def test_the_owner_and_the_admin_do_get_the_secrets(contest, path, secrets):
     for visitor in contest.visitors[2:]:
         text = readable(visitor.get(path.format(**contest.ids)))
         assert [secret for secret in secrets if secret in text] == list(secrets)
+
+
+def test_the_seats_views_come_when_asked_for_and_hold_no_secrets(contest):
+    path = f"/games/{contest.ids['game_id']}/story"
+    first, whole = (contest.visitors[1].get(path + query) for query in ("", "?seats=true"))
+    assert [view["seat"] for view in ok(first)["views"]] == [None]
+    assert [view["seat"] for view in ok(whole)["views"]] == ok(first)["viewers"]
+    assert not [secret for secret in SECRETS if secret in whole.text]
 
 
 def test_why_a_bot_is_benched_is_for_its_owner(contest):

@@ -58,11 +58,11 @@ def make_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site, app.state.registry = site, metrics.new_registry(site)
+    for router in PAGE_ROUTERS:  # Routes are tried in order, and most requests are for pages.
+        app.include_router(router)
     for router in API_ROUTERS:
         refusal = {"model": Problem, "description": "Refused, with the cause."}
         app.include_router(router, prefix=API, responses={"4XX": refusal, 503: refusal})
-    for router in PAGE_ROUTERS:
-        app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")), "static")
     for kind in REFUSALS:
         app.add_exception_handler(kind, refuse)

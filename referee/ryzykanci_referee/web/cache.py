@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+from anyio import to_thread
+
 T = TypeVar("T")
 
 
@@ -26,10 +28,7 @@ class Cache:
 
     def get(self, key: Hashable, seconds: float, make: Callable[[], T]) -> T:
         """While one thread renews a value, the others get the old one, if it is not much older."""
-        with self._lock:
-            entry = self._entries[key] = self._entries.pop(key, _Entry())
-            if len(self._entries) > self._size:
-                del self._entries[next(iter(self._entries))]
+        entry = self._entry(key)
         age = time.monotonic() - entry.made_at
         if age >= seconds and entry.making.acquire(blocking=age > 2 * seconds):
             try:
@@ -39,6 +38,20 @@ class Cache:
                 entry.making.release()
         return cast(T, entry.value)
 
+    async def await_get(self, key: Hashable, seconds: float, make: Callable[[], T]) -> T:
+        """For the event loop: a thread is taken only if the value must be renewed."""
+        entry = self._entry(key)
+        if time.monotonic() - entry.made_at < seconds:
+            return cast(T, entry.value)
+        return await to_thread.run_sync(self.get, key, seconds, make)
+
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
+
+    def _entry(self, key: Hashable) -> _Entry:
+        with self._lock:
+            entry = self._entries[key] = self._entries.pop(key, _Entry())
+            if len(self._entries) > self._size:
+                del self._entries[next(iter(self._entries))]
+        return entry

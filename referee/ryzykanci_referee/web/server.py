@@ -1,6 +1,7 @@
 """Listening for the site."""
 
 import errno
+import gc
 import ipaddress
 import os
 import socket
@@ -65,6 +66,7 @@ def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
         finally:
             stop.set()
 
+    gc.freeze()  # Or each full collection would hold up every request to look through the modules.
     sys.setswitchinterval(_SWITCH_SECONDS)
     thread = threading.Thread(target=answer)
     thread.start()

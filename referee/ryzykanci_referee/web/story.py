@@ -26,9 +26,14 @@ class _Pieces:
 
 
 def story(
-    replay: Replay, private_seats: Collection[int] | None = None, seat: int | None = None
+    replay: Replay,
+    private_seats: Collection[int] | None = None,
+    seat: int | None = None,
+    with_seats: bool = True,
 ) -> dict[str, Any]:
     """JSON for a replay that follows the rules: every view of it, or only that of `seat`.
+
+    `viewers` are the views to choose from. Without `with_seats`, `views` holds only the first.
 
     Notes and forfeits' details are included for `private_seats`, where None means all.
     Most of a table is the same in the next step and in the other views, so each part is sent once,
@@ -38,7 +43,8 @@ def story(
     seats = range(len(names))
     state = replay.opening()
     viewers = [None, *seats] if seat is None else [seat]
-    chronicle = Chronicle(state, names, viewers, seats if private_seats is None else private_seats)
+    private_seats = seats if private_seats is None else private_seats
+    chronicle = Chronicle(state, names, viewers if with_seats else viewers[:1], private_seats)
     chronicle.catch_up(replay.events)
 
     pieces = _Pieces()
@@ -53,6 +59,7 @@ def story(
         "names": names,
         "threats": THREATS,
         "pieces": [vars(piece) for piece in pieces.numbers],
+        "viewers": viewers,
         "views": views,
         "ending": asdict(ending(state, names)),
     }

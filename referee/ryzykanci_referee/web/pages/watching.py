@@ -1,18 +1,19 @@
 """The leaderboard, the finals, bots and games. What all readers see alike is cached."""
 
-import json
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Request, Response
 from markupsafe import Markup
+from pydantic import TypeAdapter
 
 from ryzykanci.decoding import decode_replay
 from ryzykanci_referee.ladder.totals import totals_of
 from ryzykanci_referee.rating.skill import Rating
 from ryzykanci_referee.web.api import bots, contest, games
+from ryzykanci_referee.web.api.contest import Contest, FinalsState, Standing
 from ryzykanci_referee.web.api.shapes import Paging, PathId, QueryId, download, found
 from ryzykanci_referee.web.charts import Scale, rating_plot
 from ryzykanci_referee.web.one_file import one_file
@@ -21,23 +22,32 @@ from ryzykanci_referee.web.site import MaybeUser, Site, TheSite, User
 from ryzykanci_referee.web.story import story
 
 router = APIRouter(include_in_schema=False)
-_BOT_SECONDS, _GAMES_SHOWN, _OPPONENTS_SHOWN = 20, 15, 12
+_BOT_SECONDS, _GAMES_SHOWN, _OPPONENTS_SHOWN = 120, 15, 12
+_JSON = TypeAdapter(dict[str, Any])
 _telling = CapacityLimiter(1)
 """A story is the work of many pages, which should not wait behind several."""
 
 
 @router.get("/")
-def leaderboard_page(request: Request, site: TheSite) -> Response:
-    def make() -> dict[str, object]:
-        return {
-            "contest": contest.get_contest(site, None),
-            "finals": contest.get_finals(site),
-            "table": _table(contest.ladder_standings(site)),
-        }
+async def leaderboard_page(request: Request, site: TheSite) -> Response:
+    return page(request, "site/leaderboard.html", **vars(await _board(site)))
 
-    return page(
-        request, "site/leaderboard.html", **site.cache.get("/", contest.BOARD_SECONDS, make)
-    )
+
+@dataclass(frozen=True)
+class _Board:
+    contest: Contest
+    finals: FinalsState
+    table: Markup
+    by_bot: dict[int, Standing]
+
+
+async def _board(site: Site) -> _Board:
+    def make() -> _Board:
+        rows = contest.ladder_standings(site)
+        terms, finals = contest.get_contest(site, None), contest.get_finals(site)
+        return _Board(terms, finals, _table(rows), {row.bot_id: row for row in rows})
+
+    return await site.cache.await_get("/", contest.BOARD_SECONDS, make)
 
 
 @router.get("/finals")
@@ -51,7 +61,7 @@ def finals_page(request: Request, site: TheSite) -> Response:
     )
 
 
-def _table(rows: list[contest.Standing]) -> Markup:
+def _table(rows: list[Standing]) -> Markup:
     scale = Scale.around(Rating(row.mu, row.sigma) for row in rows if not row.benched)
     return fragment("site/standings.html", rows=rows, scale=scale)
 
@@ -60,12 +70,11 @@ def _table(rows: list[contest.Standing]) -> Markup:
 class _BotPage:
     bot: bots.Bot
     version: bots.Version
-    rank: int | None
     record: Markup
 
 
 @router.get("/bots/{bot_id}")
-def bot_page(
+async def bot_page(
     request: Request,
     site: TheSite,
     user: MaybeUser,
@@ -76,9 +85,14 @@ def bot_page(
     opponents: Annotated[Literal["all"] | None, Query()] = None,
 ) -> Response:
     make = partial(_bot_page, site, bot_id, version, only, cursor, opponents is not None)
-    shown = site.cache.get(make.args[1:], _BOT_SECONDS, partial(make, None))
-    private = user is not None and user.may_read(shown.bot.owner_id)
-    return page(request, "site/bot.html", private=private, **vars(make(user) if private else shown))
+    # The page changes with the bot's row on the leaderboard, and seldom otherwise.
+    row = (await _board(site)).by_bot.get(bot_id)
+    key = (*make.args[1:], row and (row.version, row.games, row.benched))
+    shown = await site.cache.await_get(key, _BOT_SECONDS, partial(make, None))
+    if private := user is not None and user.may_read(shown.bot.owner_id):
+        shown = await to_thread.run_sync(make, user)
+    rank = row.rank if row and row.version == shown.version.number else None
+    return page(request, "site/bot.html", private=private, rank=rank, **vars(shown))
 
 
 def _bot_page(
@@ -93,7 +107,6 @@ def _bot_page(
     bot = bots.get_bot(bot_id, site, user)
     wanted = (v for v in bot.versions if (v.number == number if number else v.active))
     version = found(next(wanted, None if number else bot.versions[-1]), "version")
-    ranks = {(row.bot_id, row.version): row.rank for row in contest.ladder_standings(site)}
     played = games.list_games(site, Paging(cursor, _GAMES_SHOWN), version.id, only)
     with site.ladder.reading() as session:
         totals = totals_of(session, version.id)
@@ -108,18 +121,18 @@ def _bot_page(
             games=played,
             only=only,
         )
-    return _BotPage(bot, version, ranks.get((bot.id, version.number)), record)
+    return _BotPage(bot, version, record)
 
 
 @router.get("/games")
-def games_page(
+async def games_page(
     request: Request, site: TheSite, cursor: QueryId = None, match: QueryId = None
 ) -> Response:
     def make() -> Markup:
         played = games.list_games(site, Paging(cursor, 25), match_id=match)
         return fragment("site/games_list.html", games=played, match=match)
 
-    listed = site.cache.get(("/games", cursor, match), contest.BOARD_SECONDS, make)
+    listed = await site.cache.await_get(("/games", cursor, match), contest.BOARD_SECONDS, make)
     return page(request, "site/games.html", listed=listed, match=match)
 
 
@@ -130,17 +143,20 @@ def game_page(request: Request, site: TheSite, game_id: PathId) -> Response:
 
 
 @router.get("/games/{game_id}/story")
-async def game_story(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
-    """For the viewer alone, and so not in the API."""
+async def game_story(
+    site: TheSite, user: MaybeUser, game_id: PathId, seats: bool = False
+) -> Response:
+    """For the viewer alone, and so not in the API. It asks for `seats` when it needs them."""
     showing = await to_thread.run_sync(games.showing, site, game_id, user)
-    told = await to_thread.run_sync(_story, showing, limiter=_telling)
+    told = await to_thread.run_sync(_story, showing, seats, limiter=_telling)
     return Response(told, media_type="application/json")
 
 
 @lru_cache(maxsize=32)
-def _story(showing: games.Showing) -> str:
-    told = story(decode_replay(showing.replay()), showing.own_seats)
-    return json.dumps(told, separators=(",", ":"))
+def _story(showing: games.Showing, with_seats: bool) -> bytes:
+    return _JSON.dump_json(
+        story(decode_replay(showing.replay()), showing.own_seats, with_seats=with_seats)
+    )
 
 
 @router.get("/games/{game_id}/offline")

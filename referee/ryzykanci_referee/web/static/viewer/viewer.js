@@ -22,7 +22,7 @@ class Viewer {
   }
 
   build(root) {
-    const { names, views } = this.story;
+    const { names, viewers } = this.story;
     const button = (label, shape, click) =>
       el("button", { type: "button", class: "rz-button rz-key", "aria-label": label, title: label, click }, el("i", { class: `rz-${shape}` }));
     this.stage = el("div", { class: "rz-stage" });
@@ -34,8 +34,8 @@ class Viewer {
     this.speed = el("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
     this.viewChoice = el(
       "select",
-      { "aria-label": "View", disabled: views.length === 1, change: () => this.look(this.viewChoice.selectedIndex) },
-      views.map(({ seat }) => el("option", {}, seat === null ? "All hands" : `As ${names[seat]}`)),
+      { "aria-label": "View", disabled: viewers.length === 1, change: () => this.look(this.viewChoice.selectedIndex) },
+      viewers.map((seat) => el("option", {}, seat === null ? "All hands" : `As ${names[seat]}`)),
     );
     const controls = el(
       "div",
@@ -82,24 +82,27 @@ class Viewer {
     return this.rounds.find((at) => at > this.at) ?? this.last;
   }
 
-  followLink() {
+  async followLink() {
     const asked = new URLSearchParams(location.hash.slice(1));
     if (this.view && location.hash && !asked.has("step")) return;
-    const index = this.story.views.findIndex(({ seat }) => String(seat) === asked.get("seat"));
-    this.setView(Math.max(0, index));
+    const index = this.story.viewers.findIndex((seat) => String(seat) === asked.get("seat"));
+    await this.setView(Math.max(0, index));
     this.pause();
     this.show(Number.parseInt(asked.get("step"), 10) || 0);
   }
 
-  setView(index) {
-    if (this.view === this.story.views[index]) return;
-    this.view = this.story.views[index];
+  /** The site leaves the seats' views out until one is wanted. */
+  async setView(index) {
     this.viewChoice.selectedIndex = index;
+    if (!this.story.views[index]) this.story = await loadStory("?seats=true");
+    const view = this.story.views[this.viewChoice.selectedIndex];
+    if (this.view === view) return;
+    this.view = view;
     fill(this.journal, Array.from({ length: this.last + 1 }, (_, at) => journalEntry(this.told(at), this.link(at))));
   }
 
-  look(index) {
-    this.setView(index);
+  async look(index) {
+    await this.setView(index);
     this.show(this.at);
     this.remember();
   }
@@ -164,7 +167,7 @@ class Viewer {
       home: () => this.go(0),
       end: () => this.go(this.last),
       " ": () => this.toggle(),
-      v: () => this.look((this.viewChoice.selectedIndex + 1) % this.story.views.length),
+      v: () => this.look((this.viewChoice.selectedIndex + 1) % this.story.viewers.length),
     }[event.key.toLowerCase()];
     if (action) {
       event.preventDefault();
@@ -173,15 +176,18 @@ class Viewer {
   }
 }
 
-async function loadStory(url) {
+async function loadStory(query = "") {
+  const url = viewerRoot.dataset.storyUrl;
   if (!url) return JSON.parse(document.getElementById("story").textContent);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response.json();
+  try {
+    const response = await fetch(url + query);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return await response.json();
+  } catch (error) {
+    fill(viewerRoot, el("p", { role: "alert" }, `The replay did not load: ${error.message}. Reload the page to try again.`));
+    throw error;
+  }
 }
 
 const viewerRoot = document.querySelector("[data-viewer]");
-loadStory(viewerRoot.dataset.storyUrl).then(
-  (story) => new Viewer(viewerRoot, story),
-  (error) => fill(viewerRoot, el("p", { role: "alert" }, `The replay did not load: ${error.message}. Reload the page to try again.`)),
-);
+loadStory().then((story) => new Viewer(viewerRoot, story));
