@@ -37,6 +37,8 @@ def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[
 class Process:
     broken: str | None = None
     """The limit that it was ended for. Only a sandbox has limits, and only a sandbox freezes."""
+    cores: set[int] | None = None
+    """Those that a sandbox is limited to."""
 
     def __init__(
         self,
@@ -109,14 +111,19 @@ class Process:
         """Look now, because it has failed. `error` is what it said of that."""
         return None
 
+    def family(self) -> list[psutil.Process]:
+        """Its processes now, without the keeper."""
+        if self._popen and self.status is None:
+            with suppress(psutil.Error):
+                first = psutil.Process(self._popen.pid)
+                return first.children(recursive=True) + ([] if HAS_KEEPER else [first])
+        return []
+
     def memory(self) -> int:
-        """The bytes that its processes hold now, without the keeper's."""
-        if self._popen is None:
-            return 0
+        """The bytes that its processes hold now."""
         held = 0
-        with suppress(psutil.Error):
-            first = psutil.Process(self._popen.pid)
-            for process in first.children(recursive=True) + ([] if HAS_KEEPER else [first]):
+        for process in self.family():
+            with suppress(psutil.Error):
                 held += process.memory_info().rss
         return held
 

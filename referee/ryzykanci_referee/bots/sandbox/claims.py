@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import psutil
+
 # Ranges that neither distributions nor systemd hand out. A container may have only the second.
 _UID_RANGES = (range(1_879_048_192, 1_879_113_728), range(60_706, 61_184))
 _thread = threading.local()
@@ -23,7 +25,9 @@ class _Cores:
         self.numbers: set[int] = set()
         self.users = 0
         self.claims = ExitStack()
-        usable = sorted(os.sched_getaffinity(0))
+        # Referees in other containers cannot see our claims, so each begins where it runs now.
+        here = psutil.Process().cpu_num()
+        usable = sorted(os.sched_getaffinity(0), key=lambda core: (core < here, core))
         for sharers in itertools.count():
             for core in usable:
                 if core not in self.numbers and _claim(f"core-{core}-{sharers}", self.claims):
