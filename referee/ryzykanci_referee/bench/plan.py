@@ -58,7 +58,7 @@ def trials(
         if scaling:
             tenth = Trial("a tenth of the games", tournament("--jobs", "1", times=0.1), [ONE_JOB])
             plan.append(tenth)
-        ladder = partial(ladder_games, folder, part(1 / 25), sandboxed)
+        ladder = partial(ladder_games, folder, part(1 / 50), sandboxed)
         plan.append(Trial("ladder, sandboxed" if sandboxed else "ladder", ladder, [BARE]))
         for bot in bots:
             play = partial(whole_games, "play", str(bot.file or bot.folder or bot.name), part(0.1))

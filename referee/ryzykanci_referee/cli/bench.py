@@ -25,7 +25,7 @@ def bench(
     bots: Annotated[
         list[str] | None, Argument(metavar="[BOT]...", help="Also time four of each of these.")
     ] = None,
-    games: Annotated[int, Option(min=1, help="Of a tournament. The rest is sized from it.")] = 4800,
+    games: Annotated[int, Option(min=1, help="Of a tournament. The rest is sized from it.")] = 9600,
     repeats: Annotated[int, Option(min=1, help="Turns through all the trials.")] = 3,
     kits: Annotated[
         bool, Option("--kits", help="Build the six kits. Once built, they are always timed.")
@@ -38,7 +38,7 @@ def bench(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Measure this machine's speed, against two baselines. It takes a few minutes."""
+    """Measure this machine's speed, against two baselines. It takes about ten minutes."""
     programs = [options.built(program, None) for program in options.find_programs(bots or [])]
     programs = options.named_apart([*programs, *_kits(kits)])
     timings: dict[str, list[Timing]] = {}
