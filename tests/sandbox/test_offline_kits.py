@@ -1,6 +1,7 @@
 """Every kit, and a language without one, builds and plays with no network."""
 
 import json
+import re
 import shutil
 import tomllib
 
@@ -17,6 +18,14 @@ def passes_check(folder):
     assert [step for step in steps if step["outcome"] != "ok"] == []
 
 
+def compiles_and_keeps_only_its_own_code(folder, builds):
+    assert sum(path.stat().st_size for path in builds.rglob("*")) < 50 * 2**20
+    with (folder / "src/strategy.rs").open("a") as file:
+        file.write('compile_error!("planted");')
+    said = ryzykanci("check", folder, "--sandbox", status=1).stdout
+    assert "planted" in said and re.findall(r"Compiling (\S+)", said) == ["bot"]
+
+
 @pytest.mark.parametrize("language", [language.value for language in Language])
 def test_a_kit_passes_check_after_prepare(tmp_path, language):
     for tool in tomllib.loads((ROOT / "tests/kits" / language / "kit.toml").read_text())["needs"]:
@@ -24,6 +33,8 @@ def test_a_kit_passes_check_after_prepare(tmp_path, language):
     ryzykanci("prepare", "--lang", language)
     ryzykanci("new", tmp_path / "bot", "--lang", language)
     passes_check(tmp_path / "bot")
+    if language == "rust":
+        compiles_and_keeps_only_its_own_code(tmp_path / "bot", tmp_path / "cache/builds")
     assert list(tmp_path.rglob("_remote.repositories")) == []  # Maven's notes of its mirror.
     shutil.rmtree(tmp_path / "cache")
 

@@ -88,7 +88,7 @@ def _like(folder: Path) -> list[_Task]:
 
 def _carry_out(name: str, task: Callable[[], None]) -> bool:
     try:
-        with busy(f"Downloading for {name}"):
+        with busy(f"Preparing {name}"):
             task()
     except Failed as error:
         complain(f"Could not prepare {name}. {error}")

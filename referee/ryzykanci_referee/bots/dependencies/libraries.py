@@ -20,11 +20,14 @@ from ryzykanci_referee.bots.program import read_manifest
 from ryzykanci_referee.bots.sandbox import caches
 from ryzykanci_referee.bots.sandbox.caches import DEPENDENCIES_INSIDE as _INSIDE
 
+_CRATES = "/tmp/.cargo/build"
+"""From Cargo 1.91 on, compiled crates go there, so that only the program is kept with a bot."""
 _SETTINGS = {
     ".config/go/env": f"GOMODCACHE={_INSIDE}/go\nGOPROXY=off\nGOSUMDB=off\nGOTOOLCHAIN=local\n",
     ".cargo/config.toml": (
         '[net]\noffline = true\n[source.crates-io]\nreplace-with = "offline"\n'
         f'[source.offline]\ndirectory = "{_INSIDE}/cargo"\n'
+        f'[build]\nbuild-dir = "{_CRATES}"\n'
     ),
     # A mirror, since Maven and its plug-ins write to their local repository.
     ".m2/settings.xml": (
@@ -85,6 +88,8 @@ def prepare_kit(language: Language, sandbox: Sandbox) -> None:
         _fetch(MANAGERS[language], staging)
         if language is Language.GO:
             _compile_go_packages(staging, sandbox)
+        elif language is Language.RUST:
+            _compile_crates(staging, sandbox)
 
 
 def prepare_like(folder: Path, manager: Manager) -> None:
@@ -112,3 +117,17 @@ def _compile_go_packages(staging: Path, sandbox: Sandbox) -> None:
     env = kit.env | {"GOCACHE": "/bot/.home/.cache/go-build"}
     build_copy(replace(kit, env=env, sandbox=sandbox), staging / "built", Log())
     store.supersede(staging / "built/.home", caches.dependencies() / caches.GO_HOME)
+
+
+def _compile_crates(staging: Path, sandbox: Sandbox) -> None:
+    """Without the kit's own, which no bot must get in place of its code."""
+    kit = read_manifest(staging / "project")
+    steps = [
+        f"rm -rf {_CRATES}",
+        f"{kit.build}",
+        "cargo clean --release --package bot",
+        f"mkdir -p {_CRATES} .home/.cargo",
+        f"mv {_CRATES} .home/.cargo",
+    ]
+    build_copy(replace(kit, build=" && ".join(steps), sandbox=sandbox), staging / "built", Log())
+    store.supersede(staging / "built/.home", caches.dependencies() / caches.RUST_HOME)

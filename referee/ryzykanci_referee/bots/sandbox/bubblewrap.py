@@ -117,13 +117,15 @@ def script(job: Job, view: View) -> bytes:
     if job.building:
         steps.append(f"cp -R {_SOURCES}/. /bot || exit")
         steps += [_furnish(caches.HOME, "."), _furnish(caches.GO_HOME, "go.mod")]
+        steps.append(_furnish(caches.RUST_HOME, "Cargo.toml"))
     steps += [*_exports(dict(job.env)), f"exec {shlex.join(job.command)}"]
     return "\n".join(["{", "exec </dev/null", *steps, "}", ""]).encode(errors="replace")
 
 
 def _furnish(name: str, only_with: str) -> str:
+    """With the files' times, by which Cargo tells what is up to date."""
     home = f"{caches.DEPENDENCIES_INSIDE}/{name}"
-    return f"if [ -d {home} ] && [ -e {only_with} ]; then cp -R {home}/. /tmp || exit; fi"
+    return f"if [ -d {home} ] && [ -e {only_with} ]; then cp -Rp {home}/. /tmp || exit; fi"
 
 
 def _exports(env: dict[str, str]) -> list[str]:

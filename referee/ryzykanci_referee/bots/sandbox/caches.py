@@ -8,8 +8,8 @@ VARIABLE = "RYZYKANCI_CACHE"
 DEPENDENCIES_INSIDE = "/dependencies"
 HOME = "home"
 """A folder of the dependencies that is copied into each build's HOME."""
-GO_HOME = "go-home"
-"""The same, for Go builds only: the kit's packages, already compiled."""
+GO_HOME, RUST_HOME = "go-home", "rust-home"
+"""The same, for builds in that language only: the kit's libraries, already compiled."""
 
 
 def root() -> Path:
