@@ -108,6 +108,7 @@ def test_each_game_records_its_settings(copy):
         ("UPDATE games SET replay = :empty WHERE id = 2", "Game 2: "),
         ("DELETE FROM seats WHERE game_id = 9", "has 2 of its 3 games"),
         ("UPDATE rating_history SET sigma = 1 WHERE match_id = 2", "Match 2: the rating history"),
+        ("DELETE FROM totals WHERE version_id = 2", "greedy version 1: its page's totals"),
         ("UPDATE sources SET archive = :junk", "do not match their digest"),
     ],
 )

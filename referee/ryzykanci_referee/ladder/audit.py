@@ -1,8 +1,9 @@
-"""`ladder verify`: every game against the rules, and every rating worked out again."""
+"""`ladder verify`: every game against the rules, and every rating and total worked out again."""
 
 import math
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -25,6 +26,7 @@ from ryzykanci_referee.ladder.models import (
     Version,
 )
 from ryzykanci_referee.ladder.ratings import Games, Ledger
+from ryzykanci_referee.ladder.totals import Totals, add_game, totals_of
 from ryzykanci_referee.match.replay_file import unpack
 
 
@@ -39,9 +41,11 @@ def problems(
         return
     yield from _sources(session)
     ledger, games_seen, matches_seen, points_seen = Ledger(session), 0, 0, 0
+    versions = {version.id: version for version in session.scalars(select(Version))}
+    totals: dict[int, Totals] = defaultdict(Totals)
     for match_id, games in ratings.stored_matches(session):
         match = session.get_one(StoredMatch, match_id)
-        yield from _match(session, match, games)
+        yield from _match(session, match, games, versions, totals)
         if match.kind == Kind.LADDER:
             ledger.add(games)
             for point in ledger.history(match_id, games):
@@ -58,11 +62,15 @@ def problems(
     ):
         if (stored_rows := session.scalar(select(func.count()).select_from(table))) != seen:
             yield f"{table.__tablename__} has {stored_rows} rows, and the games explain {seen}."
-    versions = {version.id: version for version in session.scalars(select(Version))}
-    yield from _totals("the ladder", ledger, versions, versions)
+    yield from _standings("the ladder", ledger, versions, versions)
+    for version in versions.values():
+        if totals_of(session, version.id) != totals[version.id]:
+            yield f"{version.bot.label} version {version.number}: its page's totals are wrong."
     for finals in session.scalars(select(Finals)):
         entries = {entry.version_id: entry for entry in finals.entries}
-        yield from _totals("the finals", ratings.finals_ledger(session, finals), entries, versions)
+        yield from _standings(
+            "the finals", ratings.finals_ledger(session, finals), entries, versions
+        )
 
 
 def _sources(session: Session) -> Iterator[str]:
@@ -76,7 +84,14 @@ def _sources(session: Session) -> Iterator[str]:
             yield f"The sources {digest[:12]} do not match their digest."
 
 
-def _match(session: Session, match: StoredMatch, games: Games) -> Iterator[str]:
+def _match(
+    session: Session,
+    match: StoredMatch,
+    games: Games,
+    versions: Mapping[int, Version],
+    totals: Mapping[int, Totals],
+) -> Iterator[str]:
+    """A ladder game that is sound is added to `totals`."""
     query = (
         select(StoredGame.id, StoredGame.replay)
         .filter_by(match_id=match.id)
@@ -88,7 +103,7 @@ def _match(session: Session, match: StoredMatch, games: Games) -> Iterator[str]:
         return
     for (game_id, packed), stored in zip(replays, games, strict=True):
         try:
-            replay = decode_replay(unpack(packed))
+            replay = decode_replay(message := unpack(packed))
             replay.verify()
         except (ValueError, DecodeError, zlib.error) as error:
             yield f"Game {game_id}: {error}."
@@ -100,11 +115,13 @@ def _match(session: Session, match: StoredMatch, games: Games) -> Iterator[str]:
         ]
         if played != [tuple(seat[1:]) for seat in stored]:
             yield f"Game {game_id}: the stored result is not the replay's."
+        elif match.kind == Kind.LADDER:
+            add_game(totals, [versions[seat.version_id] for seat in stored], message)
         if list(replay.cards) != sorted(match.conditions.settings["cards"]):
             yield f"Game {game_id}: its cards are not those of its settings."
 
 
-def _totals(
+def _standings(
     where: str, ledger: Ledger, rows: Mapping[int, Rated], versions: Mapping[int, Version]
 ) -> Iterator[str]:
     for version_id, row in rows.items():

@@ -1,7 +1,7 @@
 """What a bot's page shows of all its games, summed as they are stored so that it reads none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from ryzykanci import Card
 from ryzykanci.rules.scoring import score
+from ryzykanci.v1.game_pb2 import Replay
 from ryzykanci_referee.ladder.models import StoredTotals, Version
 from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.match.replay_file import unpack
@@ -40,26 +41,31 @@ def totals_of(session: Session, version_id: int) -> Totals:
 
 def add_games(session: Session, versions: dict[str, Version], records: Sequence[Record]) -> None:
     """`versions` is by the name that each played under."""
-    totals = {name: totals_of(session, version.id) for name, version in versions.items()}
+    totals = {version.id: totals_of(session, version.id) for version in versions.values()}
     for record in records:
-        seats = list(zip(record.players, record.result.seats, strict=True))
-        for name, own in seats:
-            totals[name].points.update(
-                gems=own.gem_points, artifacts=own.artifact_points, maps=own.map_points
-            )
-        for (name, own), (opponent, other) in permutations(seats, 2):
-            bot = str(versions[opponent].bot_id)
-            totals[name].met[bot] += 1
-            totals[name].ahead[bot] += own.place < other.place
-            totals[name].level[bot] += own.place == other.place
-        _add_threats([totals[name] for name in record.players], record)
-    for name, version in versions.items():
-        session.merge(StoredTotals(version_id=version.id, sums=vars(totals[name])))
+        assert record.replay is not None
+        add_game(totals, [versions[name] for name in record.players], unpack(record.replay))
+    for version_id, own in totals.items():
+        session.merge(StoredTotals(version_id=version_id, sums=vars(own)))
 
 
-def _add_threats(by_seat: Sequence[Totals], record: Record) -> None:
-    assert record.replay is not None
-    events = unpack(record.replay).events
+def add_game(totals: Mapping[int, Totals], seated: Sequence[Version], replay: Replay) -> None:
+    """`totals` is by version id."""
+    seats = list(zip(seated, replay.result.seats, strict=True))
+    for version, own in seats:
+        totals[version.id].points.update(
+            gems=own.gem_points, artifacts=own.artifact_points, maps=own.map_points
+        )
+    for (version, own), (opponent, other) in permutations(seats, 2):
+        sums, bot = totals[version.id], str(opponent.bot_id)
+        sums.met[bot] += 1
+        sums.ahead[bot] += own.place < other.place
+        sums.level[bot] += own.place == other.place
+    _add_threats([totals[version.id] for version in seated], replay)
+
+
+def _add_threats(by_seat: Sequence[Totals], replay: Replay) -> None:
+    events = replay.events
     treasures: defaultdict[int, list[Card]] = defaultdict(list)
     losses = []
     for index, event in enumerate(events):
@@ -68,7 +74,7 @@ def _add_threats(by_seat: Sequence[Totals], record: Record) -> None:
             treasures[ended.seat] += [_CARDS[card] for card in ended.banked]
             losses.append((ended.seat, str(threat), [_CARDS[card] for card in ended.lost]))
     for seat, threat_number, lost in losses:
-        own, totals = record.result.seats[seat], by_seat[seat]
+        own, totals = replay.result.seats[seat], by_seat[seat]
         if not own.forfeited:  # Random moves finish a forfeited game.
             totals.faced[threat_number] += 1
             totals.cards_lost[threat_number] += len(lost)
