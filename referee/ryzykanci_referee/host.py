@@ -8,9 +8,12 @@ _CGROUPS = Path("/sys/fs/cgroup")
 
 
 def collect_rarely() -> None:
-    """Games make many objects and no cycles, so frequent collections would find nothing."""
+    """Games make many objects and no cycles, so frequent collections would find nothing.
+
+    A ladder does make cycles, so the older generations must not wait ten times as long again.
+    """
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 1, 1)
 
 
 def usable_cores() -> int:
