@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import stat
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -139,3 +140,13 @@ def _await_build(
         raise Failed(build_failure(program, f"broke {limit}", log))
     if process.status != 0:
         raise Failed(build_failure(program, process.how_it_ended(), log))
+
+
+def remove_tree(folder: Path) -> None:
+    """A build may have left folders that cannot be written to."""
+    for parent, folders, _ in os.walk(folder):
+        for path in (Path(parent, name) for name in folders):
+            if not path.is_symlink():
+                with suppress(OSError):
+                    path.chmod(stat.S_IRWXU)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,7 +1,6 @@
 """Bots built from their uploads, as a ladder builds them, and kept by digest on this machine."""
 
 import os
-import shutil
 import tempfile
 import threading
 import time
@@ -11,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ryzykanci_referee.bots.build import build_copy
+from ryzykanci_referee.bots.build import build_copy, remove_tree
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.program import Program
@@ -111,4 +110,4 @@ def _prune() -> None:
     for place, (age, path) in enumerate(ages):
         if age > (30 if place < _KEPT else 2) * _DAY:
             doomed = path.rename(path.with_name(f".old-{os.getpid()}-{place}"))
-            shutil.rmtree(doomed, ignore_errors=True)
+            remove_tree(doomed)

@@ -22,9 +22,7 @@ BOT_DEFAULTS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0
 
 
 def command(program: Program) -> tuple[str, ...]:
-    """Its `run`, with `python` meaning the interpreter that has the SDK."""
-    first, *rest = program.run
-    return (sys.executable if first in ("python", "python3") else first, *rest)
+    return (sys.executable, *program.run[1:]) if program.runs_python else program.run
 
 
 def launch(program: Program, stream: Stream, log: Log) -> Process:

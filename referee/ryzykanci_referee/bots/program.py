@@ -36,6 +36,11 @@ class Program:
     sources: Callable[[], bytes] | None = None
     """Gives the archive that has that digest."""
 
+    @property
+    def runs_python(self) -> bool:
+        """That word always means the interpreter that has the SDK."""
+        return self.run[0] in ("python", "python3")
+
 
 def find_program(word: str) -> Program:
     path = Path(os.path.expanduser(word))

@@ -46,7 +46,7 @@ class _Finding(Exception):
 def _manifest_step(program: Program) -> Step:
     if program.folder and not program.build:
         used = set(re.split(r"[/\\ :;=]", " ".join(program.run)))
-        used |= set() if program.run[0].startswith("python") else {"node_modules"}
+        used |= set() if program.runs_python else {"node_modules"}
         for name in sorted(NOT_SOURCES & used):
             if (program.folder / name).exists():
                 detail = f"it needs {name}/, which is left out of an upload"
@@ -137,7 +137,7 @@ class Check:
                 yield self._failure("hello", fault, mend)
             else:
                 mend = "`run` must start a program that dials RYZYKANCI_ADDRESS and calls Play."
-                if trial.program.run[0].startswith("python"):
+                if trial.program.runs_python:
                     mend += " With the SDK, end the file with run(YourBot)."
                 hint = toolchain_hint(trial.program, trial.log)
                 yield self._failure("start", fault, hint or mend)

@@ -1,8 +1,6 @@
 """Built bots, by digest. They are a cache: any of them can be made again from the database."""
 
 import os
-import shutil
-import stat
 import tempfile
 import threading
 import time
@@ -16,7 +14,7 @@ from pathlib import Path
 import psutil
 from sqlalchemy import select
 
-from ryzykanci_referee.bots.build import build_copy
+from ryzykanci_referee.bots.build import build_copy, remove_tree
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.program import MANIFEST, Program, parse_manifest
 from ryzykanci_referee.bots.upload import manifest_of, unpack
@@ -83,7 +81,7 @@ def _scratch(ladder: Ladder) -> Iterator[Path]:
     try:
         yield folder / "sources"
     finally:
-        remove(folder)
+        remove_tree(folder)
 
 
 def discard(ladder: Ladder, digest: str) -> None:
@@ -95,7 +93,7 @@ def sweep(ladder: Ladder) -> None:
     """Remove what killed processes left, and builds that nothing has used for an hour."""
     for folder in (ladder.folder / "work").glob("[0-9]*-*"):
         if not psutil.pid_exists(int(folder.name.split("-")[0])):
-            remove(folder)
+            remove_tree(folder)
     with ladder.reading() as session:
         active = set(session.scalars(select(Version.digest).where(Version.active)))
     for folder in (ladder.folder / "builds").glob("*"):
@@ -110,13 +108,3 @@ def _remove_build(ladder: Ladder, folder: Path) -> None:
     with _scratch(ladder) as away, suppress(FileNotFoundError):
         folder.rename(away)
     _building.pop(folder, None)
-
-
-def remove(folder: Path) -> None:
-    """A build may have left folders that cannot be written to."""
-    for parent, folders, _ in os.walk(folder):
-        for path in (Path(parent, name) for name in folders):
-            if not path.is_symlink():
-                with suppress(OSError):
-                    path.chmod(stat.S_IRWXU)
-    shutil.rmtree(folder, ignore_errors=True)

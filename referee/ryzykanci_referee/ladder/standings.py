@@ -59,7 +59,11 @@ def finals_rows(finals: Finals) -> list[Row]:
     ]
 
 
-def finalists(session: Session) -> list[Row]:
-    """The latest finals' table, once they have a whole round."""
+def rated_finals(session: Session) -> Finals | None:
+    """The latest, once they have a whole round."""
     finals = latest_finals(session)
-    return finals_rows(finals) if finals and finals.rounds else []
+    return finals if finals and finals.rounds else None
+
+
+def finalists(session: Session) -> list[Row]:
+    return finals_rows(finals) if (finals := rated_finals(session)) else []

@@ -100,7 +100,7 @@ def _require_outfit(match: Match, wanted: Outfit) -> None:
             if lacking := wanted.packages - own.packages:
                 raise HostFault(f"Run `ryzykanci prepare --package {min(lacking)}` on it.")
         name = program.run[0]
-        if not (os.path.dirname(name) or "PATH" in program.env or name in ("python", "python3")):
+        if not (os.path.dirname(name) or "PATH" in program.env or program.runs_python):
             _require_program(name, program.sandbox)
 
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.ladder import standings
-from ryzykanci_referee.ladder.models import Finals, Owner
+from ryzykanci_referee.ladder.models import Owner
 from ryzykanci_referee.ladder.owners import deadline_of, why_closed
 from ryzykanci_referee.ladder.programme import finals_order
 from ryzykanci_referee.ladder.settings import now
@@ -135,8 +135,7 @@ def ladder_standings(site: Site) -> list[Standing]:
 
 def finals_standings(site: Site) -> list[Standing]:
     with site.ladder.reading() as session:
-        finals: Finals | None = standings.latest_finals(session)
-        if finals is None or not finals.rounds:
+        if (finals := standings.rated_finals(session)) is None:
             return []
         key = ("finals", finals.id, finals.rounds)
         return site.cache.get(key, 300, lambda: _standings(standings.finals_rows(finals)))
