@@ -114,6 +114,8 @@ def a_replay():
 
 @fuzz
 @given(data=damaged(a_replay()))
+@example(data=rb'{"\ud800": 1}')
+@example(data=rb'{"events": [{"forfeited": {"fault": "\ud800"}}]}')
 def test_replays(tmp_path, data):
     with result_or_refusal(BrokenRules):
         replay = replay_file.read_replay(saved(tmp_path, "game.json", data))

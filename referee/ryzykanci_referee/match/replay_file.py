@@ -87,6 +87,7 @@ def read_replay(path: Path) -> Replay:
         data = json.loads(text)
         if not isinstance(data, dict):
             raise ValueError("it is not a JSON object")
+        json.dumps(data, ensure_ascii=False).encode()  # Half a surrogate pair would crash protobuf.
         message = json_format.ParseDict(
             _respelled(data, game_pb2.Replay.DESCRIPTOR), game_pb2.Replay()
         )
