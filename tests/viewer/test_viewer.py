@@ -38,6 +38,15 @@ def assert_at(page, step):
     expect(page.locator(".rz-counter")).to_have_text(f"{step} / {LAST}")
 
 
+def test_the_discards_look_empty_only_while_they_are(page, show):
+    show()
+    pile = page.get_by_role("button", name="Discards").locator(".rz-card")
+    expect(pile).to_have_count(0)
+    page.keyboard.press("Shift+ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    expect(pile).to_have_count(1)
+
+
 def test_every_step_is_drawn_as_it_is_told(page, show):
     show()
     drawn = page.evaluate(

@@ -31,6 +31,7 @@ const slot = (card, marks = "", target = null) =>
 
 function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }) {
   const fact = (label, value) => el("span", {}, el("small", {}, label), el("b", {}, value));
+  const pile = (size, card) => el("span", { "aria-hidden": true }, size ? slot(card) : el("span", { class: "rz-slot rz-gap" }));
   const tile = (threat) =>
     el(
       "div",
@@ -52,11 +53,11 @@ function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }
         Boolean(intimidated) && characterIcon(intimidated),
         fact("Intimidated", intimidated ? CHARACTERS[intimidated].name : "nobody"),
       ),
-      el("span", { class: "rz-fact" }, el("span", { "aria-hidden": true }, slot(0)), fact("Deck", deck)),
+      el("span", { class: "rz-fact" }, pile(deck, 0), fact("Deck", deck)),
       el(
         "button",
         { type: "button", class: "rz-fact", "data-key": "discards", click: (event) => showPile(event.target, "Discards", discards) },
-        el("span", { class: "rz-slot rz-gap" }),
+        pile(discards.length, discards[0]),
         fact("Discards", discards.length),
       ),
     ),
