@@ -87,8 +87,8 @@ async def bot_page(
     make = partial(_bot_page, site, bot_id, version, only, cursor, opponents is not None)
     # The page changes with the bot's row on the leaderboard, and seldom otherwise.
     row = (await _board(site)).by_bot.get(bot_id)
-    key = (*make.args[1:], row and (row.version, row.games, row.benched))
-    shown = await site.cache.await_get(key, _BOT_SECONDS, partial(make, None))
+    stamp = row and (row.version, row.games, row.benched)
+    shown = await site.cache.await_get(make.args[1:], _BOT_SECONDS, partial(make, None), stamp)
     if private := user is not None and user.may_read(shown.bot.owner_id):
         shown = await to_thread.run_sync(make, user)
     rank = row.rank if row and row.version == shown.version.number else None
