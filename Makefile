@@ -11,7 +11,7 @@ demo: $(VENV)/installed
 	$(BIN)/ryzykanci tournament
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile $(TESTS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .
