@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import struct
+import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -111,8 +112,8 @@ class SandboxedProcess(Process):
         with ExitStack() as files:
 
             def as_fd(data: bytes) -> int:
-                fds.append(fd := os.memfd_create("sandbox"))
-                files.callback(os.close, fd)
+                # Not every build of Python has os.memfd_create: conda's does not.
+                fds.append(fd := files.enter_context(tempfile.TemporaryFile()).fileno())
                 os.pwrite(fd, data, 0)
                 return fd
 

@@ -1,8 +1,8 @@
 """The system calls that a sandbox refuses."""
 
 import errno
-import os
 import socket
+import tempfile
 from functools import cache
 
 from ryzykanci_referee.errors import HostFault
@@ -70,7 +70,7 @@ def compiled_filter(freezable: bool, has_memory_cgroup: bool) -> bytes:
             answer(errno.ENOSYS, call)
         answer(errno.EPERM, "mmap", bits(3, _SHARED_ANONYMOUS, _SHARED_ANONYMOUS))
 
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()
