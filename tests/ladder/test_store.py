@@ -1,6 +1,8 @@
 import json
 import signal
+import sqlite3
 import zlib
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -115,6 +117,14 @@ def test_each_game_records_its_settings(copy):
 def test_verify_finds_damage(copy, change, words):
     copy.sql(change, junk=b"\0", empty=zlib.compress(b""))
     assert words in copy.do("verify", status=1).stderr
+
+
+def test_verify_names_a_game_whose_version_is_missing(tmp_path):
+    club = Club(tmp_path)  # On SQLite, since PostgreSQL would refuse the damage.
+    club.do("run", "--games", 1)
+    with closing(sqlite3.connect(club.folder / "ladder.db")) as database, database:
+        database.execute("DELETE FROM versions WHERE id = 2")  # With no foreign keys in force.
+    assert "Game 1: one of its versions is missing" in club.do("verify", status=1).stderr
 
 
 def test_another_rating_system_rates_every_game_again(copy):

@@ -115,6 +115,8 @@ def _match(
         ]
         if played != [tuple(seat[1:]) for seat in stored]:
             yield f"Game {game_id}: the stored result is not the replay's."
+        elif any(seat.version_id not in versions for seat in stored):
+            yield f"Game {game_id}: one of its versions is missing."
         elif match.kind == Kind.LADDER:
             add_game(totals, [versions[seat.version_id] for seat in stored], message)
         if list(replay.cards) != sorted(match.conditions.settings["cards"]):
