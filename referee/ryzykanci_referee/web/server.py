@@ -1,7 +1,6 @@
 """Listening for the site."""
 
 import errno
-import gc
 import ipaddress
 import os
 import socket
@@ -11,7 +10,7 @@ import threading
 import uvicorn
 
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.host import usable_cores
+from ryzykanci_referee.host import collect_rarely, usable_cores
 from ryzykanci_referee.web.app import make_app
 from ryzykanci_referee.web.site import Site
 
@@ -66,7 +65,7 @@ def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
         finally:
             stop.set()
 
-    gc.freeze()  # Or each full collection would hold up every request to look through the modules.
+    collect_rarely()  # Again, now that the site's modules are loaded too.
     sys.setswitchinterval(_SWITCH_SECONDS)
     thread = threading.Thread(target=answer)
     thread.start()

@@ -51,14 +51,13 @@ async def _board(site: Site) -> _Board:
 
 
 @router.get("/finals")
-def finals_page(request: Request, site: TheSite) -> Response:
+async def finals_page(request: Request, site: TheSite) -> Response:
     def make() -> dict[str, object]:
         rows = contest.finals_standings(site)
         return {"finals": contest.get_finals(site), "podium": rows[:3], "table": _table(rows)}
 
-    return page(
-        request, "site/finals.html", **site.cache.get("/finals", contest.BOARD_SECONDS, make)
-    )
+    shown = await site.cache.await_get("/finals", contest.BOARD_SECONDS, make)
+    return page(request, "site/finals.html", **shown)
 
 
 def _table(rows: list[Standing]) -> Markup:

@@ -104,7 +104,7 @@ class Chronicle:
         self._state, self._names, self._private_seats = opening, names, private_seats
         self._ended: dict[int, _Ended] = {}
         self._stuck: dict[int, tuple[Card, ...]] = {}
-        self._hands = list(map(tuple, opening.hands))
+        self._hands: list[tuple[Card, ...]] = []
         """As the last step showed them."""
         self._told = 0
         # Most of a step is as it was in the last, and is then the same object.
