@@ -4,6 +4,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python python3.15 python3.14 python
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
+NO_TESTS_FOUND := 5
 
 .PHONY: demo test lint format proto lock benchmark
 
@@ -11,7 +12,8 @@ demo: $(VENV)/installed
 	$(BIN)/ryzykanci tournament
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(TESTS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not floods" $(TESTS)
+	$(BIN)/pytest -m floods $(TESTS) || test $$? = $(NO_TESTS_FOUND)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .

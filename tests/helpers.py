@@ -12,6 +12,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from ryzykanci.rules.cards import STANDARD_DECK
+from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.program import bundled, find_program
+from ryzykanci_referee.match.leg import play_leg
+from ryzykanci_referee.match.seat import BotSeat
+
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "ryzykanci_referee"]
 # No test may fail because the machine is busy.
@@ -84,6 +90,22 @@ def forfeits(folder):
 
 def faults(folder):
     return [[forfeit["fault"] for forfeit in game] for game in forfeits(folder)]
+
+
+def faults_under(clock, bot, games):
+    """Each game's (seat, fault) pairs, from a leg against `random` in this process."""
+    seats = [
+        BotSeat(p, s, clock, Log())
+        for s, p in enumerate([find_program(str(bot)), bundled("random")])
+    ]
+    records = []
+    play_leg(
+        seats,
+        enumerate(range(games)),
+        STANDARD_DECK,
+        lambda g: records.append(g.record(("a", "b"), False)),
+    )
+    return [[(f.seat, f.fault) for f in record.forfeits] for record in records]
 
 
 def eventually(condition, seconds=90):

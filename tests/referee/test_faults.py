@@ -2,16 +2,12 @@
 
 import pytest
 
-from helpers import PATIENT, faults, forfeits, raw_bot, replays, ryzykanci, summary
+from helpers import PATIENT, faults, faults_under, forfeits, raw_bot, replays, ryzykanci, summary
 from ryzykanci import Fault
-from ryzykanci.rules.cards import STANDARD_DECK
-from ryzykanci_referee.bots.log import Log
-from ryzykanci_referee.bots.program import bundled, find_program
 from ryzykanci_referee.cli.story import narrate
-from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.leg import play_leg
+from ryzykanci_referee.match import connection
+from ryzykanci_referee.match.clock import Clock, wait_for
 from ryzykanci_referee.match.replay_file import read_replay
-from ryzykanci_referee.match.seat import BotSeat
 
 HASTY = ["--move-ms", "10", "--reserve-ms", "1500"]
 
@@ -179,8 +175,9 @@ def test_each_exit_for_a_new_reserve_costs_a_game(play, max_games):
 
 def test_overruns_drain_the_reserve(play):
     code = """
+    delay = 0.4 if count("starts") == 1 else 0
     def handle(message):
-        time.sleep(0.4 if count("messages") <= 4 else 0)
+        time.sleep(delay)
         send(answers(message))
     """
     assert play(code, games=2, clock=HASTY)["faults"] == [["FAULT_TIMEOUT"], []]
@@ -221,30 +218,21 @@ def test_broken_bots_do_not_end_a_tournament(tmp_path):
     assert "cannot run ./nothing" in result["stderr"]
 
 
-def faults_under(clock, bot, games):
-    seats = [
-        BotSeat(p, s, clock, Log())
-        for s, p in enumerate([find_program(str(bot)), bundled("random")])
-    ]
-    records = []
-    play_leg(
-        seats,
-        enumerate(range(games)),
-        STANDARD_DECK,
-        lambda g: records.append(g.record(("a", "b"), False)),
-    )
-    return [[(f.seat, f.fault) for f in record.forfeits] for record in records]
-
-
 def test_start_up_has_a_limit(tmp_path):
     bot = raw_bot(tmp_path / "bot", "time.sleep(999)")
     assert faults_under(Clock(start_seconds=3), bot, 2) == [[(0, Fault.NO_START)]] * 2
 
 
-def test_restarts_share_one_limit(tmp_path):
-    code = "time.sleep(3 if count('starts') > 1 else 0)\ndef handle(message): os._exit(1)"
-    found = faults_under(Clock(start_seconds=5.9), raw_bot(tmp_path / "bot", code), 4)
-    assert found == [[(0, Fault.CRASH)]] * 2 + [[(0, Fault.NO_START)]] * 2
+def test_restarts_share_one_limit(tmp_path, monkeypatch):
+    def takes_12_seconds(inbox, seconds, *more):
+        if seconds < 12:
+            raise TimeoutError
+        return wait_for(inbox, 90, *more)[0], 12
+
+    monkeypatch.setattr(connection, "wait_for", takes_12_seconds)
+    bot = raw_bot(tmp_path / "bot", "def handle(message): os._exit(1)")
+    found = faults_under(Clock(move_ms=12_000, start_seconds=30), bot, 5)
+    assert found == [[(0, Fault.CRASH)]] * 3 + [[(0, Fault.NO_START)]] * 2
 
 
 def test_a_flood_of_output_is_capped_and_costs_nothing(tmp_path):

@@ -138,6 +138,7 @@ def test_too_many_jobs_get_a_warning_and_the_default_respects_affinity():
     assert "1 job" in pinned and "unfair" not in pinned
 
 
+@pytest.mark.floods
 def test_fifty_runs_at_once_have_their_own_deals_and_referees(tmp_path):
     runs = [
         start(

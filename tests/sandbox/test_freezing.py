@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from helpers import PATIENT, eventually
+from helpers import PATIENT, eventually, faults, ryzykanci, sdk_bot
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.log import Log
 from ryzykanci_referee.bots.sandbox.freezer import Freezer
@@ -88,6 +88,28 @@ while True:
 """
     with frozen(WAKE, relay) as process:
         assert "running between its messages" in eventually(lambda: process.broken)
+
+
+def test_a_bot_that_makes_itself_wait_for_its_core_gains_no_time(tmp_path):
+    top = """
+    import hashlib, os, threading, time
+    def relay(until):
+        hashlib.sha256(bytes(10**6))  # Without the GIL.
+        if time.monotonic() < until:
+            threading.Thread(target=relay, args=[until]).start()
+    def think(until):
+        relay(until)
+        os.nice(19)
+        while time.monotonic() < until:
+            hashlib.sha256(bytes(10**6))
+    """
+    body = """
+    def on_start(self): think(time.monotonic() + 4)
+    def choose(self, view, moves): return moves[0]
+    """
+    bot = sdk_bot(tmp_path / "cheat.py", body, top)
+    ryzykanci("play", bot, "random", "--sandbox", "--replays", tmp_path / "games")
+    assert faults(tmp_path / "games") == [["FAULT_TIMEOUT"]]
 
 
 def test_a_bot_that_keeps_waking_itself_breaks_a_limit(monkeypatch):

@@ -7,6 +7,7 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from ryzykanci_referee.errors import Stopped
+from ryzykanci_referee.match.crowding import Crowding
 
 T = TypeVar("T")
 
@@ -30,6 +31,10 @@ class Reserve:
         self._clock = clock
         self.ms: float = clock.reserve_ms
 
+    @property
+    def is_low(self) -> bool:
+        return self.ms < self._clock.reserve_ms / 2
+
     def limit_ms(self, items: int) -> int:
         """For a message with that many decisions and finished games."""
         return min(NO_LIMIT_MS, int(items * self._clock.move_ms + self.ms))
@@ -43,15 +48,19 @@ class Reserve:
 
 
 def wait_for(
-    inbox: SimpleQueue[T], seconds: float, should_stop: Callable[[], bool]
+    inbox: SimpleQueue[T],
+    seconds: float,
+    should_stop: Callable[[], bool],
+    crowding: Crowding | None = None,
 ) -> tuple[T, float]:
     """The next item and the time that it took. Raises TimeoutError or Stopped.
 
-    Time in which the referee itself did not run (the host slept, or Ctrl-Z) is not counted.
+    Time in which the referee itself did not run (the host slept, or Ctrl-Z) is not counted, nor is
+    time lost to `crowding`.
     """
-    spent = 0.0
+    spent = lost = 0.0
     while not should_stop():
-        step = max(0.0, min(_LOOK_EVERY, seconds - spent))
+        step = max(0.0, min(_LOOK_EVERY, seconds + lost - spent))
         before = time.monotonic()
         try:
             item = [inbox.get(timeout=step)]
@@ -59,8 +68,12 @@ def wait_for(
             item = []
         took = time.monotonic() - before
         spent += took if took < step + _STALL else 0
+        if crowding and (item or spent >= seconds + lost):
+            lost = crowding.lost(spent)
         if item:
-            return item[0], spent
-        if spent >= seconds:
+            return item[0], spent - lost
+        if spent >= seconds + lost:
             raise TimeoutError
+        if crowding:
+            crowding.notice(spent)
     raise Stopped
