@@ -22,6 +22,11 @@ ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "ryzykanci_referee"]
 # No test may fail because the machine is busy.
 PATIENT = ["--move-ms", "1000", "--reserve-ms", "20000"]
+# For a bot that has imported psutil. By name, since an orphan's forebears are not the test's own.
+KILL_WORKER = (
+    "[p.kill() for p in psutil.Process().parents()[:2] "
+    "if 'ryzykanci_referee.match.worker' in p.cmdline()]"
+)
 
 
 def ryzykanci(*words, status=0, env=None, **options):

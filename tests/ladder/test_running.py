@@ -12,7 +12,7 @@ import time
 import psutil
 import pytest
 
-from helpers import eventually, need, ryzykanci
+from helpers import KILL_WORKER, eventually, need, ryzykanci
 from ladders import PLAYS, Club, running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a ladder needs Linux")
@@ -42,9 +42,8 @@ def test_a_bot_that_always_crashes_is_benched_and_its_owner_told(club):
 
 
 def test_a_match_that_the_host_fails_once_is_played_again(club):
-    kill_worker = "psutil.Process().parent().parent().kill()"
     once_entered(
-        club, "unlucky", f"os.remove({str(club.parent / 'unlucky-switch')!r}); {kill_worker}"
+        club, "unlucky", f"os.remove({str(club.parent / 'unlucky-switch')!r}); {KILL_WORKER}"
     )
     table = club.json("run", "--games", 4)["standings"]
     assert not (club.parent / "unlucky-switch").exists()
@@ -53,7 +52,7 @@ def test_a_match_that_the_host_fails_once_is_played_again(club):
 
 def test_matches_that_the_host_keeps_failing_are_set_aside(club):
     club.set(seats=2)
-    once_entered(club, "jinx", "psutil.Process().parent().parent().kill()")
+    once_entered(club, "jinx", KILL_WORKER)
     with running(club, *club.words("run", "--jobs", 1)) as (_, said):
         eventually(
             lambda: re.search("Such matches share: .*jinx/jinx", said()) and club.count("games"),
@@ -144,13 +143,13 @@ def test_kill_9_at_fifty_random_moments(club):
             ["submit", bot, "--owner", f"owner {turn % 2}"] if turn % 5 == 0 else ["ladder", "run"]
         )
         with running(club, *words, *where) as (run, said):
-            # The moments begin when it has loaded, and every tenth comes just after a result.
+            # The moments begin when it has loaded, and some come just after it reports success.
             eventually(
                 lambda: any("ladder.db" in f.path for f in psutil.Process(run.pid).open_files())
             )
-            if turn % 10 == 9:
-                eventually(lambda: "Match" in said())
-            time.sleep(luck.uniform(0, 0.5 if turn % 10 == 9 else 3))
+            success = "Match" if turn % 10 == 9 else "plays from now on" if turn % 25 == 20 else ""
+            eventually(lambda: success in said())  # noqa: B023
+            time.sleep(luck.uniform(0, 0.5 if success else 3))
             family = psutil.Process(run.pid).children(recursive=True)
             os.kill(run.pid, signal.SIGKILL)
         eventually(lambda: not any(map(is_alive, family)))  # noqa: B023

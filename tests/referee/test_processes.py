@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from helpers import (
+    KILL_WORKER,
     PATIENT,
     eventually,
     need,
@@ -109,7 +110,7 @@ def test_a_match_whose_worker_dies_is_played_again(tmp_path, sockets):
 
 
 def test_a_host_that_keeps_failing_stops_the_tournament(tmp_path):
-    code = "import psutil; count('starts'); psutil.Process().parent().parent().kill()"
+    code = f"import psutil; count('starts'); {KILL_WORKER}"
     bot = raw_bot(tmp_path / "bot", code)
     done = ryzykanci("tournament", bot, "random", "--games", 2, "--json", status=1)
     assert "failed 3 times" in done.stderr
