@@ -6,14 +6,20 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
 NO_TESTS_FOUND := 5
 
-.PHONY: demo test lint format proto lock benchmark
+.PHONY: demo test test-bare test-long lint format proto wasm lock benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/ryzykanci tournament
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not floods" $(TESTS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not floods and not long" $(TESTS)
 	$(BIN)/pytest -m floods $(TESTS) || test $$? = $(NO_TESTS_FOUND)
+
+test-bare:
+	scripts/without_system_packages.sh $(MAKE) demo test
+
+test-long: $(VENV)/installed-dev
+	$(BIN)/pytest -m long $(TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .

@@ -107,6 +107,7 @@ def test_ladder():
 
 def test_site(tmp_path, monkeypatch):
     need("curl")
+    need("bwrap")
     ryzykanci("new", "mybot", "--lang", "python")
     shutil.make_archive("mybot", "zip", "mybot")
     with Server(Club(tmp_path)) as server:
