@@ -5,7 +5,7 @@ Enums are numbers and keys are the protocol's field names. docs/protocol.md desc
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from ryzykanci import (
     Character,
     FaceThreat,
     GiveCard,
+    Knowledge,
     Move,
     Moved,
     PlayCard,
@@ -31,11 +32,19 @@ from ryzykanci.rules.chance import derive
 from ryzykanci.rules.choices import threats_to_face
 from ryzykanci.rules.scoring import game_result, points
 from ryzykanci.v1 import game_pb2
-from ryzykanci_referee.match.encoding import encode_event, encode_move, encode_result
+from ryzykanci_referee.match.encoding import ViewEncoder, encode_event, encode_move, encode_result
 
 FOLDER = Path(__file__).resolve().parent.parent / "proto/vectors"
 SEEDS = [0, 1, 2, 3, 5, 7, 35, 40, 131, 359, 623, 1003, 37866]
 """Between them, these games have every player count and every RARE case."""
+CUSTOM_DECK = tuple(
+    Card(10 * character + symbol)
+    for character in Character
+    for symbol in sorted(1 + derive(0, character, n) % 8 for n in range(9))
+)
+KNOWLEDGE_SEEDS = [(seed, STANDARD_DECK) for seed in (0, 1, 3, 30)]
+KNOWLEDGE_SEEDS += [(seed, CUSTOM_DECK) for seed in (4, 34, 59)]
+"""Between them, these have every player count and every KNOWN case."""
 Vector = dict[str, Any]
 
 
@@ -161,14 +170,20 @@ RARE: dict[str, Callable[[State, Move], bool]] = {
 }
 
 
-def playout(seats: int, seed: int) -> Iterator[tuple[State, Move]]:
+def playout(
+    seats: int, seed: int, cards: Sequence[Card] = STANDARD_DECK
+) -> Iterator[tuple[State, Move]]:
     """Each state with the move chosen in it, and last the end with the last move again."""
-    state = State(seats, seed)
+    state = State(seats, seed, cards)
     while moves := state.legal_moves:
         move = moves[derive(seed, len(state.events)) % len(moves)]
         yield state, move
         state.apply(move)
     yield state, move
+
+
+def _moves(state: State) -> list[Vector]:
+    return [plain(game_pb2.Move.FromString(encode_move(move))) for move in state.legal_moves]
 
 
 def game(seats: int, seed: int, rare: list[str]) -> Vector:
@@ -182,9 +197,7 @@ def game(seats: int, seed: int, rare: list[str]) -> Vector:
                 plain(game_pb2.Event.FromString(encode_event(e))) for e in state.events[told:]
             ],
             "state": json.loads(json.dumps(whole | {"intimidated": state.intimidated or 0})),
-            "legal_moves": [
-                plain(game_pb2.Move.FromString(encode_move(m))) for m in state.legal_moves
-            ],
+            "legal_moves": _moves(state),
         }
         steps.append(
             step if state.is_over else step | {"move_index": state.legal_moves.index(move)}
@@ -206,13 +219,87 @@ def games() -> Iterator[Vector]:
         sys.exit(f"Add a seed whose game shows: {', '.join(missing)}")
 
 
+def _returned_cards(state: State) -> list[Card]:
+    """As the seat in turn saw them."""
+    moves = [event.move for event in state.history(state.seat) if isinstance(event, Moved)]
+    return [move.card for move in moves if isinstance(move, ReturnCard)]
+
+
+def _knows_a_hand(state: State, knowledge: Knowledge) -> bool:
+    others = [hand for seat, hand in enumerate(knowledge.hands) if seat != state.seat]
+    return any(len(hand) > 2 and all(hand) for hand in others)
+
+
+KNOWN: dict[str, Callable[[State, Knowledge], bool]] = {
+    "a hand that was given away": _knows_a_hand,
+    "a Collector's card that was seen": lambda state, _: any(_returned_cards(state)),
+    "a Collector's trade between others": lambda state, _: not all(_returned_cards(state)),
+    "a card that it buried": lambda _, knowledge: any(knowledge.deck),
+    "a buried card that was dealt to another": lambda state, knowledge: (
+        isinstance(state.events[-1], RoundStarted) and sum(map(any, knowledge.hands)) > 1
+    ),
+    "the discards are reshuffled": lambda state, _: _last_round(state).reshuffled,
+    "a short deal": lambda state, _: len(_last_round(state).hands[0]) < 6,
+    "a card that came by one of several ways": lambda _, knowledge: (
+        max(weights := knowledge._unseen.layouts.values()) > 2 * min(weights)
+    ),
+    "a custom deck": lambda _, knowledge: knowledge._cards != STANDARD_DECK,
+}
+
+
+def seat_view(seats: int, seed: int, cards: Sequence[Card]) -> Vector:
+    """Each decision of one seat."""
+    seat, knowledge, heard = seed % seats, Knowledge(cards), 0
+    steps: list[Vector] = []
+    shown: set[str] = set()
+    for state, _ in playout(seats, seed, cards):
+        if state.seat != seat or len(state.legal_moves) < 2:
+            continue
+        events, heard = state.history(seat, heard), len(state.events)
+        knowledge.observe(events)
+        shown |= {name for name, test in KNOWN.items() if test(state, knowledge)}
+        layouts = knowledge._unseen.layouts
+        total = sum(layouts.values())
+        steps.append(
+            {
+                "events": [plain(game_pb2.Event.FromString(encode_event(e))) for e in events],
+                "view": plain(game_pb2.View.FromString(ViewEncoder(state).encode(seat))),
+                "legal_moves": _moves(state),
+                "known": {
+                    name: getattr(knowledge, name) for name in ("hands", "deck", "treasures")
+                },
+                "layouts": [
+                    layout._asdict() | {"chance": round(weight / total, 6)}
+                    for layout, weight in layouts.items()
+                ],
+            }
+        )
+    return {
+        "seat_count": seats,
+        "seat": seat,
+        "cards": cards,
+        "shows": sorted(shown),
+        "steps": steps,
+    }
+
+
+def knowledge() -> Iterator[Vector]:
+    missing = set(KNOWN)
+    for seed, cards in KNOWLEDGE_SEEDS:
+        vector = seat_view(2 + seed % 4, seed, cards)
+        missing -= set(vector["shows"])
+        yield vector
+    if missing:
+        sys.exit(f"Add a seed whose seat knows of: {', '.join(missing)}")
+
+
 def as_text(vectors: Iterator[Vector]) -> str:
     lines = [json.dumps(vector, separators=(",", ":"), sort_keys=True) for vector in vectors]
     return "[\n" + ",\n".join(lines).replace('{"events"', '\n{"events"') + "\n]\n"
 
 
 def main() -> None:
-    for make in (cards, scores, threats, results, games):
+    for make in (cards, scores, threats, results, games, knowledge):
         path, text = FOLDER / f"{make.__name__}.json", as_text(make())
         if "--check" not in sys.argv:
             path.write_text(text, newline="\n")

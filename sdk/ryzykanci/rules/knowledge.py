@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from ryzykanci.rules.cards import STANDARD_DECK, Card
+from ryzykanci.rules.cards import STANDARD_DECK, Card, Character
 from ryzykanci.rules.chance import Deal
 from ryzykanci.rules.events import (
     CardDrawn,
@@ -20,6 +20,7 @@ from ryzykanci.rules.moves import (
     BuryCard,
     FaceThreat,
     GiveCard,
+    Intimidate,
     Move,
     PlayCard,
     ReturnCard,
@@ -31,7 +32,7 @@ from ryzykanci.rules.moves import (
 from ryzykanci.rules.state import State
 from ryzykanci.rules.threats import Threat
 from ryzykanci.rules.unseen import Impossible, Unseen
-from ryzykanci.rules.view import View
+from ryzykanci.rules.view import Player, View
 
 _LAYOUTS = 256
 
@@ -43,6 +44,7 @@ class Knowledge:
         self._cards = cards
         self._events: list[Event] = []
         self._limit = _LAYOUTS
+        self._checked: View | None = None
         self._forget()
 
     @property
@@ -66,11 +68,15 @@ class Knowledge:
         if unread and not self._events and not _opens_game(unread[0]):
             raise ValueError(f"a game's events begin with the start of round 1, not: {unread[0]}")
         self._events += unread
+        if unread:
+            self._checked = None
         while True:
             try:
                 for event in unread:
                     self._follow(event)
                 return
+            except IndexError:
+                raise ValueError(f"this cannot follow from the events so far: {event}") from None
             except Impossible:
                 if self._unseen.complete:
                     raise
@@ -84,6 +90,10 @@ class Knowledge:
 
         Its luck to come is drawn from `random` too. Its own `events` start empty.
         """
+        if not 0 <= view.seat < len(view.players):
+            raise ValueError(f"the view's seat, {view.seat}, is not at its table")
+        if self._events and view is not self._checked:
+            self._check(view)
         state = State.__new__(State)
         state.seat, state.turn_seat, state.round = view.seat, view.turn_seat, view.round
         state.legal_moves, state.intimidated = tuple(moves), view.intimidated
@@ -97,16 +107,48 @@ class Knowledge:
             return state
         state.hands, state.deck = self._unseen.sample(random)
         state.treasures, state.faced_threats = self._treasures.copy(), self._faced
-        if state.expeditions != self._rows or tuple(state.hands[view.seat]) != view.hand:
-            raise ValueError("this view is not the one that follows from the events so far")
         return state
+
+    def _check(self, view: View) -> None:
+        hands, seat = self.hands, view.seat
+        if len(view.players) != len(hands):
+            raise ValueError(f"the view has {len(view.players)} seats, the events {len(hands)}")
+        players = zip(self._rows, hands, self._treasures, strict=True)
+        expected = View(
+            seat=seat,
+            round=self._round,
+            turn_seat=self._collector if self._gift else seat,
+            hand=hands[seat],
+            treasure=self._treasures[seat],
+            players=tuple(
+                Player(tuple(row), len(hand), len(treasure), other not in self._out)
+                for other, (row, hand, treasure) in enumerate(players)
+            ),
+            threats=tuple(threat for threat in self._opened if threat not in self._faced),
+            discarded_threats=self._discarded_threats,
+            discards=tuple(sorted(self._discards)),
+            deck_size=len(self.deck),
+            intimidated=self._intimidated,
+        )
+        for name, value in vars(expected).items():
+            # The events say whose turn it is only while a Collector waits for this seat.
+            if getattr(view, name) != value and (name != "turn_seat" or self._gift):
+                raise ValueError(
+                    f"this view is not the one that follows from the events so far: see its {name}"
+                )
+        self._checked = view
 
     def _forget(self, seat_count: int = 0) -> None:
         self._unseen = Unseen(seat_count, self._limit)
         self._treasures: list[tuple[Card, ...]] = [()] * seat_count
         self._rows: list[list[Card]] = [[] for _ in range(seat_count)]
         self._discards = list(self._cards)
+        self._round = 0
+        self._opened: tuple[Threat, ...] = ()
         self._faced: tuple[Threat, ...] = ()
+        self._discarded_threats: tuple[Threat, ...] = ()
+        self._intimidated: Character | None = None
+        self._out: tuple[int, ...] = ()
         self._forfeited: tuple[int, ...] = ()
         self._collector, self._gift = 0, Card.HIDDEN
 
@@ -125,6 +167,7 @@ class Knowledge:
                 self._discards += cards
             case ExpeditionEnded(seat, lost, banked):
                 self._rows[seat] = []
+                self._out += (seat,)
                 self._discards += lost
                 self._treasures[seat] = tuple(sorted(self._treasures[seat] + banked))
                 self._unseen.tidy()
@@ -132,12 +175,17 @@ class Knowledge:
                 self._forfeited += (seat,)
 
     def _start_round(self, event: RoundStarted) -> None:
+        if event.round != self._round + 1:
+            raise ValueError(f"round {event.round} cannot start after round {self._round}")
         if event.round == 1:
             self._forget(len(event.hands))
         if event.round == 1 or event.reshuffled:
             self._unseen.shuffle_under(self._discards)
             self._discards = []
-        self._faced = ()
+        used = tuple(sorted(self._discarded_threats + self._faced))
+        self._discarded_threats = used if len(used) + len(event.hands) <= len(Threat) else ()
+        self._round, self._opened = event.round, event.threats
+        self._faced, self._out, self._intimidated = (), (), None
         self._unseen.deal(event.first_seat, len(event.hands[0]))
         for seat, hand in enumerate(event.hands):
             if Card.HIDDEN not in hand:
@@ -171,6 +219,9 @@ class Knowledge:
                 unseen.remove(seat, self._gift, card)  # If they are twins, it held both.
                 unseen.add(seat, self._gift)
                 unseen.add(self._collector, card)
+                self._gift = Card.HIDDEN
+            case Intimidate(character):
+                self._intimidated = character
             case FaceThreat(threat):
                 self._faced += (threat,)
 
@@ -194,6 +245,8 @@ def _deal_unseen(state: State, view: View, cards: Sequence[Card], random: Random
     players = list(enumerate(view.players))
     state.hands = [dealt(seat, view.hand, p.hand_size) for seat, p in players]
     state.treasures = [tuple(dealt(seat, view.treasure, p.treasure_size)) for seat, p in players]
+    if view.deck_size > len(rest):
+        raise ValueError("this view holds more cards than the deck has")
     state.deck = tuple(rest[: view.deck_size])
     closed = [threat for threat in Threat if threat not in view.threats + view.discarded_threats]
     state.faced_threats = tuple(random.sample(closed, len(players) - len(state.active)))

@@ -14,16 +14,16 @@ from ryzykanci.rules.cards import Card
 
 T = TypeVar("T")
 Pile = tuple[int, ...]
-"""Cards, and shares: `_SHARE` plus the number of a bag."""
+"""Cards, and shares: `SHARE` plus the number of a bag."""
 
-_SHARE = 100
+SHARE = 100
 
 
 class Impossible(ValueError):
     """A card showed itself where no layout has it."""
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
     hands: tuple[Pile, ...]
     deck: Pile
     bags: tuple[Pile, ...]
@@ -33,24 +33,25 @@ class Unseen:
     """Keeps the `limit` likeliest layouts. Cards outside the bags are the same in all of them."""
 
     def __init__(self, seat_count: int, limit: int) -> None:
-        self._layouts = {_Layout(((),) * seat_count, (), ()): 1.0}
+        self.layouts = {Layout(((),) * seat_count, (), ()): 1.0}
+        """Each with its weight."""
         self._limit = limit
         self.complete = True
         """False once a layout has been dropped for the limit."""
 
     def known_hands(self) -> tuple[tuple[Card, ...], ...]:
-        return tuple(_faces(hand) for hand in next(iter(self._layouts)).hands)
+        return tuple(_faces(hand) for hand in next(iter(self.layouts)).hands)
 
     def known_deck(self) -> tuple[Card, ...]:
-        return _faces(next(iter(self._layouts)).deck)
+        return _faces(next(iter(self.layouts)).deck)
 
     def sample(self, random: Random) -> tuple[list[list[Card]], tuple[Card, ...]]:
         """Sorted hands, and the deck."""
-        [layout] = random.choices(list(self._layouts), list(self._layouts.values()))
+        [layout] = random.choices(list(self.layouts), list(self.layouts.values()))
         bags: list[list[Card]] = []
 
         def drawn(pile: Pile) -> list[Card]:
-            return [it if isinstance(it, Card) else bags[it - _SHARE].pop() for it in pile]
+            return [it if isinstance(it, Card) else bags[it - SHARE].pop() for it in pile]
 
         for bag in layout.bags:
             bags.append(drawn(bag))
@@ -60,19 +61,19 @@ class Unseen:
     # What can happen
 
     def shuffle_under(self, cards: Sequence[Card]) -> None:
-        def change(old: _Layout) -> _Layout:
-            shares = (_SHARE + len(old.bags),) * len(cards)
-            return _Layout(old.hands, old.deck + shares, (*old.bags, tuple(sorted(cards))))
+        def change(old: Layout) -> Layout:
+            shares = (SHARE + len(old.bags),) * len(cards)
+            return Layout(old.hands, old.deck + shares, (*old.bags, tuple(sorted(cards))))
 
         self._change(change)
 
     def deal(self, first_seat: int, size: int) -> None:
-        def change(old: _Layout) -> _Layout:
+        def change(old: Layout) -> Layout:
             count = len(old.hands)
             hands = [
                 old.deck[(s - first_seat) % count : size * count : count] for s in range(count)
             ]
-            return _Layout(tuple(map(_plus, hands)), old.deck[size * count :], old.bags)
+            return Layout(tuple(map(_plus, hands)), old.deck[size * count :], old.bags)
 
         self._change(change)
 
@@ -83,8 +84,8 @@ class Unseen:
         """These cards come out of the hand, face up."""
         for card in cards:
             self._keep(
-                (_with_hand(_Layout(old.hands, old.deck, bags), seat, rest), weight * chance)
-                for old, weight in self._layouts.items()
+                (_with_hand(Layout(old.hands, old.deck, bags), seat, rest), weight * chance)
+                for old, weight in self.layouts.items()
                 for rest, bags, chance in _ways_out(card, old.hands[seat], old.bags)
             )
 
@@ -99,14 +100,14 @@ class Unseen:
             self._change(lambda old: old._replace(deck=old.deck[1:]))
             return
         self._keep(
-            (_Layout(old.hands, old.deck[1:], bags), weight * chance)
-            for old, weight in self._layouts.items()
+            (Layout(old.hands, old.deck[1:], bags), weight * chance)
+            for old, weight in self.layouts.items()
             for _, bags, chance in _ways_out(card, old.deck[:1], old.bags)
         )
         self.add(seat, card)
 
     def bury(self, seat: int, card: Card) -> None:
-        def bury_any(old: _Layout) -> _Layout:
+        def bury_any(old: Layout) -> Layout:
             hand = old.hands[seat]
             return _with_hand(old, seat, hand[1:])._replace(deck=old.deck + hand[:1])
 
@@ -125,7 +126,7 @@ class Unseen:
     def trade(self, one: int, other: int) -> None:
         """Each gives the other a hidden card that it held before."""
 
-        def change(old: _Layout) -> _Layout:
+        def change(old: Layout) -> Layout:
             ones, others = old.hands[one], old.hands[other]
             half = _with_hand(old, one, _plus(ones[1:], others[0]))
             return _with_hand(half, other, _plus(others[1:], ones[0]))
@@ -137,11 +138,11 @@ class Unseen:
     def mix(self, seat: int) -> None:
         """Make the things in a hand all alike, so that the first can stand for any."""
 
-        def change(old: _Layout) -> _Layout:
+        def change(old: Layout) -> Layout:
             hand = old.hands[seat]
-            if hand[0] == hand[-1] and hand[0] >= _SHARE:
+            if hand[0] == hand[-1] and hand[0] >= SHARE:
                 return old._replace(bags=(*old.bags, ()))  # So that bags are numbered alike.
-            shares = (_SHARE + len(old.bags),) * len(hand)
+            shares = (SHARE + len(old.bags),) * len(hand)
             return _with_hand(old, seat, shares)._replace(bags=(*old.bags, hand))
 
         self._change(change)
@@ -150,11 +151,11 @@ class Unseen:
         """Let the layouts merge that differ only by the way in which a share came."""
         self._change(_tidied)
 
-    def _change(self, change: Callable[[_Layout], _Layout]) -> None:
-        self._keep((change(layout), weight) for layout, weight in self._layouts.items())
+    def _change(self, change: Callable[[Layout], Layout]) -> None:
+        self._keep((change(layout), weight) for layout, weight in self.layouts.items())
 
-    def _keep(self, layouts: Iterable[tuple[_Layout, float]]) -> None:
-        merged: dict[_Layout, float] = {}
+    def _keep(self, layouts: Iterable[tuple[Layout, float]]) -> None:
+        merged: dict[Layout, float] = {}
         for layout, weight in layouts:
             merged[layout] = merged.get(layout, 0) + weight
         if not merged:
@@ -162,7 +163,7 @@ class Unseen:
         if len(merged) > self._limit:
             merged = dict(sorted(merged.items(), key=lambda item: -item[1])[: self._limit])
             self.complete = False
-        self._layouts = merged
+        self.layouts = merged
 
 
 def _ways_out(
@@ -173,13 +174,13 @@ def _ways_out(
         yield _minus(pile, card), bags, pile.count(card) / len(pile)
         return
     for share in dict.fromkeys(pile):
-        if share >= _SHARE:
-            for bag, others, chance in _ways_out(card, bags[share - _SHARE], bags):
+        if share >= SHARE:
+            for bag, others, chance in _ways_out(card, bags[share - SHARE], bags):
                 chance *= pile.count(share) / len(pile)
-                yield _minus(pile, share), _replaced(others, share - _SHARE, bag), chance
+                yield _minus(pile, share), _replaced(others, share - SHARE, bag), chance
 
 
-def _tidied(layout: _Layout) -> _Layout:
+def _tidied(layout: Layout) -> Layout:
     """A bag that holds only shares of one other bag says nothing, so its shares become those."""
     same: dict[int, int] = {}
 
@@ -187,13 +188,13 @@ def _tidied(layout: _Layout) -> _Layout:
         return tuple([same.get(it, it) for it in pile])
 
     bags = []
-    for share, bag in enumerate(layout.bags, _SHARE):
+    for share, bag in enumerate(layout.bags, SHARE):
         bag = _plus(renamed(bag))
-        if bag and bag[0] == bag[-1] and bag[0] >= _SHARE:
+        if bag and bag[0] == bag[-1] and bag[0] >= SHARE:
             same[share], bag = bag[0], ()
         bags.append(bag)
     hands = tuple([_plus(renamed(hand)) for hand in layout.hands])
-    return _Layout(hands, renamed(layout.deck), tuple(bags))
+    return Layout(hands, renamed(layout.deck), tuple(bags))
 
 
 def _faces(pile: Pile) -> tuple[Card, ...]:
@@ -213,5 +214,5 @@ def _replaced(things: tuple[T, ...], index: int, thing: T) -> tuple[T, ...]:
     return (*things[:index], thing, *things[index + 1 :])
 
 
-def _with_hand(layout: _Layout, seat: int, hand: Pile) -> _Layout:
-    return _Layout(_replaced(layout.hands, seat, hand), layout.deck, layout.bags)
+def _with_hand(layout: Layout, seat: int, hand: Pile) -> Layout:
+    return Layout(_replaced(layout.hands, seat, hand), layout.deck, layout.bags)
