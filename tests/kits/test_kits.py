@@ -1,19 +1,27 @@
 """Each kit, as a newcomer gets it. tests/kits/LANGUAGE/kit.toml says how to test it."""
 
+import filecmp
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from helpers import PATIENT, ROOT, faults, need, ryzykanci, summary
+from helpers import PATIENT, faults, need, replays, ryzykanci, summary
+from ryzykanci_referee.bench.simulators import PLAYOUT_TIMERS
+from ryzykanci_referee.bots.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.kits import Language, strategy_file
 from ryzykanci_referee.bots.launch import command
 from ryzykanci_referee.bots.program import find_program
+from ryzykanci_referee.cli.options import built
+from simulators import CHECKS, vectors
 
 HERE = Path(__file__).parent
 pytestmark = pytest.mark.timeout(2400)
@@ -37,8 +45,30 @@ def succeed(line, folder, **options):
     return done.stdout
 
 
-def vectors(name):
-    return json.loads((ROOT / "proto/vectors" / f"{name}.json").read_text())
+@contextmanager
+def laid_over(folder, files):
+    """The kit with other files for a while, so that its libraries need not be built again."""
+    before = {name: (folder / name).read_bytes() for name in files if (folder / name).exists()}
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
+    try:
+        yield folder
+    finally:
+        for name in files:
+            (folder / name).unlink()
+            if name in before:
+                (folder / name).write_bytes(before[name])
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if not NOT_SOURCES.intersection(path.parts))
+    return {path.relative_to(folder): path for path in paths if path.is_file()}
+
+
+def with_driver(folder, language, job):
+    copies = about(language)[job]["copy"]
+    return laid_over(folder, {target: HERE / language / name for name, target in copies.items()})
 
 
 @pytest.fixture(scope="module")
@@ -129,19 +159,89 @@ def test_its_functions_agree_with_the_vectors(kit, language):
         question = f"outcomes {joined([v['threat'], v['position'], *v['expedition']])}"
         cases.append((question, sorted(map(joined, v["outcomes"]))))
 
-    driver = about(language)["vectors"]
-    for name, target in driver["copy"].items():
-        (kit(language) / target).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(HERE / language / name, kit(language) / target)
-    try:
-        lines = succeed(
-            driver["run"], kit(language), input="".join(f"{q.strip()}\n" for q, _ in cases)
-        )
-    finally:
-        for target in driver["copy"].values():
-            (kit(language) / target).unlink()
+    with with_driver(kit(language), language, "vectors") as folder:
+        questions = "".join(f"{question.strip()}\n" for question, _ in cases)
+        lines = succeed(about(language)["vectors"]["run"], folder, input=questions)
     answers = [sorted(line.split("|")) for line in lines.splitlines()]
     assert list(zip([question for question, _ in cases], answers, strict=True)) == cases
+
+
+@each_kit
+class TestItsSimulator:
+    @pytest.fixture(scope="class")
+    def drivers(self, kit):
+        """Builds a language's driver once, and gives a function from commands to its answers."""
+
+        @cache
+        def driver(language):
+            folder, how = kit(language), about(language)["simulator"]
+            with with_driver(folder, language, "simulator"):
+                succeed(how["build"], folder)
+            return lambda lines: succeed(
+                how["run"], folder, input="\n".join([*lines, ""])
+            ).splitlines()
+
+        return driver
+
+    @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__[6:])
+    def test_it_agrees_with_the_python_rules(self, drivers, language, check):
+        check(drivers(language))
+
+
+@each_kit
+def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language, tmp_path):
+    ryzykanci("new", tmp_path / "search", "--lang", language, "--search")
+    manifest = tmp_path / "search/bot.toml"
+    keys = tomllib.loads(manifest.read_text())
+    env = keys.pop("env", {}) | {"PLAYOUTS": "300"}
+    lines = [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
+    manifest.write_text("\n".join([*lines, *(f'env.{k} = "{v}"' for k, v in env.items())]))
+    files, folder = files_in(tmp_path / "search"), kit(language)
+    changed = {n: p for n, p in files.items() if not filecmp.cmp(p, folder / n, shallow=False)}
+    assert Path(about(language)["strategy"]) in changed
+
+    with laid_over(folder, changed):
+        words = "play", folder, *["greedy"] * 3, "--seed", 1, *PATIENT
+        result = summary(*words, "--games", 60, "--replays", tmp_path / "a")
+        assert result["bots"][language]["forfeits"] == 0
+        assert result["bots"][language]["wins"] >= 24
+        summary(*words, "--games", 2, "--replays", tmp_path / "b")
+        assert replays(tmp_path / "b") == replays(tmp_path / "a")[:2]
+        for line in about(language)["search_checks"]:
+            succeed(line, folder)
+
+        (folder / "bot.toml").write_text(manifest.read_text().replace('"300"', '""'))
+        clock = "--move-ms", 5, "--reserve-ms", 20_000
+        result = summary("play", folder, *["random"] * 4, "--games", 2, *clock)
+        assert result["bots"][language]["forfeits"] == 0
+
+
+@each_kit
+def test_the_simulator_example_in_its_readme_runs(kit, language, tmp_path):
+    """It goes where the planted error does, with its imports first."""
+    folder, how = kit(language), about(language)
+    example = re.search(
+        r"(?s)## The simulator.*?```\w+\n(.*?)```", (folder / "README.md").read_text()
+    )
+    imports, _, body = example[1].rpartition("\n\n")
+    assert len(example[1].splitlines()) <= 12
+    source = (folder / how["strategy"]).read_text()
+    source = source.replace(how["fail"]["old"], body + how["fail"]["old"])
+    source = source.replace(how["imports_before"], f"{imports}\n{how['imports_before']}", 1)
+    (tmp_path / "edited").write_text(source)
+    with laid_over(folder, {how["strategy"]: tmp_path / "edited"}):
+        result = summary("play", folder, "random", "random", "--replays", tmp_path, *PATIENT)
+    assert result["bots"][language]["forfeits"] == 0
+    assert " replies, " in json.dumps(replays(tmp_path))
+
+
+@pytest.mark.parametrize("language", [name.value for name in Language if name != "python"])
+def test_its_benchmark_plays_out_whole_rounds(kit, language):
+    with laid_over(kit(language), files_in(PLAYOUT_TIMERS / language)) as folder:
+        run = command(built(find_program(str(folder)), None))
+        said = subprocess.check_output(run, cwd=folder, input="2000\n", text=True)
+    seconds, cards = map(float, said.split())
+    assert seconds > 0 and cards / 2000 == pytest.approx(2.98, abs=0.2)
 
 
 def test_new_keeps_what_a_folder_holds(tmp_path):

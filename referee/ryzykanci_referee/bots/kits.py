@@ -24,15 +24,17 @@ class Language(StrEnum):
     CPP = "cpp"
 
 
-def create_kit(folder: Path, language: Language) -> None:
+def create_kit(folder: Path, language: Language, search: bool = False) -> None:
     """Fill a new or empty folder with a bot that builds and plays."""
     kit = _PACKAGE / "kits" / language
     try:
         if folder.exists() and any(entry.name not in NOT_SOURCES for entry in folder.iterdir()):
             raise BadInput(f"{folder}: it is not empty. Give a new folder.")
-        _copy(kit, folder)
+        copy_over(kit, folder)
+        if search:
+            copy_over(_PACKAGE / "kits/search" / language, folder)
         if language is not Language.PYTHON:
-            _copy(PROTOS, folder / "proto/ryzykanci")
+            copy_over(PROTOS, folder / "proto/ryzykanci")
     except OSError as error:
         raise BadInput(f"{folder}: {error.strerror}. Give a new folder.") from None
 
@@ -43,9 +45,9 @@ def strategy_file(folder: Path) -> Path:
     return max(files, key=lambda path: path.stat().st_size)
 
 
-def _copy(source: Path, target: Path) -> None:
+def copy_over(source: Path, target: Path) -> None:
     """Contents only: an installed package may be read-only."""
     target.mkdir(parents=True, exist_ok=True)
     for entry in source.iterdir():
         if entry.name not in NOT_SOURCES:
-            (_copy if entry.is_dir() else shutil.copyfile)(entry, target / entry.name)
+            (copy_over if entry.is_dir() else shutil.copyfile)(entry, target / entry.name)

@@ -13,9 +13,12 @@ from ryzykanci_referee.cli.terminal import quoted, say
 def new(
     folder: Annotated[Path, Argument(metavar="FOLDER", help="New or empty. It names the bot.")],
     lang: Annotated[Language, Option(case_sensitive=False)] = Language.PYTHON,
+    search: Annotated[
+        bool, Option("--search", help="Start from a bot that searches with the kit's simulator.")
+    ] = False,
 ) -> None:
     """Start a bot that builds and plays."""
-    create_kit(folder, lang)
+    create_kit(folder, lang, search)
     say(f"Your bot is in {os.path.abspath(folder)}. The file to edit is {strategy_file(folder)}.\n")
     say(f"  ryzykanci play {quoted(folder)} greedy")
     say(f"  ryzykanci check {quoted(folder)}")

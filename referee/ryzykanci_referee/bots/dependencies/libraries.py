@@ -125,7 +125,7 @@ def _compile_crates(staging: Path, sandbox: Sandbox) -> None:
     steps = [
         f"rm -rf {_CRATES}",
         f"{kit.build}",
-        "cargo clean --release --package bot",
+        "cargo clean --release --package bot --package simulator",
         f"mkdir -p {_CRATES} .home/.cargo",
         f"mv {_CRATES} .home/.cargo",
     ]

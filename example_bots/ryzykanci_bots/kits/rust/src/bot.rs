@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use simulator::{Error, Knowledge, Random, State};
+
+use crate::convert;
 use crate::proto::GameStart;
 use crate::{Card, Event, GameResult, Move, View};
 
@@ -37,6 +40,9 @@ pub struct Game {
     pub random: fastrand::Rng,
     pub(crate) deadline: Instant,
     pub(crate) note: String,
+    /// Events that the knowledge has not had. Most bots never ask for it.
+    unread: Vec<Event>,
+    knowledge: Option<Box<Knowledge>>,
 }
 
 impl Game {
@@ -49,12 +55,46 @@ impl Game {
             random: fastrand::Rng::with_seed(start.random_seed as u64),
             deadline: Instant::now() + Duration::from_millis(100),
             note: String::new(),
+            unread: Vec::new(),
+            knowledge: None,
         }
     }
 
     /// What is left of this decision's share of the clock, without the reserve.
     pub fn time_left(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    /// A whole game that agrees with all that you have seen, with the rest drawn at random.
+    /// With no events, as in a unit test, it agrees with the view alone.
+    ///
+    /// It fails if the view or the moves contradict the events.
+    pub fn sample(&mut self, view: &View, moves: &[Move]) -> Result<State, Error> {
+        let moves: Result<Vec<_>, _> = moves.iter().map(|&legal| legal.try_into()).collect();
+        let mut random = Random::new(self.random.u64(..));
+        self.knowledge()?
+            .sample(&view.try_into()?, &moves?, &mut random)
+    }
+
+    /// What your seat can know, up to this decision.
+    pub fn knowledge(&mut self) -> Result<&Knowledge, Error> {
+        let knowledge = match &mut self.knowledge {
+            Some(knowledge) => knowledge,
+            none => {
+                let numbers: Vec<i32> = self.cards.iter().map(|&card| card.into()).collect();
+                none.insert(Box::new(Knowledge::new(convert::cards(&numbers)?)))
+            }
+        };
+        for event in &self.unread {
+            knowledge.observe(event.try_into()?)?;
+        }
+        self.unread.clear();
+        Ok(knowledge)
+    }
+
+    /// Keeps an event for [`Self::knowledge`]. The runtime calls this, and so can a unit test.
+    pub fn observe(&mut self, event: Event) {
+        self.unread.push(event);
     }
 
     /// Shows a line beside this move in the replay. No other bot sees it.

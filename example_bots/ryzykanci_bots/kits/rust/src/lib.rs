@@ -1,6 +1,9 @@
 //! What a bot for Ryzykanci needs: the game's types, its rules of scoring, and the runtime.
+//!
+//! A bot that searches also uses the [`simulator`], through [`Game::sample`].
 
 mod bot;
+mod convert;
 mod rules;
 mod runtime;
 
@@ -16,6 +19,7 @@ pub use proto::r#move::Kind as Move;
 pub use proto::{Card, Character, GameResult, Player, Side, Symbol, Threat, View};
 pub use rules::score;
 pub use runtime::run;
+pub use simulator;
 
 impl View {
     /// Your own row, left to right.

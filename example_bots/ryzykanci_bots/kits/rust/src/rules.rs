@@ -2,9 +2,6 @@
 
 use crate::{Card, Character, Symbol, Threat};
 
-const SET_SIZE: i32 = 3;
-const SET_BONUS: i32 = 4;
-
 impl Card {
     /// Its colour. `Unspecified` for a card that you may not see.
     pub fn character(self) -> Character {
@@ -19,22 +16,8 @@ impl Card {
 
 /// What a pile is worth at the end of the game.
 pub fn score(pile: &[Card]) -> i32 {
-    use Symbol::*;
-
-    let mut by_character = [0; Character::Hunter as usize + 1];
-    let mut by_symbol = [0; Map as usize + 1];
-    for card in pile {
-        by_character[card.character() as usize] += 1;
-        by_symbol[card.symbol() as usize] += 1;
-    }
-    let points = pile.iter().map(|card| match card.symbol() {
-        gems @ (OneGem | TwoGems | ThreeGems) => gems as i32,
-        Ankh | Chalice | Ring | Statuette => 1,
-        Map => by_character[card.character() as usize],
-        Unspecified => 0,
-    });
-    let sets = [Ankh, Chalice, Ring, Statuette].map(|kind| by_symbol[kind as usize] / SET_SIZE);
-    points.sum::<i32>() + SET_BONUS * sets.iter().sum::<i32>()
+    let cards = pile.iter().filter_map(|&card| card.try_into().ok());
+    cards.collect::<simulator::Pile>().score()
 }
 
 impl Threat {
@@ -59,20 +42,9 @@ impl Threat {
 
     /// Whether it takes this card wherever it lies.
     fn preys_on(self, card: Card) -> bool {
-        use Character::*;
-        use Symbol::*;
-
-        match self {
-            Self::Swamp => matches!(card.symbol(), Chalice | Statuette),
-            Self::SpiderNest => matches!(card.symbol(), Ring | Statuette),
-            Self::CollapsingTemple => matches!(card.symbol(), Chalice | Ankh),
-            Self::Volcano => matches!(card.symbol(), Ring | Ankh),
-            Self::Jaguar => matches!(card.symbol(), Map),
-            Self::CrashLanding => matches!(card.symbol(), OneGem | TwoGems),
-            Self::Native => matches!(card.symbol(), OneGem | ThreeGems),
-            Self::Avalanche => matches!(card.character(), Adventurer | Collector | Hunter),
-            Self::Storm => matches!(card.character(), Guide | Aeronaut | Professor),
-            Self::Trap | Self::Sandstorm | Self::RopeBridge | Self::Unspecified => false,
+        match (simulator::Threat::try_from(self), card.try_into()) {
+            (Ok(threat), Ok(card)) => threat.preys_on(card),
+            _ => false,
         }
     }
 }

@@ -109,7 +109,7 @@ impl<B: Bot> Games<B> {
             (B::new(&mut game), game)
         });
         game.deadline = deadline;
-        tell(&mut bot, &mut game, &decision.events);
+        tell(&mut bot, &mut game, decision.events);
 
         let view = decision.view.expect("a decision has a view");
         let moves: Vec<Move> = (decision.legal_moves.iter())
@@ -127,16 +127,17 @@ impl<B: Bot> Games<B> {
     fn finish(&mut self, over: GameOver, deadline: Instant) {
         if let Some((mut bot, mut game)) = self.0.remove(&over.game_id) {
             game.deadline = deadline;
-            tell(&mut bot, &mut game, &over.events);
+            tell(&mut bot, &mut game, over.events);
             bot.on_end(&mut game, &over.result.unwrap_or_default());
         }
     }
 }
 
 /// Passes events on, except those of an unknown kind.
-fn tell(bot: &mut impl Bot, game: &mut Game, events: &[proto::Event]) {
-    for event in events.iter().filter_map(|event| event.kind.as_ref()) {
-        bot.on_event(game, event);
+fn tell(bot: &mut impl Bot, game: &mut Game, events: Vec<proto::Event>) {
+    for event in events.into_iter().filter_map(|event| event.kind) {
+        bot.on_event(game, &event);
+        game.observe(event);
     }
 }
 
