@@ -4,7 +4,8 @@
 // Intimidate or FaceThreat: move.GetPlayCard() and the like give nil for any other kind.
 // Helpers in package ryzykanci: CharacterOf(card), SymbolOf(card), Score(pile),
 // Outcomes(threat, row, position) and Without(pile, cards). s.TimeLeft() is the time left for
-// this move. To hear the result, add a method OnEnd(result *pb.GameResult).
+// this move. To hear the result, add a method OnEnd(result *pb.GameResult). To look ahead, see
+// "The simulator" in README.md.
 package main
 
 import (

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bot/ryzykanci/pb"
+	"bot/ryzykanci/sim"
 )
 
 // A Strategy plays one seat in one game. Embed the *Game to make OnEvent and OnEnd optional.
@@ -16,6 +17,7 @@ type Strategy interface {
 	// Choose returns one of moves: two or more, all of one kind.
 	Choose(view *pb.View, moves []*pb.Move) *pb.Move
 	// OnEvent is called with each event in order, your own moves too, before the next Choose.
+	// Do not change the event if you use Knowledge or Sample, which read it later.
 	OnEvent(event *pb.Event)
 	// OnEnd is called after the last event.
 	OnEnd(result *pb.GameResult)
@@ -30,6 +32,9 @@ type Game struct {
 
 	deadline time.Time
 	notes    []string
+
+	unread    []*pb.Event // What knowledge has not been told. Most bots never ask for it.
+	knowledge *sim.Knowledge
 }
 
 // NewGame makes a Game. In a unit test, its TimeLeft runs down from 100 ms.
@@ -52,6 +57,51 @@ func (g *Game) TimeLeft() time.Duration {
 // No other bot sees it.
 func (g *Game) Notef(format string, args ...any) {
 	g.notes = append(g.notes, fmt.Sprintf(format, args...))
+}
+
+// Sample returns a whole game that agrees with all that you have seen, with the rest drawn at random.
+// With no events, as in a unit test, it agrees with the view alone.
+//
+// It fails if the view or the moves contradict the events.
+func (g *Game) Sample(view *pb.View, moves []*pb.Move) (sim.State, error) {
+	knowledge, err := g.Knowledge()
+	if err != nil {
+		return sim.State{}, err
+	}
+	converted, err := sim.MovesOf(moves)
+	if err != nil {
+		return sim.State{}, err
+	}
+	dice := sim.NewDice(g.Rand.Uint64())
+	return knowledge.Sample(view, converted, &dice)
+}
+
+// Knowledge returns what your seat can know, up to the latest event: call it again at each decision.
+// A Game that was given no cards, as in a unit test, is taken to have the standard deck.
+func (g *Game) Knowledge() (_ *sim.Knowledge, err error) {
+	if g.knowledge == nil {
+		cards := sim.StandardDeck()
+		if len(g.Cards) > 0 {
+			if cards, err = sim.PileOf(g.Cards...); err != nil {
+				return nil, err
+			}
+		}
+		if g.knowledge, err = sim.NewKnowledge(cards); err != nil {
+			return nil, err
+		}
+	}
+	for _, event := range g.unread {
+		if err := g.knowledge.Observe(event); err != nil {
+			return nil, err
+		}
+	}
+	g.unread = g.unread[:0]
+	return g.knowledge, nil
+}
+
+// Observe keeps an event for Knowledge and Sample. The runtime calls it, and so can a unit test.
+func (g *Game) Observe(event *pb.Event) {
+	g.unread = append(g.unread, event)
 }
 
 // OnEvent does nothing.

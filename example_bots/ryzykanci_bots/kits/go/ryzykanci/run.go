@@ -152,6 +152,7 @@ func (p player) catchUp(events []*pb.Event, deadline time.Time) {
 	p.game.deadline = deadline
 	for _, event := range events {
 		if event.Kind != nil {
+			p.game.Observe(event)
 			p.strategy.OnEvent(event)
 		}
 	}
