@@ -4,7 +4,7 @@
 // "returnCard", "intimidate" or "faceThreat". Helpers: characterOf(card), symbolOf(card),
 // score(pile), outcomes(threat, row), without(pile, cards) and nameOf(Card, card). To remember
 // things, add fields and override onStart(), onEvent(event) and onEnd(result). this.timeLeftMs
-// has the time left for this move.
+// has the time left for this move. To look ahead, see "The simulator" in README.md.
 
 import {
   Bot,

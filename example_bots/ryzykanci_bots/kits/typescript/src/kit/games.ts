@@ -7,7 +7,7 @@ import type { Event as WireEvent } from "../../generated/ryzykanci/v1/Event.js";
 import type { GameOver } from "../../generated/ryzykanci/v1/GameOver.js";
 import type { RefereeMessage } from "../../generated/ryzykanci/v1/RefereeMessage.js";
 import { type Bot, Game } from "./bot.js";
-import type { Flat, GameStart, Move } from "./types.js";
+import type { Flat, GameEvent, GameStart, Move } from "./types.js";
 
 export interface BotClass {
   new (game: Game): Bot;
@@ -35,7 +35,7 @@ export class Games {
       if (start) this.#start(gameId, start, deadline);
       const { bot, game } = known(this.#playing.get(gameId), "game");
       game.deadline = deadline;
-      tell(bot, events);
+      tell(bot, game, events);
       const moves = legalMoves.map((move) => known(flatten(move), "kind of move"));
       const moveIndex = indexOf(bot.choose(known(view, "view"), [...moves]), moves);
       return { gameId, moveIndex, note: sendable(game.notes.splice(0).join("\n")) };
@@ -60,7 +60,7 @@ export class Games {
     this.#playing.delete(gameId);
     playing.game.deadline = deadline;
     try {
-      tell(playing.bot, events);
+      tell(playing.bot, playing.game, events);
       playing.bot.onEnd(known(result, "result"));
     } catch (error) {
       console.error(error);
@@ -69,13 +69,17 @@ export class Games {
 }
 
 /** Passes on the events of the kinds that proto/ knows. */
-function tell(bot: Bot, events: WireEvent[]): void {
+function tell(bot: Bot, game: Game, events: WireEvent[]): void {
+  const pass = (event: GameEvent) => {
+    game.observe(event);
+    bot.onEvent(event);
+  };
   for (const event of events.map(flatten)) {
     if (event?.kind === "moved") {
       const move = event.move && flatten(event.move);
-      if (move) bot.onEvent({ kind: "moved", seat: event.seat, move });
+      if (move) pass({ kind: "moved", seat: event.seat, move });
     } else if (event) {
-      bot.onEvent(event);
+      pass(event);
     }
   }
 }

@@ -1,23 +1,20 @@
 /** A seeded generator. `Math.random` takes no seed, so a bot that uses it cannot repeat a game. */
 export class Random {
-  #state: number;
+  #state = 0;
 
   constructor(seed: number) {
-    this.#state = seed;
+    this.#state = seed | 0;
   }
 
   /** From 0 up to, but not including, 1. */
   next(): number {
-    // A Weyl sequence, mixed by MurmurHash3's finalizer.
-    this.#state = (this.#state + 0x9e3779b9) | 0;
-    let bits = this.#state;
-    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+    return (this.#bits() >>> 0) / 2 ** 32;
   }
 
   /** A whole number from 0 to `count - 1`. */
   below(count: number): number {
+    // Playouts ask for small numbers, and whole-number arithmetic is much quicker.
+    if (count < 64) return Math.imul(this.#bits() >>> 6, count) >>> 26;
     return Math.floor(this.next() * count);
   }
 
@@ -33,5 +30,14 @@ export class Random {
       [result[i], result[j]] = [result[j], result[i]];
     }
     return result;
+  }
+
+  /** A Weyl sequence, mixed by MurmurHash3's finalizer. */
+  #bits(): number {
+    let bits = (this.#state - 0x61c88647) | 0; // Adds 0x9e3779b9, within 32 bits.
+    this.#state = bits;
+    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return bits ^ (bits >>> 16);
   }
 }
