@@ -19,9 +19,15 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra)
 endif()
 
-add_library(kit STATIC kit/games.cpp kit/rules.cpp)
-target_include_directories(kit PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(kit PUBLIC messages)
+add_library(
+  simulator STATIC
+  simulator/apply.cpp simulator/knowledge.cpp simulator/legal.cpp simulator/piles.cpp
+  simulator/playout.cpp simulator/scoring.cpp simulator/text.cpp simulator/unseen.cpp
+  simulator/view.cpp)
+target_include_directories(simulator PUBLIC "${PROJECT_SOURCE_DIR}")
+
+add_library(kit STATIC kit/bot.cpp kit/convert.cpp kit/games.cpp kit/rules.cpp)
+target_link_libraries(kit PUBLIC messages simulator)
 
 # List your own .cpp files here.
 add_library(player OBJECT strategy.cpp)

@@ -4,6 +4,7 @@
 // intimidate or face_threat: see proto/ryzykanci/v1/game.proto. Helpers: character(card),
 // symbol(card), score(pile), outcomes(threat, row) and to_cards(list). To remember things, override
 // on_start(), on_event(event) and on_end(result). time_left() has the time left for this move.
+// To look ahead, sample(view, moves) gives a whole game: see "The simulator" in README.md.
 
 #include <algorithm>
 #include <cmath>

@@ -4,12 +4,17 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "kit/convert.h"
 #include "kit/rules.h"
 #include "ryzykanci/v1/game.pb.h"
+#include "ryzykanci/v1/referee.pb.h"
+#include "simulator/simulator.h"
 
 namespace ryzykanci {
 
@@ -32,6 +37,10 @@ class Bot {
   // Called after the last event.
   virtual void on_end(const GameResult& /*result*/) {}
 
+  // The runtime calls these two, which call on_start and on_event. So can a unit test.
+  void start_game(const GameStart& start);
+  void receive_event(const Event& event);
+
  protected:
   int seat() const { return seat_; }
   int seat_count() const { return seat_count_; }
@@ -45,6 +54,14 @@ class Bot {
   std::chrono::duration<double> time_left() const {
     return std::max(deadline_ - Clock::now(), Clock::duration::zero());
   }
+
+  // A whole game that agrees with all that you have seen, with the rest drawn from rng().
+  // With no events, as in a unit test, it agrees with the view alone, and with the standard deck
+  // unless start_game gave another. It throws if the view or the moves contradict the events.
+  sim::State sample(const View& view, const Moves& moves);
+
+  // What your seat can know, up to the latest event.
+  const sim::Knowledge& knowledge();
 
   // Shows a line beside this move in the replay. No other bot sees it.
   void note(std::string_view text) {
@@ -62,6 +79,11 @@ class Bot {
   std::mt19937 rng_;
   Clock::time_point deadline_ = Clock::now() + std::chrono::milliseconds(100);
   std::string note_;
+
+  // Most bots never ask for the knowledge, so events wait as bytes, which are the cheapest to keep.
+  std::vector<std::string> events_;
+  std::size_t events_read_ = 0;
+  std::optional<sim::Knowledge> knowledge_;
 };
 
 }  // namespace ryzykanci

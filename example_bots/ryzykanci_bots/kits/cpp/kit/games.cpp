@@ -56,9 +56,7 @@ std::string report(int game_id) {
 }
 
 void tell(Bot& bot, const google::protobuf::RepeatedPtrField<Event>& events) {
-  for (const Event& event : events) {
-    if (event.kind_case() != Event::KIND_NOT_SET) bot.on_event(event);
-  }
+  for (const Event& event : events) bot.receive_event(event);
 }
 
 }  // namespace
@@ -94,14 +92,7 @@ void Games::decide(const Decision& decision, Bot::Clock::time_point deadline, An
   const bool is_new = bot == nullptr;
   if (is_new) bot = make_bot();
   bot->deadline_ = deadline;
-  if (is_new) {
-    const GameStart& start = decision.start();
-    bot->seat_ = start.seat();
-    bot->seat_count_ = start.seat_count();
-    bot->all_cards_ = to_cards(start.cards());
-    bot->rng_.seed(start.random_seed());
-    bot->on_start();
-  }
+  if (is_new) bot->start_game(decision.start());
   tell(*bot, decision.events());
 
   const Moves& moves = decision.legal_moves();
