@@ -1,8 +1,10 @@
 package bot;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import ryzykanci.v1.Card;
 import ryzykanci.v1.Event;
@@ -10,6 +12,10 @@ import ryzykanci.v1.GameResult;
 import ryzykanci.v1.GameStart;
 import ryzykanci.v1.Move;
 import ryzykanci.v1.View;
+import simulator.Cards;
+import simulator.Dice;
+import simulator.Knowledge;
+import simulator.State;
 
 /** One seat in one game. Anything that a method throws forfeits that game alone. */
 abstract class Bot {
@@ -19,6 +25,11 @@ abstract class Bot {
   private final GameStart start;
   private final Random random;
   private final List<String> notes = new ArrayList<>();
+
+  /** Events that the knowledge has not had. Most bots never ask for it. */
+  private final Queue<Event> unread = new ArrayDeque<>();
+
+  private Knowledge knowledge;
 
   /** The runtime sets it for each call. This first value serves a bot that a unit test has made. */
   private long deadlineNanos = System.nanoTime() + Duration.ofMillis(100).toNanos();
@@ -62,6 +73,32 @@ abstract class Bot {
   /** What is left of this decision's share of the clock, without the reserve. Never negative. */
   final Duration timeLeft() {
     return Duration.ofNanos(Math.max(0, deadlineNanos - System.nanoTime()));
+  }
+
+  /**
+   * A whole game that agrees with all that you have seen, with the rest drawn at random. With no
+   * events, as in a unit test, it agrees with the view alone.
+   *
+   * @throws IllegalArgumentException if the view or the moves contradict the events
+   */
+  final State sample(View view, List<Move> moves) {
+    return knowledge().sample(view, moves, new Dice(random.nextLong()));
+  }
+
+  /** What your seat can know, up to now. A unit test that gives no cards gets the standard deck. */
+  final Knowledge knowledge() {
+    if (knowledge == null) {
+      knowledge = new Knowledge(cards().isEmpty() ? Cards.standardDeck() : cards());
+    }
+    while (!unread.isEmpty()) {
+      knowledge.observe(unread.remove());
+    }
+    return knowledge;
+  }
+
+  /** Keeps an event for {@link #knowledge}. The runtime calls this, and so can a unit test. */
+  final void observe(Event event) {
+    unread.add(event);
   }
 
   /** Shows a line beside this move in the replay. No other bot sees it. */

@@ -80,6 +80,7 @@ final class Games {
   private static void tell(Bot bot, List<Event> events) {
     for (Event event : events) {
       if (event.getKindCase() != Event.KindCase.KIND_NOT_SET) {
+        bot.observe(event);
         bot.onEvent(event);
       }
     }

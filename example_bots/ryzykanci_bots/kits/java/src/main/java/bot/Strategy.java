@@ -18,7 +18,7 @@ import ryzykanci.v1.View;
  * RETURN_CARD, INTIMIDATE or FACE_THREAT. {@link Rules} has character(card), symbol(card),
  * score(pile) and outcomes(threat, row, position). {@link Bot} gives you seat(), seatCount(),
  * cards(), random(), timeLeft() and note(text), and the hooks onStart(), onEvent(event) and
- * onEnd(result).
+ * onEnd(result). To look ahead, start from sample(view, moves): see the README.
  */
 final class Strategy extends Bot {
   private int decisions;
