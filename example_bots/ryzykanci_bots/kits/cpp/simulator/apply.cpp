@@ -1,5 +1,7 @@
 #include "simulator/apply.h"
 
+#include <algorithm>
+
 namespace ryzykanci::sim {
 namespace {
 
@@ -13,16 +15,18 @@ Threats next_threats(const State& state, Chance& chance) {
 void start_round(State& state, int first_seat, Chance& chance) {
   steps::open_round(state, next_threats(state, chance));
   const int seats = state.seat_count;
-  int cards = seats * (seats == 2 ? 9 : 6);
-  if (state.deck.size() < cards) {
+  int hand_size = seats == 2 ? 9 : 6;
+  if (state.deck.size() < seats * hand_size) {
     state.deck.shuffle_under(state.discards, chance);
     state.discards = Pile();
-    if (state.deck.size() < cards) cards = state.deck.size() / seats * seats;
+    hand_size = std::min(hand_size, state.deck.size() / seats);
   }
-  for (int seat = first_seat; cards > 0; --cards) {
-    state.hands[seat].add(state.deck.draw());
-    if (++seat == seats) seat = 0;
+  // The cards go one at a time round the table.
+  for (int i = 0; i < seats; ++i) {
+    Pile& hand = state.hands[(first_seat + i) % seats];
+    for (int card = 0; card < hand_size; ++card) hand.add(state.deck[card * seats + i]);
   }
+  for (int dealt = 0; dealt < seats * hand_size; ++dealt) state.deck.draw();
   steps::start_turn(state, first_seat);
 }
 

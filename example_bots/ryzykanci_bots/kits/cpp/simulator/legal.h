@@ -36,7 +36,8 @@ inline CardSet returnable(const State& state) {
 // The positions of the whole row but the card that was just played.
 inline Set<int> played_before(const State& state) {
   const int size = state.expeditions[state.seat].size();
-  return Set<int>::first(size) - Set<int>{state.choice.side == Side::kLeft ? 0 : size - 1};
+  const int just_played = (size - 1) * (state.choice.side == Side::kRight);
+  return Set<int>::first(size) - Set<int>{just_played};
 }
 
 // In how many places the seat in turn can let a Rope bridge break.

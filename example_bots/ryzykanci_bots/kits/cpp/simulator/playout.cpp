@@ -56,8 +56,8 @@ inline Move any_move(const State& state, Random& random) {
     }
     case Move::kReturnCard:
       return Move::return_card(any_of(returnable(state), random));
-    case Move::kIntimidate:
-      return Move::intimidate(any_of(kIntimidable, random));
+    case Move::kIntimidate:  // They are the first six characters.
+      return Move::intimidate(static_cast<Character>(random.below(kIntimidable.size())));
     case Move::kFaceThreat:
       return any_threat(state, random);
   }

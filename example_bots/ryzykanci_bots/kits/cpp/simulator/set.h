@@ -54,7 +54,7 @@ class Set {
   // The next higher member, or the lowest if there is none.
   T after(T member) const {
     const std::uint64_t higher = bits_ & ~(2 * bit(member) - 1);
-    return from_bits(higher != 0 ? higher : bits_).front();
+    return from_bits(higher | bits_ * (higher == 0)).front();  // A branch here is mispredicted.
   }
 
   friend constexpr Set operator|(Set a, Set b) { return from_bits(a.bits_ | b.bits_); }
