@@ -38,6 +38,9 @@ proto: $(VENV)/installed-dev
 	$(BIN)/python scripts/make_vectors.py
 	$(BIN)/python scripts/make_go_stubs.py
 
+wasm:
+	scripts/make_wasm.sh
+
 # Unlike uv.lock, this form names no registry, so it works behind any mirror.
 lock: $(VENV)/installed-dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras \

@@ -3,7 +3,9 @@ import sys
 import pytest
 
 # PettingZoo cannot be installed there.
-collect_ignore = ["lab/test_learning.py"] if sys.version_info >= (3, 15) else []
+collect_ignore = (
+    ["lab/test_learning.py", "simulator/test_vector_env.py"] if sys.version_info >= (3, 15) else []
+)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
+import tomllib
 from pathlib import Path
 
 import psutil
@@ -82,6 +83,22 @@ def sdk_bot(path, body, top=""):
         f"from ryzykanci import *\n{top}\nclass Mine(Bot):\n{body}\nrun(Mine)\n", "utf-8"
     )
     return path
+
+
+def with_playouts(folder, playouts):
+    """Gives a bot's folder a fixed effort."""
+    manifest = folder / "bot.toml"
+    keys = tomllib.loads(manifest.read_text())
+    env = keys.pop("env", {}) | {"PLAYOUTS": str(playouts)}
+    keys |= {f"env.{name}": value for name, value in env.items()}
+    manifest.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()))
+    return folder
+
+
+def fixed_expert(folder, playouts):
+    folder.mkdir()
+    (folder / "bot.toml").write_text('run = "python -m ryzykanci_bots.expert_bot"\n')
+    return with_playouts(folder, playouts)
 
 
 def replays(folder):

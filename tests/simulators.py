@@ -526,6 +526,8 @@ def check_contradictions(drive):
         alone.ClearField("events")
         setattr(alone.view, field, value)
         commands.append(decide(1, alone))
+    alone.view.deck_size, alone.view.players[1].hand_size = 0, 0  # A Collector would get no answer.
+    commands.append(decide(1, alone))
     for index, said in enumerate(drive(commands)):
         assert is_refusal(said), (index, said)
 

@@ -3,4 +3,4 @@
 QUICK = ("random", "greedy", "saboteur")
 """Those that answer at once, and so make the default field."""
 
-BUNDLED = (*QUICK, "search")
+BUNDLED = (*QUICK, "search", "expert")

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ryzykanci.rules.cards import STANDARD_DECK, Card
 from ryzykanci.rules.events import Event
@@ -14,6 +14,9 @@ from ryzykanci.rules.moves import Move
 from ryzykanci.rules.scoring import GameResult
 from ryzykanci.rules.state import State
 from ryzykanci.rules.view import View
+
+if TYPE_CHECKING:
+    from ryzykanci.simulator import Estimate, Policy, Worlds
 
 
 class Bot(ABC):
@@ -80,6 +83,24 @@ class Bot(ABC):
     def sample(self, view: View, moves: Sequence[Move]) -> State:
         """A whole game that agrees with all that you have seen, with the rest drawn at random."""
         return self.knowledge.sample(view, moves, self.random)
+
+    def evaluate(
+        self, view: View, moves: Sequence[Move], playouts: int, policy: "Policy" = "simple"
+    ) -> list["Estimate"]:
+        """For each of `moves`, how it does in so many playouts to the end of the round.
+
+        All are tried in the same sampled worlds. `policy` is how everyone is imagined to play:
+        "simple", "random", or weights for features of a move.
+        """
+        from ryzykanci.simulator.evaluation import evaluate  # It takes 0.1 s to load.
+
+        return evaluate(self.knowledge, view, moves, playouts, policy, self.random)
+
+    def sample_worlds(self, view: View, moves: Sequence[Move], count: int) -> "Worlds":
+        """So many samples in the fast simulator, for an evaluation of your own."""
+        from ryzykanci.simulator import Worlds
+
+        return Worlds.sample(self.knowledge, view, moves, count, self.random)
 
     def note(self, text: object) -> None:
         """Show a line beside this move in the replay. No other bot sees it."""

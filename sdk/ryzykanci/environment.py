@@ -1,9 +1,9 @@
-"""The game as a PettingZoo AEC environment."""
+"""The game as a PettingZoo AEC environment, and many games as a Gymnasium vector environment."""
 
 from collections.abc import Sequence
 from operator import index
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 try:
     import numpy as np
@@ -22,7 +22,10 @@ from ryzykanci.rules.knowledge import Knowledge
 from ryzykanci.rules.scoring import score
 from ryzykanci.rules.state import State
 
-__all__ = ["env"]
+if TYPE_CHECKING:
+    from ryzykanci.simulator import Policy
+
+__all__ = ["env", "vector_env"]
 
 
 def env(
@@ -30,6 +33,29 @@ def env(
 ) -> Any:
     """A game between `player_0`, `player_1` and so on, who sit in that order."""
     return OrderEnforcingWrapper(_Environment(seat_count, cards, render_mode))
+
+
+def vector_env(
+    games: int,
+    seat_count: int,
+    opponents: "Policy | None" = None,
+    cards: Sequence[Card] = STANDARD_DECK,
+) -> Any:
+    """So many games at once, in the fast simulator, with the observations and actions of `env`.
+
+    With no `opponents`, each step is for whichever seat is to move. Otherwise you have one seat,
+    and the others follow that policy: "random", "simple", or weights for features of a move.
+    """
+    from ryzykanci.simulator.vector import VectorEnvironment  # `env` does not need it.
+
+    return VectorEnvironment(games, seat_count, opponents, cards, _observation_space())
+
+
+def _observation_space() -> spaces.Dict:
+    return spaces.Dict(
+        observation=spaces.Box(0, MOST, (OBSERVATION_SIZE,), np.int8),
+        action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+    )
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
@@ -47,13 +73,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.render_mode, self._cards, self._deals = render_mode, cards, Random()
         self.possible_agents = [f"player_{seat}" for seat in range(seat_count)]
         self.action_spaces = {name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents}
-        self.observation_spaces = {
-            name: spaces.Dict(
-                observation=spaces.Box(0, MOST, (OBSERVATION_SIZE,), np.int8),
-                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
-            )
-            for name in self.possible_agents
-        }
+        self.observation_spaces = {name: _observation_space() for name in self.possible_agents}
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]

@@ -1,6 +1,7 @@
 """That every trial runs and is compared with the right one. Speeds are not for tests to judge."""
 
 import json
+from importlib.util import find_spec
 
 import pytest
 
@@ -29,3 +30,13 @@ def test_a_bot_that_forfeits_is_not_timed(tmp_path):
     bot = sdk_bot(tmp_path / "bad.py", "def choose(self, view, moves): return None")
     with pytest.raises(Failed, match="forfeited 4 games"):
         whole_games("play", str(bot), 1)
+
+
+def test_the_simulators_are_timed_and_a_kit_with_no_toolchain_is_left_out(tmp_path):
+    env = {"RYZYKANCI_CACHE": str(tmp_path), "PATH": str(tmp_path)}
+    done = ryzykanci("bench", "--simulators", "--repeats", 1, "--json", env=env)
+    rows = {row["name"]: row for row in json.loads(done.stdout)["simulators"]}
+    assert rows["Python's evaluate"]["against"] == "Python's State"
+    assert rows["Python's State"]["ratio"] == 1 and done.stderr.count("kit is left out") == 5
+    assert ("vector_env, 1,024 games" in rows) == (find_spec("pettingzoo") is not None)
+    assert "takes no BOT" in ryzykanci("bench", "greedy", "--simulators", status=2).stderr

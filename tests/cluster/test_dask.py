@@ -8,7 +8,17 @@ import subprocess
 
 import pytest
 
-from helpers import PATIENT, ROOT, eventually, need, ryzykanci, sdk_bot, start, summary
+from helpers import (
+    PATIENT,
+    ROOT,
+    eventually,
+    fixed_expert,
+    need,
+    ryzykanci,
+    sdk_bot,
+    start,
+    summary,
+)
 from ladders import PLAYS, Club, running
 from servers import PASSWORD, Dask, free_port
 from sites import Server
@@ -49,6 +59,20 @@ def test_compare_comes_to_the_same(dask):
         json.loads(ryzykanci(*words, *more).stdout) for more in ([], ["--scheduler", dask.address])
     )
     assert (there["verdict"], there["games"]) == ("better", here["games"])
+
+
+def test_workers_run_webassembly(dask, tmp_path):
+    words = [
+        "tournament",
+        fixed_expert(tmp_path / "fixed", 20),
+        "random",
+        "--games",
+        4,
+        "--seed",
+        1,
+    ]
+    here, there = (summary(*words, *PATIENT, *more) for more in ([], ["--scheduler", dask.address]))
+    assert there["standings"] == here["standings"] and there["bots"]["fixed"]["forfeits"] == 0
 
 
 def test_workers_sandbox_a_bot(dask, tmp_path):

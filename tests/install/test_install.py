@@ -27,7 +27,9 @@ def wheel(tmp_path_factory):
 def floors():
     dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     return [
-        d.replace(">=", "==") for d in dependencies if d.startswith(("grpcio", "protobuf", "typer"))
+        d.replace(">=", "==")
+        for d in dependencies
+        if d.startswith(("grpcio", "protobuf", "typer", "wasmtime"))
     ]
 
 
@@ -41,3 +43,8 @@ def test_the_wheel_runs_a_tournament(wheel, tmp_path, pins):
     assert [(s["games"], s["forfeits"]) for s in json.loads(done.stdout)["standings"]] == [
         (30, 0)
     ] * 3
+    subprocess.run([command[0], "new", "bot", "--search"], cwd=tmp_path, check=True)
+    words = "play", "bot", "expert", "--move-ms", "2", "--reserve-ms", "60000", "--json"
+    played = json.loads(subprocess.check_output([command[0], *words], cwd=tmp_path))
+    assert [standing["forfeits"] for standing in played["standings"]] == [0, 0]
+    assert wheel.name.endswith("-py3-none-any.whl")

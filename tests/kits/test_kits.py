@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 import tomllib
 from contextlib import contextmanager
 from functools import cache
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import PATIENT, faults, need, replays, ryzykanci, summary
+from helpers import PATIENT, faults, need, replays, ryzykanci, summary, with_playouts
 from ryzykanci_referee.bench.simulators import PLAYOUT_TIMERS
 from ryzykanci_referee.bots.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.kits import Language, strategy_file
@@ -26,6 +27,9 @@ from simulators import CHECKS, vectors
 HERE = Path(__file__).parent
 pytestmark = pytest.mark.timeout(2400)
 each_kit = pytest.mark.parametrize("language", [language.value for language in Language])
+
+# tests/simulator has Python's.
+each_port = pytest.mark.parametrize("language", [k.value for k in Language if k != "python"])
 
 
 def about(language):
@@ -166,36 +170,30 @@ def test_its_functions_agree_with_the_vectors(kit, language):
     assert list(zip([question for question, _ in cases], answers, strict=True)) == cases
 
 
-@each_kit
-class TestItsSimulator:
-    @pytest.fixture(scope="class")
-    def drivers(self, kit):
-        """Builds a language's driver once, and gives a function from commands to its answers."""
+@pytest.fixture(scope="module")
+def drivers(kit):
+    """Builds a language's driver once, and gives a function from commands to its answers."""
 
-        @cache
-        def driver(language):
-            folder, how = kit(language), about(language)["simulator"]
-            with with_driver(folder, language, "simulator"):
-                succeed(how["build"], folder)
-            return lambda lines: succeed(
-                how["run"], folder, input="\n".join([*lines, ""])
-            ).splitlines()
+    @cache
+    def driver(language):
+        folder, how = kit(language), about(language)["simulator"]
+        with with_driver(folder, language, "simulator"):
+            succeed(how["build"], folder)
+        return lambda lines: succeed(how["run"], folder, input="\n".join([*lines, ""])).splitlines()
 
-        return driver
+    return driver
 
-    @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__[6:])
-    def test_it_agrees_with_the_python_rules(self, drivers, language, check):
-        check(drivers(language))
+
+@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__[6:])
+@each_port
+def test_its_simulator_agrees_with_the_python_rules(drivers, language, check):
+    check(drivers(language))
 
 
 @each_kit
 def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language, tmp_path):
     ryzykanci("new", tmp_path / "search", "--lang", language, "--search")
-    manifest = tmp_path / "search/bot.toml"
-    keys = tomllib.loads(manifest.read_text())
-    env = keys.pop("env", {}) | {"PLAYOUTS": "300"}
-    lines = [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
-    manifest.write_text("\n".join([*lines, *(f'env.{k} = "{v}"' for k, v in env.items())]))
+    with_playouts(tmp_path / "search", 300)
     files, folder = files_in(tmp_path / "search"), kit(language)
     changed = {n: p for n, p in files.items() if not filecmp.cmp(p, folder / n, shallow=False)}
     assert Path(about(language)["strategy"]) in changed
@@ -210,7 +208,7 @@ def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language
         for line in about(language)["search_checks"]:
             succeed(line, folder)
 
-        (folder / "bot.toml").write_text(manifest.read_text().replace('"300"', '""'))
+        with_playouts(folder, "")
         clock = "--move-ms", 5, "--reserve-ms", 20_000
         result = summary("play", folder, *["random"] * 4, "--games", 2, *clock)
         assert result["bots"][language]["forfeits"] == 0
@@ -225,6 +223,8 @@ def test_the_simulator_example_in_its_readme_runs(kit, language, tmp_path):
     )
     imports, _, body = example[1].rpartition("\n\n")
     assert len(example[1].splitlines()) <= 12
+    if language == "python":
+        body = textwrap.indent(body, " " * 8)
     source = (folder / how["strategy"]).read_text()
     source = source.replace(how["fail"]["old"], body + how["fail"]["old"])
     source = source.replace(how["imports_before"], f"{imports}\n{how['imports_before']}", 1)
@@ -235,7 +235,7 @@ def test_the_simulator_example_in_its_readme_runs(kit, language, tmp_path):
     assert " replies, " in json.dumps(replays(tmp_path))
 
 
-@pytest.mark.parametrize("language", [name.value for name in Language if name != "python"])
+@each_port
 def test_its_benchmark_plays_out_whole_rounds(kit, language):
     with laid_over(kit(language), files_in(PLAYOUT_TIMERS / language)) as folder:
         run = command(built(find_program(str(folder)), None))

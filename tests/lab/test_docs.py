@@ -21,14 +21,15 @@ def replace_definition(path, code):
     path.write_text(path.read_text().replace(old, code.rstrip()))
 
 
-def test_the_tutorial_runs(tmp_path, monkeypatch):
+def follow_tutorial(tmp_path, monkeypatch, *flags):
+    """Returns each comparison's JSON."""
     need("git")
     for variable in "AUTHOR_NAME", "AUTHOR_EMAIL", "COMMITTER_NAME", "COMMITTER_EMAIL":
         monkeypatch.setenv(f"GIT_{variable}", "test")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("RYZYKANCI_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
-    comparisons = 0
+    comparisons = []
     for language, code in blocks("tutorial.md"):
         if language == "python":
             replace_definition(tmp_path / "mybot/strategy.py", code)
@@ -39,21 +40,32 @@ def test_the_tutorial_runs(tmp_path, monkeypatch):
             elif program == "git":
                 subprocess.run([program, *words], check=True, capture_output=True)
             elif words[0] == "compare":
-                short = "--games", 4, "--move-ms", 10, "--reserve-ms", 60_000, "--seed", 1
-                kept = "--replays", tmp_path / "replays", "--overwrite"
-                result = json.loads(ryzykanci(*words, *short, *kept, "--json").stdout)
-                assert result["games"] == 4
+                kept = "--replays", tmp_path / "replays", "--overwrite", "--seed", 1
+                result = json.loads(ryzykanci(*words, *flags, *kept, "--json").stdout)
                 assert result["new"]["forfeits"] == result["old"]["forfeits"] == 0
-                comparisons += 1
+                comparisons.append(result)
             else:
                 ryzykanci(*words)
-    assert comparisons == 4
+    return comparisons
 
 
-@pytest.mark.parametrize("page", ["bots.md", "learning.md"])
+def test_the_tutorial_runs(tmp_path, monkeypatch):
+    short = "--games", 4, "--move-ms", 10, "--reserve-ms", 60_000
+    assert [result["games"] for result in follow_tutorial(tmp_path, monkeypatch, *short)] == [4] * 5
+
+
+@pytest.mark.long
+@pytest.mark.timeout(3600)
+def test_each_step_of_the_tutorial_is_a_gain(tmp_path, monkeypatch):
+    results = follow_tutorial(tmp_path, monkeypatch)
+    print(*map(json.dumps, results), sep="\n")
+    assert [result["verdict"] for result in results] == ["worse", *["better"] * 4]
+
+
+@pytest.mark.parametrize("page", ["bots.md", "learning.md", "simulator.md"])
 def test_the_python_in_a_page_runs(tmp_path, page):
     examples = [code for language, code in blocks(page) if language == "python"]
-    assert len(examples) == 2
+    assert len(examples) == (3 if page == "learning.md" else 2)
     need("PettingZoo", page != "learning.md" or find_spec("pettingzoo") is not None)
     for code in examples:
         (path := tmp_path / "example.py").write_text(code)

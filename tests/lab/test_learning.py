@@ -150,7 +150,16 @@ def test_a_bot_sees_what_the_environment_shows(tmp_path):
 
 def test_the_example_learns_to_beat_three_random_bots(tmp_path):
     folder = shutil.copytree(ROOT / "example_bots/learner", tmp_path / "learner")
-    subprocess.run([sys.executable, folder / "train.py", "200"], check=True)
+    subprocess.run([sys.executable, folder / "train.py", "2500"], check=True)
     result = summary("play", folder, *["random"] * 3, "--games", 300, "--seed", 1, *PATIENT)
     assert result["bots"]["learner"]["forfeits"] == 0
     assert result["bots"]["learner"]["wins"] >= 0.4 * 300
+
+
+@pytest.mark.long
+@pytest.mark.timeout(3600)
+def test_the_whole_training_beats_three_greedy_bots(tmp_path):
+    folder = shutil.copytree(ROOT / "example_bots/learner", tmp_path / "learner")
+    subprocess.run([sys.executable, folder / "train.py"], check=True)
+    result = summary("play", folder, *["greedy"] * 3, "--games", 2000, "--seed", 1, *PATIENT)
+    assert result["bots"]["learner"]["wins"] >= 0.35 * 2000

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from helpers import PATIENT, ROOT, need, ryzykanci
+from helpers import PATIENT, ROOT, need, ryzykanci, with_playouts
 from ryzykanci_referee.bots.kits import Language
 
 pytestmark = pytest.mark.timeout(2400)
@@ -33,10 +33,20 @@ def test_a_kit_passes_check_after_prepare(tmp_path, language):
     ryzykanci("prepare", "--lang", language)
     ryzykanci("new", tmp_path / "bot", "--lang", language)
     passes_check(tmp_path / "bot")
+    if language == "java":  # Its search bot has other flags for the JVM.
+        ryzykanci("new", tmp_path / "search", "--lang", language, "--search")
+        passes_check(with_playouts(tmp_path / "search", 50))
     if language == "rust":
         compiles_and_keeps_only_its_own_code(tmp_path / "bot", tmp_path / "cache/builds")
     assert list(tmp_path.rglob("_remote.repositories")) == []  # Maven's notes of its mirror.
     shutil.rmtree(tmp_path / "cache")
+
+
+def test_a_bot_that_uses_webassembly_needs_no_preparation(any_host):
+    any_host.do("new", "bot", "--search")
+    folder = with_playouts(any_host.folder / "bot", 50)
+    steps = any_host.json("check", folder, "--sandbox", *PATIENT)["steps"]
+    assert [step for step in steps if step["outcome"] != "ok"] == []
 
 
 def test_the_ruby_example_passes_check(tmp_path):

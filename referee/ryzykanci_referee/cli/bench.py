@@ -15,9 +15,10 @@ from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.bots.program import Program, read_manifest
 from ryzykanci_referee.bots.sandbox import caches
 from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.bench_simulators import bench_simulators
 from ryzykanci_referee.cli.report import print_table
 from ryzykanci_referee.cli.terminal import busy, plain, print_json, remark, say, warn
-from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.host import usable_cores
 
 
@@ -37,8 +38,16 @@ def bench(
         bool, Option("--scaling", help="Also time a tournament of a tenth of the games.")
     ] = False,
     as_json: options.Json = False,
+    simulators: Annotated[
+        bool, Option("--simulators", help="Time only the simulators, in each language installed.")
+    ] = False,
 ) -> None:
     """Measure this machine's speed, against two baselines. It takes about ten minutes."""
+    if simulators:
+        if bots or dask or scaling:
+            raise BadInput("--simulators plays no games, so it takes no BOT, --dask or --scaling.")
+        bench_simulators(repeats, as_json)
+        return
     programs = [options.built(program, None) for program in options.find_programs(bots or [])]
     programs = options.named_apart([*programs, *_kits(kits)])
     timings: dict[str, list[Timing]] = {}

@@ -8,14 +8,12 @@ from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from ryzykanci_bots import QUICK
-from ryzykanci_referee.bots.limits import Limits
-from ryzykanci_referee.bots.program import bundled_source
-from ryzykanci_referee.bots.upload import pack
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder import database, settings
-from ryzykanci_referee.ladder.models import Bot, Source, Version
+from ryzykanci_referee.ladder.models import Bot
 from ryzykanci_referee.ladder.moving import new_database
 from ryzykanci_referee.ladder.store import is_ladder, set_fact
+from ryzykanci_referee.ladder.yardsticks import activate_bundled
 
 
 def found_ladder(folder: Path) -> None:
@@ -48,19 +46,4 @@ def enter_yardsticks(engine: Engine, rating: str, names: Sequence[str] = QUICK) 
     with new_database(engine) as connection, Session(connection) as session:
         set_fact(session, "rating", rating)
         for name in names:
-            path = bundled_source(name)
-            upload, now = pack(path, Limits()), settings.now()
-            session.merge(Source(digest=upload.digest, archive=upload.archive))
-            session.flush()
-            bot = Bot(name=name, chosen_at=now)
-            session.add(
-                Version(
-                    bot=bot,
-                    number=1,
-                    digest=upload.digest,
-                    language="Python",
-                    received_at=now,
-                    active=True,
-                )
-            )
-        session.flush()
+            activate_bundled(session, Bot(name=name))

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from ryzykanci.rules import choices
 from ryzykanci.rules.cards import STANDARD_DECK, Card, Character
 from ryzykanci.rules.chance import Deal
+from ryzykanci.rules.choices import Moves
 from ryzykanci.rules.events import (
     CardDrawn,
     Event,
@@ -109,6 +111,26 @@ class Knowledge:
         state.treasures, state.faced_threats = self._treasures.copy(), self._faced
         return state
 
+    def _legal_moves(self, world: State) -> Moves:
+        """All that are on offer in a sample, by the last event. With no events, those it has."""
+        events = (event for event in reversed(self._events) if not isinstance(event, Forfeited))
+        hand, row = world.hands[world.seat].copy(), world.expeditions[world.seat]
+        match next(events, None):
+            case None:
+                return world.legal_moves
+            case _ if not hand:
+                return choices.threats_to_face(world.threats, len(row))
+            case CardDrawn():
+                return choices.burials(hand)
+            case Moved(_, GiveCard()) if self._gift:
+                hand.remove(self._gift)
+                return choices.returns(hand)
+            case Moved(world.seat, PlayCard(card, side)):
+                others = range(1, len(row)) if side is Side.LEFT else range(len(row) - 1)
+                if effect := world.copy()._start_effect(card.character, others):
+                    return effect
+        return choices.plays(hand, row, world.intimidated)
+
     def _check(self, view: View) -> None:
         hands, seat = self.hands, view.seat
         if len(view.players) != len(hands):
@@ -175,7 +197,7 @@ class Knowledge:
                 self._forfeited += (seat,)
 
     def _start_round(self, event: RoundStarted) -> None:
-        if event.round != self._round + 1:
+        if event.round not in (1, self._round + 1):
             raise ValueError(f"round {event.round} cannot start after round {self._round}")
         if event.round == 1:
             self._forget(len(event.hands))

@@ -15,7 +15,9 @@ _VENV, _BASE, _ADDED = "/toolchains/venv", "/toolchains/python", "/toolchains/py
 _NAME = f"python{sysconfig.get_python_version()}{sysconfig.get_config_var('abi_thread') or ''}"
 _SITE = f"{_VENV}/lib/{_NAME}/site-packages"
 # Nothing else of our own environment is shown, so that a bot finds the same packages on any host.
-_MODULES = "ryzykanci ryzykanci_bots grpc google.protobuf google._upb typing_extensions".split()
+_MODULES = """
+    ryzykanci ryzykanci_bots grpc google.protobuf google._upb typing_extensions wasmtime
+""".split()
 
 
 def python_view() -> View:

@@ -9,7 +9,14 @@ from ryzykanci_referee.cli.ladder import accounts, contest, keeping, owners, run
 app = typer.Typer(no_args_is_help=True, help="Keep a ladder of submitted bots.")
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Running it": [running.init, running.run, running.standings, running.bench, running.unbench],
+    "Running it": [
+        running.init,
+        running.run,
+        running.standings,
+        running.bench,
+        running.unbench,
+        running.yardstick,
+    ],
     "Owners": [
         owners.owners,
         owners.versions,

@@ -15,8 +15,9 @@ from ryzykanci_referee.ladder.founding import found_ladder
 from ryzykanci_referee.ladder.pairing import Pairing
 from ryzykanci_referee.ladder.practice import find_playing
 from ryzykanci_referee.ladder.runner import Runner
-from ryzykanci_referee.ladder.standings import Row, games_stored, ladder_rows
+from ryzykanci_referee.ladder.standings import Row, finalists, games_stored, ladder_rows
 from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.ladder.yardsticks import enter_yardstick, withdraw_yardstick
 from ryzykanci_referee.text import counted
 
 Label = Annotated[str, Argument(metavar="BOT", help="owner/name, or a name that only one bot has.")]
@@ -29,6 +30,29 @@ def init(folder: Folder = HERE) -> None:
     say("  ryzykanci doctor")
     say(f"  ryzykanci submit BOT --ladder {quoted(folder)} --owner NAME")
     say(f"  ryzykanci ladder run --ladder {quoted(folder)}")
+
+
+def yardstick(
+    name: Annotated[str, Argument(metavar="BOT", help="A bundled bot, such as expert.")],
+    folder: Folder = HERE,
+    withdraw: Annotated[
+        bool, Option("--withdraw", help="Take it off again. Its games are kept.")
+    ] = False,
+) -> None:
+    """Enter a bundled bot as a yardstick."""
+    with Ladder(folder).writing() as session:
+        if withdraw:
+            say(f"{withdraw_yardstick(session, name).name} is withdrawn, and leaves the standings.")
+        else:
+            version = enter_yardstick(session, name)
+            say(
+                f"{version.bot.name} is a yardstick. It takes a rank among the entrants, and the "
+                f"grades get the columns vs_{version.bot.name}."
+            )
+            if version.benched:
+                say(f"It is benched. {version.benched} See `ladder unbench`.", "red")
+        if finalists(session):
+            say("The finals that have begun keep their bots, and the grades go by those.")
 
 
 def run(

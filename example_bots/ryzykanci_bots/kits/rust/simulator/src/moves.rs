@@ -141,7 +141,7 @@ impl State {
     #[inline]
     pub(crate) fn playable(&self) -> u64 {
         let intimidated = self.intimidated.map_or(0, Character::bits);
-        self.hands[self.seat].bits & !self.expeditions[self.seat].characters & !intimidated
+        self.hands[self.seat].bits & !self.expeditions[self.seat].barred & !intimidated
     }
 
     #[inline]

@@ -37,6 +37,12 @@ impl Pile {
         self.counts[card.index()].into()
     }
 
+    /// By [`Card::index`].
+    #[inline]
+    pub fn counts(&self) -> &[u8; 56] {
+        &self.counts
+    }
+
     #[inline]
     pub fn count_character(&self, character: Character) -> usize {
         let counts = Symbol::ALL.map(|symbol| self.count(Card::new(character, symbol)));
@@ -104,21 +110,28 @@ impl fmt::Debug for Pile {
 #[derive(Clone, Copy)]
 pub struct Row {
     /// Every card of the characters that it holds, as a set.
-    pub(crate) characters: u64,
+    pub(crate) barred: u64,
     cards: [Card; 63],
     len: u8,
 }
 
 impl Row {
     pub const EMPTY: Self = Self {
-        characters: 0,
+        barred: 0,
         cards: [Card(0); 63],
         len: 0,
     };
 
     #[inline]
     pub fn has(&self, character: Character) -> bool {
-        self.characters & character.bits() != 0
+        self.barred & character.bits() != 0
+    }
+
+    /// Those that it holds, with bit 0 for the first of [`Character::ALL`].
+    #[inline]
+    pub fn characters(&self) -> u8 {
+        // The product gathers the lowest bit of each byte in the top byte.
+        ((self.barred & Symbol::OneGem.bits()).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
     }
 
     #[inline]
@@ -128,12 +141,13 @@ impl Row {
 
     #[inline]
     pub fn add(&mut self, card: Card, side: Side) {
+        // The whole array moves by 1 or by 0, which is quicker than a branch and a loop.
         let shift = usize::from(side == Side::Left);
         let old: [Card; 62] = *self.cards.first_chunk().unwrap();
         self.cards[shift..shift + 62].copy_from_slice(&old);
         self.cards[self.len() * (1 - shift)] = card;
         self.len += 1;
-        self.characters |= card.character().bits();
+        self.barred |= card.character().bits();
     }
 
     #[inline]
@@ -156,7 +170,7 @@ impl Row {
     }
 
     fn recount(&mut self) {
-        self.characters = (self.iter()).fold(0, |set, card| set | card.character().bits());
+        self.barred = (self.iter()).fold(0, |set, card| set | card.character().bits());
     }
 }
 

@@ -39,7 +39,7 @@ impl Threat {
 
     /// Whether it takes this card wherever it lies.
     #[inline]
-    pub fn preys_on(self, card: Card) -> bool {
+    pub const fn preys_on(self, card: Card) -> bool {
         use Character::*;
         use Symbol::*;
 
@@ -104,6 +104,21 @@ impl Threats {
     #[inline]
     pub fn without(self, others: impl Into<Self>) -> Self {
         Self(self.0 & !others.into().0)
+    }
+
+    /// Those that take this card wherever it lies.
+    #[inline]
+    pub fn preying_on(self, card: Card) -> Self {
+        const BY_CARD: [u16; 56] = {
+            let (mut sets, mut pair) = ([0; 56], 0);
+            while pair < 56 * 12 {
+                let (card, threat) = (pair / 12, pair % 12);
+                sets[card] |= (Threat::ALL[threat].preys_on(Card(card as u8)) as u16) << threat;
+                pair += 1;
+            }
+            sets
+        };
+        Self(self.0 & BY_CARD[card.index()])
     }
 
     /// Sorted.

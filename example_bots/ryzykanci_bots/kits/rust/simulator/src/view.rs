@@ -78,6 +78,18 @@ impl State {
         let enough = self.threats.len() >= self.active.len();
         require(enough, "there are fewer open threats than active players")?;
 
+        let must_hold = match first {
+            Move::FaceThreat { .. } | Move::ReturnCard { .. } => {
+                self.active.without(self.turn_seat)
+            }
+            _ => self.active,
+        };
+        let hold_cards = must_hold.iter().all(|seat| !self.hands[seat].is_empty());
+        require(
+            hold_cards,
+            "a player who is still in the round has no cards",
+        )?;
+
         let both = |phase: fn(Side) -> Phase| vec![phase(Side::Left), phase(Side::Right)];
         let phases = match first {
             Move::PlayCard { .. } => vec![Phase::PlayCard],
