@@ -15,10 +15,8 @@ from policy import INPUTS, SUMS, TABLE, WEIGHTS
 from ryzykanci.environment import vector_env
 from ryzykanci.learning import ACTIONS, FIELDS
 
-GAMES, AT_ONCE, STEPS, SEATS = 100_000, 512, 160, 4
+GAMES, AT_ONCE, STEPS, SEATS = 200_000, 512, 160, 4
 HIDDEN, LEARNING_RATE, CLIP = 64, 0.003, 0.2
-ENTROPY = 0.4
-"""In points, the reward for keeping choices open. It falls to 0 with the learning rate."""
 
 SUMMED = sorted({index for group in SUMS for index in group})
 SUMMING = np.array([[index in group for group in SUMS] for index in SUMMED], np.float32)
@@ -76,9 +74,6 @@ class Network:
         push = advantage * ratio * (np.sign(advantage) * (ratio - 1) < CLIP)
         by_logit = -chances * push[step.game]
         by_logit[step.chosen] += push
-        surprise = -np.log(chances + 1e-30)
-        entropy = np.add.reduceat(chances * surprise, step.starts)[step.game]
-        by_logit += ENTROPY * left * chances * (surprise - entropy)
         by_unit = np.outer(by_logit, self.weights["output"]) * (units > 0)
         self.updates, rate = self.updates + 1, LEARNING_RATE * left
         for name, gradient in ("hidden", inputs.T @ by_unit), ("output", by_logit @ units):  # Adam
@@ -138,7 +133,7 @@ def main() -> None:
     scores = trainer.final_scores
     while (played := len(scores)) < games:
         trainer.learn([trainer.play() for _ in range(STEPS)], 1 - played / games)
-        if len(scores) // 5000 > played // 5000:
+        if len(scores) // 10_000 > played // 10_000:
             print(f"{len(scores):,} games: mean score {np.mean(scores[played:]):.1f}", flush=True)
     weights = trainer.network.weights
     WEIGHTS.write_text(

@@ -5,7 +5,7 @@
 use simulator::{Card, Character, Error, MAX_SEATS, Move, ROUNDS, Row, Side, State, Threat};
 
 use crate::losses::{Valued, max, min, spread};
-use crate::outlook::{PROMISES, Promise, Tally};
+use crate::outlook::{PROMISES, Promise, Tally, scores};
 use crate::wire::Reader;
 
 const CHARACTERS: &[&str] = &[
@@ -141,7 +141,7 @@ impl Treasures {
     pub fn of(state: &State) -> Self {
         Self {
             tallies: state.treasures.each_ref().map(Tally::of),
-            scores: state.treasures.each_ref().map(|pile| pile.score() as f32),
+            scores: scores(state),
         }
     }
 }

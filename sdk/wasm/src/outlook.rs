@@ -116,16 +116,15 @@ fn count(counts: u64, index: usize) -> u8 {
     (counts >> (8 * index)) as u8
 }
 
-fn outlook(treasure: &Pile, promise: &Promise) -> f32 {
+fn promised(treasure: &Pile, promise: &Promise) -> f32 {
     let odd = Symbol::ARTIFACTS.map(|kind| promise.odd[treasure.count_symbol(kind) % 3]);
-    treasure.score() as f32
-        + promise.card * treasure.len() as f32
+    promise.card * treasure.len() as f32
         + promise.map * treasure.count_symbol(Symbol::Map) as f32
         + odd.iter().sum::<f32>()
 }
 
 /// Each seat's chance to win, by its treasure alone. Once the game is over, it is 1 or 0.
-pub fn win_chances(state: &State) -> [f32; MAX_SEATS] {
+pub fn win_chances(state: &State, scores: &[f32; MAX_SEATS]) -> [f32; MAX_SEATS] {
     if state.is_over() {
         let winner = state.result().winner;
         return array::from_fn(|seat| (winner == Some(seat)).into());
@@ -136,7 +135,7 @@ pub fn win_chances(state: &State) -> [f32; MAX_SEATS] {
         if seat >= state.seat_count || state.forfeited.contains(seat) {
             return f32::MIN;
         }
-        outlook(&state.treasures[seat], &PROMISES[left]) / spread
+        (scores[seat] + promised(&state.treasures[seat], &PROMISES[left])) / spread
     });
     let best = outlooks.into_iter().fold(0.0, max);
     let odds = outlooks.map(|own| (own - best).exp());
@@ -144,12 +143,12 @@ pub fn win_chances(state: &State) -> [f32; MAX_SEATS] {
     odds.map(|own| own / total)
 }
 
-/// A seat's score, less the mean of the others'.
-pub fn lead(state: &State, seat: usize) -> f32 {
-    let total: i32 = state.treasures[..state.seat_count]
-        .iter()
-        .map(Pile::score)
-        .sum();
-    let own = state.treasures[seat].score();
-    own as f32 - (total - own) as f32 / (state.seat_count - 1) as f32
+pub fn scores(state: &State) -> [f32; MAX_SEATS] {
+    array::from_fn(|seat| {
+        if seat < state.seat_count {
+            state.treasures[seat].score() as f32
+        } else {
+            0.0
+        }
+    })
 }

@@ -5,7 +5,7 @@ use std::slice;
 use simulator::{Card, Chance, Error, Layout, Move, Pile, Random, State, Threat};
 
 use crate::features::{self, Choice, Treasures};
-use crate::outlook::{lead, win_chances};
+use crate::outlook::{scores, win_chances};
 use crate::policy::Policy;
 use crate::wire::{Reader, put_float, put_move, put_number};
 
@@ -83,8 +83,11 @@ pub fn evaluate(request: &mut Reader, out: &mut Vec<u8>) -> Result<(), Error> {
             } = world.clone();
             state.apply(candidate, &mut random)?;
             policy.play_out(&mut state, round, &mut random);
-            *wins += f64::from(win_chances(&state)[seat]);
-            *leads += f64::from(lead(&state, seat));
+            let scores = scores(&state);
+            let others =
+                (scores.iter().sum::<f32>() - scores[seat]) / (state.seat_count - 1) as f32;
+            *wins += f64::from(win_chances(&state, &scores)[seat]);
+            *leads += f64::from(scores[seat] - others);
         }
     }
     out.extend(sums.iter().flatten().flat_map(|sum| sum.to_le_bytes()));
@@ -186,7 +189,7 @@ pub fn read(request: &mut Reader, out: &mut Vec<u8>) -> Result<(), Error> {
                     .iter()
                     .map(|&place| place as u8),
             ),
-            "win" => win_chances(&state)[seats]
+            "win" => win_chances(&state, &scores(&state))[seats]
                 .iter()
                 .for_each(|&chance| put_float(out, chance)),
             "move_count" => put_number(out, state.legal_moves().len()),

@@ -47,7 +47,7 @@ impl State {
     /// Each legal move is as likely. `None` once the game is over.
     ///
     /// It is drawn field by field, which is quicker than listing the moves.
-    #[inline]
+    #[inline(always)]
     pub fn random_move(&self, chance: &mut impl Chance) -> Option<Move> {
         let hand = self.hands[self.seat].bits;
         Some(match self.phase {

@@ -96,7 +96,7 @@ impl State {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply_legal(&mut self, chosen: Move, chance: &mut impl Chance) {
         let seat = self.seat;
         match chosen {
@@ -145,7 +145,7 @@ impl State {
     }
 
     /// Returns the choice that follows, if there is one.
-    #[inline]
+    #[inline(always)]
     fn play_card(&mut self, card: Card, side: Side) -> Option<Phase> {
         let opponents = self.opponents();
         let (hand, row) = (&mut self.hands[self.seat], &mut self.expeditions[self.seat]);

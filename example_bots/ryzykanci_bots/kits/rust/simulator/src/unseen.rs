@@ -8,9 +8,10 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::ops::Range;
 
 use crate::error::require;
-use crate::{Card, Chance, Error, Pile, State};
+use crate::{Card, Chance, Deck, Error, Pile, State};
 
 /// A place that holds one card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,32 +42,26 @@ pub struct Layout {
 impl Layout {
     /// Gives a state new hands and a new deck, with a card drawn for each share.
     pub fn deal(&self, state: &mut State, chance: &mut impl Chance) {
-        // The bags lie end to end in `cards`. Each range is what is left of one.
-        let mut cards = Vec::with_capacity(128);
-        let mut left = Vec::with_capacity(self.bags.len());
-        let mut take = |slot, cards: &mut Vec<Card>, left: &mut Vec<(usize, usize)>| match slot {
-            Slot::Card(card) => card,
-            Slot::Share(bag) => {
-                let (start, size) = &mut left[bag];
-                let index = *start + chance.below(*size);
-                *size -= 1;
-                let last = cards[*start + *size];
-                mem::replace(&mut cards[index], last)
-            }
+        let mut bags = Bags {
+            cards: Vec::with_capacity(128),
+            left: Vec::with_capacity(self.bags.len()),
         };
         for bag in &self.bags {
-            let start = cards.len();
+            let start = bags.cards.len();
             for &slot in bag {
-                let card = take(slot, &mut cards, &mut left);
-                cards.push(card);
+                let card = bags.take(slot, chance);
+                bags.cards.push(card);
             }
-            left.push((start, bag.len()));
+            bags.left.push(start..bags.cards.len());
         }
-        let mut take = |&slot| take(slot, &mut cards, &mut left);
         for (hand, slots) in state.hands.iter_mut().zip(&self.hands) {
-            *hand = slots.iter().map(&mut take).collect();
+            *hand = Pile::EMPTY;
+            slots
+                .iter()
+                .for_each(|&slot| hand.add(bags.take(slot, chance)));
         }
-        state.deck = self.deck.iter().map(take).collect();
+        state.deck = Deck::EMPTY;
+        (self.deck.iter()).for_each(|&slot| state.deck.put_under(bags.take(slot, chance)));
     }
 
     fn add(&mut self, seat: usize, slot: Slot) {
@@ -140,6 +135,30 @@ impl Layout {
             }
         }
         ways
+    }
+}
+
+/// A layout's bags while they are dealt from.
+struct Bags {
+    /// Those of all the bags, end to end.
+    cards: Vec<Card>,
+    /// By bag, the cards that it still holds.
+    left: Vec<Range<usize>>,
+}
+
+impl Bags {
+    #[inline(always)]
+    fn take(&mut self, slot: Slot, chance: &mut impl Chance) -> Card {
+        match slot {
+            Slot::Card(card) => card,
+            Slot::Share(bag) => {
+                let left = &mut self.left[bag];
+                let index = left.start + chance.below(left.end - left.start);
+                left.end -= 1;
+                let last = self.cards[left.end];
+                mem::replace(&mut self.cards[index], last)
+            }
+        }
     }
 }
 
