@@ -3,7 +3,8 @@
 A move is a PlayCard, SwapHands, TakeBack, SwapCards, BuryCard, GiveCard, ReturnCard,
 Intimidate or FaceThreat. Helpers: card.character, card.symbol, score(pile) and
 threat.outcomes(row). To remember things, add on_start(), on_event(event) and
-on_end(result). self.time_left has the seconds left for this move.
+on_end(result). self.time_left has the seconds left for this move. README.md shows the
+simulator.
 """
 
 from collections.abc import Sequence

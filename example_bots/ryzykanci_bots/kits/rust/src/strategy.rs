@@ -6,7 +6,7 @@
 //!
 //! Helpers: `card.character()`, `card.symbol()`, `score(pile)`, `threat.outcomes(row, position)`,
 //! `view.expedition()`, `game.random`, `game.note(text)` and `game.time_left()`.
-//! To hear the result, add `on_end`.
+//! To hear the result, add `on_end`. README.md shows the simulator.
 
 use ryzykanci::{Bot, Card, Event, Game, Move, Side, Threat, View, score};
 

@@ -2,7 +2,8 @@
 the round out, and keep the move that does best on average. `self.evaluate` does the playing.
 
 Edit POLICY, which is how everyone is imagined to play, and `merit`, which says what is best.
-It uses its clock. With PLAYOUTS set, it makes so many for each decision, and its games repeat.
+It uses its clock. With PLAYOUTS in the `env` of bot.toml, it makes so many for each decision,
+and its games repeat.
 """
 
 import os

@@ -20,8 +20,8 @@ import simulator.Threats;
  * the round out, and keep the move that does best on average.
  *
  * <p>Edit {@link #policy}, which is how everyone is imagined to play, and {@link #promise}, which
- * values a treasure. It uses its clock. With PLAYOUTS set, it makes so many for each decision, and
- * its games repeat.
+ * values a treasure. It uses its clock. With PLAYOUTS in the env of bot.toml, it makes so many for
+ * each decision, and its games repeat.
  */
 final class Strategy extends Bot {
   /** The part of the clock that is left unused. */
