@@ -16,7 +16,7 @@ def blocks(page):
 
 
 def replace_definition(path, code):
-    heading = re.search(r"^(def|class) \w+", code, re.MULTILINE)[0]
+    heading = re.findall(r"^(?:def|class) \w+", code, re.MULTILINE)[-1]
     old = re.search(rf"^{heading}\(.*?(?=\n\n\n)", path.read_text(), re.MULTILINE | re.DOTALL)[0]
     path.write_text(path.read_text().replace(old, code.rstrip()))
 
