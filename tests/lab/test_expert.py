@@ -53,5 +53,5 @@ def test_it_uses_most_of_its_clock_and_no_more(monkeypatch, seconds_a_playout):
 def test_the_training_program_gives_weights_that_the_simulator_takes():
     from train_expert import train
 
-    weights = train(steps=3)
+    weights = train(steps=12)
     assert len(SIMPLE) < len(weights) and {*weights, *WEIGHTS} <= set(FEATURES)
