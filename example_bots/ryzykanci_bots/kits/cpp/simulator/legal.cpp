@@ -31,6 +31,11 @@ void resume(State& state, const std::vector<Move>& moves) {
   const Move::Kind kind = moves.front().kind;
   require((state.seat != state.turn_seat) == (kind == Move::kReturnCard),
           "a seat chooses out of turn when it answers a Collector, and only then");
+  const bool may_be_empty = kind == Move::kFaceThreat || kind == Move::kReturnCard;
+  for (int seat : state.active) {
+    require(!state.hands[seat].empty() || (may_be_empty && seat == state.turn_seat),
+            "a player who is still in the round has no cards");
+  }
 
   // Of the choices that offer all these moves, take the one that offers the fewest others.
   State trial = state;
