@@ -22,16 +22,16 @@ import psutil
 from sqlalchemy import func, select
 
 from ryzykanci import Fault
-from ryzykanci_referee.bots.upload import pack
-from ryzykanci_referee.ladder import accounts, tokens
-from ryzykanci_referee.ladder.fixtures import Entrant, Fixture, play_fixture
-from ryzykanci_referee.ladder.founding import found_ladder
-from ryzykanci_referee.ladder.models import Bot, Purpose, Source, StoredSeat, Version
-from ryzykanci_referee.ladder.results import store_match
+from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.db.models import Bot, Purpose, Source, StoredSeat, Version
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.people import accounts, tokens
+from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch, play_planned
+from ryzykanci_referee.ladder.results.standings import active_versions, games_stored
+from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.ladder.settings import Settings, now
-from ryzykanci_referee.ladder.standings import active_versions, games_stored
-from ryzykanci_referee.ladder.store import Ladder
-from ryzykanci_referee.match.pool import Pool
 from ryzykanci_referee.web.site import COOKIE
 
 BOTS, READERS, DEALS, SEATS = 200, 50, 4, 4
@@ -55,12 +55,14 @@ def fill(folder: Path, games: int) -> tuple[Ladder, list[str]]:
     """One real match is stored over and over under other bots' names. Returns sessions too."""
     (folder / "ladder.toml").write_text(SETTINGS)
     (folder / "thinker.py").write_text(THINKER)
-    found_ladder(folder)
+    create_ladder(folder)
     ladder, cookies = Ladder(folder, sandboxed=False), []
     upload = pack(folder / "thinker.py", ladder.settings.limits)
     with ladder.writing() as session:
         yardsticks = active_versions(session)
-        fixture = Fixture(tuple(map(Entrant.of, [*yardsticks] * 2))[:SEATS], DEALS, ladder.settings)
+        planned = PlannedMatch(
+            tuple(map(Entrant.of, [*yardsticks] * 2))[:SEATS], DEALS, ladder.settings
+        )
         session.add(Source(digest=upload.digest, archive=upload.archive))
         for n in range(BOTS - len(yardsticks)):
             account = accounts.add_account(session, f"reader {n}")
@@ -68,16 +70,16 @@ def fill(folder: Path, games: int) -> tuple[Ladder, list[str]]:
             bot = Bot(owner=account.owner, name=f"bot {n}", chosen_at=now())
             own = {"digest": upload.digest, "language": "Python", "received_at": now()}
             session.add(Version(bot=bot, number=1, active=True, **own))
-    patient = replace(fixture, settings=Settings())
-    with Pool(1) as pool:
-        result = play_fixture(ladder, patient, pool, lambda: False)
+    patient = replace(planned, settings=Settings())
+    with LocalExecutor(1) as pool:
+        result = play_planned(ladder, patient, pool, lambda: False)
     random = Random(0)
-    for _ in range(0, games, 10 * fixture.games):
+    for _ in range(0, games, 10 * planned.games):
         with ladder.writing() as session:
             for ids in (random.sample(range(1, BOTS + 1), SEATS) for _ in range(10)):
-                seated = zip(fixture.entrants, ids, strict=True)
+                seated = zip(planned.entrants, ids, strict=True)
                 entrants = tuple(replace(entrant, version_id=n) for entrant, n in seated)
-                store_match(session, replace(fixture, entrants=entrants), result, sandboxed=False)
+                store_match(session, replace(planned, entrants=entrants), result, sandboxed=False)
     with ladder.writing() as session:
         for version in active_versions(session):
             version.seconds_a_game = 10  # So that its next match is short.

@@ -12,16 +12,16 @@ from random import Random
 from sqlalchemy import text
 
 from ryzykanci_bots import QUICK
-from ryzykanci_referee.ladder.fixtures import Entrant, Fixture, play_fixture
-from ryzykanci_referee.ladder.founding import found_ladder
-from ryzykanci_referee.ladder.matchmaking import MAX_DEALS
-from ryzykanci_referee.ladder.models import Bot, Owner, Version
-from ryzykanci_referee.ladder.pairing import Pairing
-from ryzykanci_referee.ladder.results import store_match
-from ryzykanci_referee.ladder.standings import active_versions, games_stored, ladder_rows
-from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.db.models import Bot, Owner, Version
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch, play_planned
+from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
+from ryzykanci_referee.ladder.play.pairing import Pairing
+from ryzykanci_referee.ladder.results.standings import active_versions, games_stored, ladder_rows
+from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.match.match import MatchResult
-from ryzykanci_referee.match.pool import Pool
 
 BOTS, DEALS, SEATS, REPEATS = 200, 2, 4, 60
 _GAMES = DEALS * SEATS
@@ -30,9 +30,9 @@ _COPIES = (
 )
 
 
-def filled_ladder(folder: Path, games: int) -> tuple[Ladder, Fixture, MatchResult]:
+def filled_ladder(folder: Path, games: int) -> tuple[Ladder, PlannedMatch, MatchResult]:
     """200 bots, and one real match stored over and over under other bots' names."""
-    found_ladder(folder)
+    create_ladder(folder)
     ladder = Ladder(folder, sandboxed=False)
     with ladder.writing() as session:
         model = active_versions(session)[0]
@@ -47,13 +47,13 @@ def filled_ladder(folder: Path, games: int) -> tuple[Ladder, Fixture, MatchResul
             }
             session.add(Version(bot=bot, active=True, **own))
         session.flush()
-        fixture = Fixture(
+        planned = PlannedMatch(
             tuple(map(Entrant.of, active_versions(session)[:SEATS])), DEALS, ladder.settings
         )
-    with Pool(1) as pool:
-        result = play_fixture(ladder, fixture, pool, lambda: False)
+    with LocalExecutor(1) as pool:
+        result = play_planned(ladder, planned, pool, lambda: False)
     with ladder.writing() as session:
-        store_match(session, fixture, result, sandboxed=False)
+        store_match(session, planned, result, sandboxed=False)
         other = f"1 + (version_id + n * 7) % {BOTS}"
         for table, columns, rows in (
             (
@@ -76,7 +76,7 @@ def filled_ladder(folder: Path, games: int) -> tuple[Ladder, Fixture, MatchResul
             select = f"SELECT {rows} FROM copies CROSS JOIN {table}"
             copy = f"{_COPIES} INSERT INTO {table} ({columns}) {select}"
             session.execute(text(copy), {"more": games // _GAMES - 1})
-    return ladder, fixture, result
+    return ladder, planned, result
 
 
 def standings(ladder: Ladder, *_: object) -> None:
@@ -85,11 +85,11 @@ def standings(ladder: Ladder, *_: object) -> None:
         [row.as_json() for row in ladder_rows(session)]
 
 
-def storing(ladder: Ladder, fixture: Fixture, result: MatchResult) -> None:
+def storing(ladder: Ladder, planned: PlannedMatch, result: MatchResult) -> None:
     ids = Random().sample(range(1, BOTS + 1), SEATS)
-    entrants = tuple(replace(e, version_id=i) for e, i in zip(fixture.entrants, ids, strict=True))
+    entrants = tuple(replace(e, version_id=i) for e, i in zip(planned.entrants, ids, strict=True))
     with ladder.writing() as session:
-        store_match(session, replace(fixture, entrants=entrants), result, sandboxed=False)
+        store_match(session, replace(planned, entrants=entrants), result, sandboxed=False)
 
 
 def milliseconds(work: Callable[[], None]) -> float:
@@ -106,13 +106,13 @@ def pairing(ladder: Ladder, *_: object) -> None:
 def longest_match() -> None:
     """What the ladder's one thread spends on it."""
     with tempfile.TemporaryDirectory() as folder:
-        ladder, fixture, _ = filled_ladder(Path(folder), 1000)
-        fixture = replace(fixture, deals=MAX_DEALS)
-        with Pool(1) as pool:
-            result = play_fixture(ladder, fixture, pool, lambda: False)
+        ladder, planned, _ = filled_ladder(Path(folder), 1000)
+        planned = replace(planned, deals=MAX_DEALS)
+        with LocalExecutor(1) as pool:
+            result = play_planned(ladder, planned, pool, lambda: False)
         for work in (pairing, storing):
-            runs = [milliseconds(partial(work, ladder, fixture, result)) for _ in range(20)]
-            print(f"{work.__name__}, for {fixture.games} games: {statistics.median(runs):.0f} ms")
+            runs = [milliseconds(partial(work, ladder, planned, result)) for _ in range(20)]
+            print(f"{work.__name__}, for {planned.games} games: {statistics.median(runs):.0f} ms")
 
 
 def main() -> None:

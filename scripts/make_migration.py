@@ -8,8 +8,8 @@ from pathlib import Path
 from alembic.autogenerate import produce_migrations, render_python_code
 from alembic.migration import MigrationContext
 
-from ryzykanci_referee.ladder import database
-from ryzykanci_referee.ladder.models import Base
+from ryzykanci_referee.ladder.db import database
+from ryzykanci_referee.ladder.db.models import Base
 
 TEMPLATE = '''"""{title}."""
 
@@ -36,7 +36,7 @@ def main(title: str) -> None:
         engine.dispose()
     assert changes.upgrade_ops is not None
     code = render_python_code(changes.upgrade_ops, render_as_batch=True)
-    code = code.replace("ryzykanci_referee.ladder.models.Moment", "sa.DateTime")
+    code = code.replace("ryzykanci_referee.ladder.db.models.Moment", "sa.DateTime")
     steps = "\n".join(line for line in code.splitlines() if "# ###" not in line)
     revision = f"{len(known) + 1:04}"
     path = database.MIGRATIONS / "versions" / f"{revision}_{'_'.join(title.lower().split())}.py"

@@ -32,7 +32,12 @@ from ryzykanci.rules.chance import derive
 from ryzykanci.rules.choices import threats_to_face
 from ryzykanci.rules.scoring import game_result, points
 from ryzykanci.v1 import game_pb2
-from ryzykanci_referee.match.encoding import ViewEncoder, encode_event, encode_move, encode_result
+from ryzykanci_referee.match.wire.encoding import (
+    ViewEncoder,
+    encode_event,
+    encode_move,
+    encode_result,
+)
 
 FOLDER = Path(__file__).resolve().parent.parent / "proto/vectors"
 SEEDS = [0, 1, 2, 3, 5, 7, 35, 40, 131, 359, 623, 1003, 37866]

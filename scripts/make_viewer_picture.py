@@ -9,8 +9,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from ryzykanci.rules.replay import Replay
-from ryzykanci_referee.match.replay_file import read_replay
-from ryzykanci_referee.web.tabletop.steps import Chronicle, Step
+from ryzykanci_referee.replays.files import read_replay
+from ryzykanci_referee.replays.viewer.steps import Chronicle, Step
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs/viewer.png"
 BOTS, SEED = ("greedy", "saboteur", "greedy", "random"), 3

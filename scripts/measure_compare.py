@@ -12,9 +12,10 @@ from pathlib import Path
 
 from simulate_compare import RUNS, simulate
 
-from ryzykanci_referee.bots.program import bundled, find_program
+from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.bots.program import bundled
 from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.match import Match, play_match
 from ryzykanci_referee.rating.sequential import Standard, Verdict
 from ryzykanci_referee.runs.comparison import Design
@@ -39,8 +40,10 @@ def differences(design: Design, deals: int) -> list[float]:
         path = Path(folder, "careless.py")
         path.write_text(CARELESS)
         programs = bundled("greedy"), find_program(str(path))
-        terms = Terms(Clock(move_ms=1000))
-        records = play_match(Match(programs, 1, deals, terms, seatings=design.seatings)).records
+        game_settings = GameSettings(Clock(move_ms=1000))
+        records = play_match(
+            Match(programs, 1, deals, game_settings, seatings=design.seatings)
+        ).records
     assert not any(record.forfeits for record in records)
     starts = range(0, len(records), design.games)
     return [design.lead(records[n : n + design.games])[0] / design.seats_held for n in starts]

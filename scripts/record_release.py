@@ -11,9 +11,9 @@ from pathlib import Path
 from sqlalchemy import func, select
 from surface import SURFACES
 
-from ryzykanci_referee.ladder import accounts, passwords
-from ryzykanci_referee.ladder.models import Base
-from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.ladder.db.models import Base
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.people import accounts, passwords
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSWORD = "kept for good"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-from ryzykanci_referee.ladder.matchmaking import Candidate, choose_table, deals_for
+from ryzykanci_referee.ladder.play.matchmaking import Candidate, choose_table, deals_for
 from ryzykanci_referee.rating.skill import Rating, rate
 
 BOTS, SEATS, WARM_UP_GAMES, GIVE_UP_GAMES = 100, 4, 12_000, 20_000

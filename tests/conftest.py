@@ -4,7 +4,9 @@ import pytest
 
 # PettingZoo cannot be installed there.
 collect_ignore = (
-    ["lab/test_learning.py", "simulator/test_vector_env.py"] if sys.version_info >= (3, 15) else []
+    ["sdk/test_learning.py", "sdk/simulator/test_vector_env.py"]
+    if sys.version_info >= (3, 15)
+    else []
 )
 
 

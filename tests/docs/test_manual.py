@@ -1,4 +1,4 @@
-"""The docs' commands run, and their links lead somewhere. tests/lab has the tutorial."""
+"""The docs' commands run, and their links lead somewhere."""
 
 import os
 import re

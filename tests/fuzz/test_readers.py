@@ -25,16 +25,16 @@ from ryzykanci.rules.cards import STANDARD_DECK, check_deck
 from ryzykanci.rules.replay import BrokenRules
 from ryzykanci.v1.referee_pb2 import Answer, Answers, BotMessage
 from ryzykanci_referee.bots.limits import MB, Limits
-from ryzykanci_referee.bots.program import read_manifest
-from ryzykanci_referee.bots.upload import digest_of, file_names, pack, unpack
-from ryzykanci_referee.errors import Refusal
-from ryzykanci_referee.ladder.class_list import read_class_list
+from ryzykanci_referee.bots.packaging.manifest import read_manifest
+from ryzykanci_referee.bots.packaging.upload import digest_of, file_names, pack, unpack
+from ryzykanci_referee.errors import UserFacingError
+from ryzykanci_referee.ladder.people.class_list import read_class_list
 from ryzykanci_referee.ladder.settings import read_settings, template, when
-from ryzykanci_referee.match import replay_file
-from ryzykanci_referee.match.answers import BotFault, fault_in, read_answers
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.game import Game
-from ryzykanci_referee.web.story import story
+from ryzykanci_referee.match.wire.answers import BotFault, fault_in, read_answers
+from ryzykanci_referee.replays import files
+from ryzykanci_referee.replays.viewer.story import story
 
 LONG = os.environ.get("FUZZ_EXAMPLES")
 fuzz = settings(
@@ -91,7 +91,7 @@ def result_or_refusal(*refusals):
     tracemalloc.start()
     try:
         yield
-    except (Refusal, *refusals) as refusal:
+    except (UserFacingError, *refusals) as refusal:
         assert len(str(refusal)) > 10
     finally:
         peak = tracemalloc.get_traced_memory()[1]
@@ -109,7 +109,7 @@ def a_replay():
     while game.advance():
         game.play(game.any_move(), "a note")
     packed = game.record(("one", "two"), with_replay=True).replay
-    return replay_file.replay_json(replay_file.unpack(packed)).encode()
+    return files.replay_json(files.unpack(packed)).encode()
 
 
 @fuzz
@@ -118,7 +118,7 @@ def a_replay():
 @example(data=rb'{"events": [{"forfeited": {"fault": "\ud800"}}]}')
 def test_replays(tmp_path, data):
     with result_or_refusal(BrokenRules):
-        replay = replay_file.read_replay(saved(tmp_path, "game.json", data))
+        replay = files.read_replay(saved(tmp_path, "game.json", data))
         replay.verify()
         json.dumps(story(replay, seat=0), ensure_ascii=False).encode()
 

@@ -17,10 +17,10 @@ import pytest
 
 from helpers import PATIENT, faults, need, replays, ryzykanci, summary, with_playouts
 from ryzykanci_referee.bench.simulators import PLAYOUT_TIMERS
-from ryzykanci_referee.bots.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.kits import Language, strategy_file
 from ryzykanci_referee.bots.launch import command
-from ryzykanci_referee.bots.program import find_program
+from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
+from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.cli.options import built
 from simulators import CHECKS, vectors
 
@@ -28,7 +28,7 @@ HERE = Path(__file__).parent
 pytestmark = pytest.mark.timeout(2400)
 each_kit = pytest.mark.parametrize("language", [language.value for language in Language])
 
-# tests/simulator has Python's.
+# tests/sdk/simulator has Python's.
 each_port = pytest.mark.parametrize("language", [k.value for k in Language if k != "python"])
 
 

@@ -10,7 +10,7 @@ from helpers import PATIENT, faults, replays, ryzykanci, sdk_bot, summary
 from ryzykanci import State, View
 from ryzykanci.lazy import UnreadView, event_from
 from ryzykanci_bots.greedy_bot import Greedy
-from ryzykanci_referee.match.encoding import ViewEncoder, nested
+from ryzykanci_referee.match.wire.encoding import ViewEncoder, nested
 
 
 def notes(folder):

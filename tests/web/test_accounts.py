@@ -11,9 +11,9 @@ from fastapi import HTTPException
 
 from helpers import eventually, ryzykanci
 from ladders import Club
-from ryzykanci_referee.ladder import passwords
+from ryzykanci_referee.ladder.people import passwords
 from ryzykanci_referee.web.api.accounts import _is_password
-from ryzykanci_referee.web.throttle import Throttle
+from ryzykanci_referee.web.rate_limits import Throttle
 from sites import PASSWORD, Server, ok, upload
 
 

@@ -13,7 +13,7 @@ from helpers import eventually, processes_in, ryzykanci
 from ladders import PLAYS, Club
 from ryzykanci import ExpeditionEnded
 from ryzykanci.rules.scoring import score
-from ryzykanci_referee.match.replay_file import read_replay
+from ryzykanci_referee.replays.files import read_replay
 from sites import PASSWORD, Server, enter, ok, upload, verdict
 
 CHATTY = """
@@ -73,7 +73,8 @@ def test_login_and_submit_from_the_command_line(server, tmp_path):
 
 def test_submitting_to_a_server_loads_no_database():
     code = (
-        "import sys, ryzykanci_referee.cli.ladder.submit_there, ryzykanci_referee.cli.app as app;"
+        "import sys, ryzykanci_referee.cli.commands.submit.remote;"
+        "import ryzykanci_referee.cli.app as app;"
         "app.make_app('submit'); app.make_app('login');"
         "print({'sqlalchemy', 'fastapi', 'pyseccomp'} & sys.modules.keys())"
     )

@@ -9,15 +9,16 @@ from sqlalchemy import select
 from ryzykanci import Moved
 from ryzykanci.decoding import decode_replay
 from ryzykanci_referee.bench.trials import SEATS, Timing
-from ryzykanci_referee.ladder import database, settings
-from ryzykanci_referee.ladder.founding import enter_yardsticks
-from ryzykanci_referee.ladder.matchmaking import MAX_DEALS, NEW_GAMES
-from ryzykanci_referee.ladder.models import StoredGame
-from ryzykanci_referee.ladder.pairing import Pairing
-from ryzykanci_referee.ladder.runner import Runner
-from ryzykanci_referee.ladder.standings import active_versions
-from ryzykanci_referee.ladder.store import Ladder
-from ryzykanci_referee.match.replay_file import unpack
+from ryzykanci_referee.ladder import settings
+from ryzykanci_referee.ladder.db import database
+from ryzykanci_referee.ladder.db.models import StoredGame
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.maintenance.create import enter_yardsticks
+from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS, NEW_GAMES
+from ryzykanci_referee.ladder.play.pairing import Pairing
+from ryzykanci_referee.ladder.play.runner import Runner
+from ryzykanci_referee.ladder.results.standings import active_versions
+from ryzykanci_referee.replays.files import unpack
 
 
 def ladder_games(parent: Path, games: int, sandboxed: bool) -> Timing:

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from ryzykanci import State
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program, bundled_source
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.match.clock import Clock

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 import ryzykanci_bots
-from ryzykanci_referee.bots.build_record import NOT_SOURCES
+from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.errors import BadInput
 
 _PACKAGE = Path(ryzykanci_bots.__file__).parent

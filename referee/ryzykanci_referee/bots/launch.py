@@ -3,12 +3,12 @@
 import os
 import sys
 
-from ryzykanci_referee.bots.log import Log
-from ryzykanci_referee.bots.process import Process
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.process.process import Process
+from ryzykanci_referee.bots.process.stream import Stream
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox.job import SOCKET, Job
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
-from ryzykanci_referee.bots.stream import Stream
 
 # What toolchains need to find themselves. The rest of the environment is not a bot's business.
 _PASSED_ON = """

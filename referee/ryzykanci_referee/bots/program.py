@@ -1,23 +1,13 @@
-"""What a BOT argument names: a bundled bot, a .py file, or a folder with a bot.toml."""
+"""A bot as plain data: what to run, and where."""
 
-import os
-import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import ryzykanci_bots
-from ryzykanci_bots import BUNDLED
 from ryzykanci_referee.bots.limits import Sandbox
-from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text
-from ryzykanci_referee.text import folded, one_line, suggestion
 
-MANIFEST = "bot.toml"
 NAME_LIMIT = 60
-_EXAMPLE = 'run = "python bot.py"'
-_KEYS = ("name", "build", "run", "env")
-_SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 
 
 @dataclass(frozen=True)
@@ -42,25 +32,6 @@ class Program:
         return self.run[0] in ("python", "python3")
 
 
-def find_program(word: str) -> Program:
-    path = Path(os.path.expanduser(word))
-    if word and os.path.isdir(path):
-        return read_manifest(path)
-    if os.path.isfile(path):
-        if path.name.lower() == MANIFEST:
-            return read_manifest(path.parent)
-        if path.suffix.lower() == ".py":
-            path = Path(os.path.abspath(path))
-            return Program(_tidy(path.stem), ("python", f"./{path.name}"), path.parent, file=path)
-        raise BadInput(f"{path}: not a bot. Give a .py file, or a folder with a {MANIFEST}.")
-    if word.lower() in BUNDLED:
-        return bundled(word.lower())
-    raise BadInput(
-        f"There is no bot called {word}.{suggestion(word, BUNDLED)} Give a .py file, "
-        f"a folder with a {MANIFEST}, or a bundled bot: {', '.join(BUNDLED)}."
-    )
-
-
 def bundled(name: str) -> Program:
     return Program(name, ("python", "-P", "-m", f"ryzykanci_bots.{name}_bot"))
 
@@ -79,79 +50,3 @@ def unique_names(names: Sequence[str]) -> list[str]:
             candidate = f"{name}#{copy}"
         unique[candidate] = None
     return list(unique)
-
-
-def read_manifest(folder: Path) -> Program:
-    path, folder = _find_manifest(folder), Path(os.path.abspath(folder))
-    return replace(parse_manifest(read_text(path, TOML_LIMIT), path, folder.name), folder=folder)
-
-
-def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
-    keys: dict[str, object] = {}
-    for key, value in parse_toml(text, path, _EXAMPLE).items():
-        if folded(key) not in _KEYS:
-            raise BadInput(
-                f"{path}: unknown key {key}.{suggestion(key, _KEYS)} "
-                f"The keys are {', '.join(_KEYS)}."
-            )
-        if folded(key) in keys:
-            raise BadInput(f"{path}: {folded(key)} is given twice. Keep one.")
-        keys[folded(key)] = value
-    return Program(
-        name=_tidy(_text(path, "name", keys.get("name", "")) or folder_name),
-        run=_command(path, keys.get("run")),
-        build=_text(path, "build", keys.get("build", "")) or None,
-        env=_environment(path, keys.get("env", {})),
-    )
-
-
-def _find_manifest(folder: Path) -> Path:
-    try:
-        names = sorted(os.listdir(folder), reverse=True)  # Lower case first.
-    except OSError as error:
-        raise BadInput(f"{folder}: {error.strerror}. Check its permissions.") from None
-    for name in names:
-        if name.lower() == MANIFEST:
-            return folder / name
-    for name in names:
-        if name.lower().startswith(MANIFEST):
-            raise BadInput(f"{folder}: there is no {MANIFEST}. Rename {name} to that.")
-    raise BadInput(f"{folder}: there is no {MANIFEST}. Add one with a line like: {_EXAMPLE}")
-
-
-def _tidy(name: str) -> str:
-    return one_line(name)[:NAME_LIMIT] or "bot"
-
-
-def _text(path: Path, key: str, value: object) -> str:
-    if not isinstance(value, str) or "\0" in value:
-        raise BadInput(f'{path}: {key} must be text. Write it in quotes: {key} = "…"')
-    return value.strip()
-
-
-def _command(path: Path, run: object) -> tuple[str, ...]:
-    if isinstance(run, str):
-        lexer = shlex.shlex(run, posix=True)
-        lexer.whitespace_split, lexer.commenters = True, ""
-        if os.name == "nt":
-            lexer.escape = ""
-        try:
-            run = list(lexer)
-        except ValueError as error:
-            raise BadInput(f"{path}: run: {str(error).lower()}. Mend it, or use a list.") from None
-        if shell_words := _SHELL_WORDS.intersection(run):
-            raise BadInput(
-                f"{path}: run has no shell, so {min(shell_words)} cannot work. "
-                "Move the other steps to build, or into a script."
-            )
-    if not run:
-        raise BadInput(f"{path}: run is missing or empty. Add a line like: {_EXAMPLE}")
-    if not isinstance(run, list) or not all(isinstance(w, str) and "\0" not in w for w in run):
-        raise BadInput(f"{path}: run must be text or a list of texts, like: {_EXAMPLE}")
-    return tuple(run)
-
-
-def _environment(path: Path, table: object) -> dict[str, str]:
-    if not isinstance(table, dict) or not all(name.isidentifier() for name in table):
-        raise BadInput(f'{path}: env must be a table of variables, like: env = {{ DEPTH = "3" }}')
-    return {name: _text(path, name, value) for name, value in table.items()}

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from ryzykanci import Forfeited, Move, Moved, State
 from ryzykanci.rules.replay import Replay
 from ryzykanci.v1.referee_pb2 import RefereeMessage
-from ryzykanci_referee.match.answers import BotFault, fault_in
 from ryzykanci_referee.match.clock import Clock, Reserve
 from ryzykanci_referee.match.connection import Connection
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.messenger import Messenger
+from ryzykanci_referee.match.wire.answers import BotFault, fault_in
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from typing import Literal, get_args
 
 from ryzykanci import Fault, Move
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build_hints import toolchain_hint
-from ryzykanci_referee.bots.build_record import NOT_SOURCES
+from ryzykanci_referee.bots.build.hints import toolchain_hint
 from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.trial import Overdue, Trial
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.match.answers import BotFault
 from ryzykanci_referee.match.connection import EXIT_SECONDS
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.leg import GameSettings
+from ryzykanci_referee.match.wire.answers import BotFault
 
 _MANY_GAMES, _MANY_SLOW_GAMES, _SLOW = 16, 4, 0.01
 _KINDS = get_args(Move)
@@ -61,11 +61,11 @@ class Check:
         self,
         find: Callable[[], Program],
         build: Callable[[Program], Program],
-        terms: Terms,
+        game_settings: GameSettings,
         memory_mb: int = Limits.memory_mb,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> None:
-        self._find, self._build, self._terms = find, build, terms
+        self._find, self._build, self._game_settings = find, build, game_settings
         self._memory_mb, self._should_stop = memory_mb, should_stop
 
     def steps(self) -> Iterator[Step]:
@@ -81,7 +81,7 @@ class Check:
             yield Step("build", "failed", str(error))
             return
         yield Step("build", "ok", program.build or "nothing to build")
-        self._trial = Trial(program, self._terms, self._should_stop)
+        self._trial = Trial(program, self._game_settings, self._should_stop)
         try:
             for step in self._running():
                 yield step
@@ -92,7 +92,7 @@ class Check:
 
     def _running(self) -> Iterator[Step]:
         yield from self._start()
-        for name, attempt, advice in (
+        for name, attempt, mend in (
             ("decisions", self._each_kind, ""),
             ("seats", self._each_seat_count, "Take the table's size and your seat from the game."),
             (
@@ -117,7 +117,7 @@ class Check:
             except Overdue as fault:
                 yield self._failure("clock", fault, self._think_less())
             except BotFault as fault:
-                yield self._failure(name, fault, f"{fault.hint} {advice}".strip())
+                yield self._failure(name, fault, f"{fault.hint} {mend}".strip())
 
     def _failure(self, name: str, fault: BotFault, mend: str) -> Step:
         asked = f"Asked about {self._trial.asking}:\n" if self._trial.asking else ""
@@ -181,13 +181,13 @@ class Check:
 
     def _think_less(self) -> str:
         return (
-            f"Keep each decision under {self._terms.clock.move_ms} ms: mind the time left, "
+            f"Keep each decision under {self._game_settings.clock.move_ms} ms: mind the time left, "
             "and do slow set-up before the Hello."
         )
 
     def _clock(self) -> str:
         ms = [1000 * seconds for seconds in self._trial.seconds]
-        clock = self._terms.clock
+        clock = self._game_settings.clock
         figures = (
             f"median {statistics.median(ms):.1f} ms, worst {max(ms):.1f} ms, "
             f"of {clock.move_ms} ms and a reserve of {clock.reserve_ms:,}"
@@ -209,7 +209,7 @@ class Check:
         connection.check_quiet()
         connection.end()
         assert connection.process is not None
-        connection.process.wait(EXIT_SECONDS + self._terms.clock.reserve_ms / 1000)
+        connection.process.wait(EXIT_SECONDS + self._game_settings.clock.reserve_ms / 1000)
         detail = f"After the stream ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
             mend = "When the stream ends, stop your threads and exit with status 0."

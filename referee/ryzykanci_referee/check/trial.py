@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 
 from ryzykanci import Fault, Move
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.match.answers import BotFault, fault_in
 from ryzykanci_referee.match.connection import Connection
 from ryzykanci_referee.match.game import Game
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.leg import GameSettings
+from ryzykanci_referee.match.wire.answers import BotFault, fault_in
 
 GRACE_SECONDS = 10
 """Waited beyond the clock, to tell a slow bot from one that will never answer."""
@@ -20,8 +20,10 @@ class Overdue(BotFault):
 
 
 class Trial:
-    def __init__(self, program: Program, terms: Terms, should_stop: Callable[[], bool]) -> None:
-        self.program, self.terms, self.log = program, terms, Log()
+    def __init__(
+        self, program: Program, game_settings: GameSettings, should_stop: Callable[[], bool]
+    ) -> None:
+        self.program, self.game_settings, self.log = program, game_settings, Log()
         self.max_games = 1
         self.kinds: set[type] = set()
         self.seconds: list[float] = []
@@ -41,7 +43,7 @@ class Trial:
     def start(self, seat: int = 0) -> None:
         """In a new process."""
         self.close()
-        self.asking, clock = "", self.terms.clock
+        self.asking, clock = "", self.game_settings.clock
         self._connection = Connection(self.program, seat, clock, self.log, self._should_stop)
         self.max_games = max(1, self._connection.await_hello(clock.start_seconds).max_games)
 
@@ -51,7 +53,7 @@ class Trial:
             connection.close()
 
     def new_game(self, seat_count: int, deal: int) -> Game:
-        return Game.dealt(deal, seat_count, deal, self.terms.cards)
+        return Game.dealt(deal, seat_count, deal, self.game_settings.cards)
 
     def play(
         self, games: Sequence[Game], until: Callable[[Game], bool] = lambda game: False

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ryzykanci_referee.cli.terminal import complain
-from ryzykanci_referee.errors import Refusal
+from ryzykanci_referee.errors import UserFacingError
 from ryzykanci_referee.host import collect_rarely
 
 # Each is in the module of that name, as a function called like the command, or else as `app`.
@@ -21,7 +21,7 @@ _COMMANDS = {
     "compare": "compare",
     "replay": "replay",
     "login": "login",
-    "submit": "ladder.submit",
+    "submit": "submit.command",
     "ladder": "ladder.app",
     "serve": "serve",
     "prepare": "prepare",
@@ -35,7 +35,7 @@ def make_app(wanted: str | None = None) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_options)
     for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
-        module = import_module(f"ryzykanci_referee.cli.{_COMMANDS[name]}")
+        module = import_module(f"ryzykanci_referee.cli.commands.{_COMMANDS[name]}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
         else:
@@ -63,8 +63,13 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     app = make_app(sys.argv[1] if len(sys.argv) > 1 else None)
     collect_rarely()
+    run(app)
+
+
+def run(app: typer.Typer, words: list[str] | None = None) -> None:
+    """`words` default to the process's arguments. It ends in SystemExit, with the exit status."""
     try:
-        app(prog_name="ryzykanci")
-    except Refusal as refusal:
-        complain(str(refusal))
-        sys.exit(refusal.exit_status)
+        app(words, prog_name="ryzykanci")
+    except UserFacingError as error:
+        complain(str(error))
+        sys.exit(error.exit_status)

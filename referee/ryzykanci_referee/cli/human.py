@@ -11,12 +11,12 @@ from rich.console import Console
 
 from ryzykanci import Move, State, View, score
 from ryzykanci.rules.cards import listed
-from ryzykanci_referee.cli.story import coloured, event_lines
+from ryzykanci_referee.cli.narration import coloured, event_lines
 from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.match.clock import wait_for
 from ryzykanci_referee.match.game import Game
-from ryzykanci_referee.match.narrator import Narrator, move_words, verdict
 from ryzykanci_referee.match.seat import Seat
+from ryzykanci_referee.replays.narrator import Narrator, move_words, verdict
 from ryzykanci_referee.text import counted
 
 

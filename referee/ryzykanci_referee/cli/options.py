@@ -12,17 +12,18 @@ from typer import Option
 
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build import build
-from ryzykanci_referee.bots.build_cache import packed, sandboxed
+from ryzykanci_referee.bots.build.cache import packed, sandboxed
+from ryzykanci_referee.bots.build.run import build
 from ryzykanci_referee.bots.limits import Limits, Sandbox
-from ryzykanci_referee.bots.program import Program, find_program, unique_names
+from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.bots.program import Program, unique_names
 from ryzykanci_referee.bots.sandbox import require_sandbox
 from ryzykanci_referee.cli.terminal import busy, warn
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.deck import read_deck
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.text import counted
 
 ATTACH = "attach"
@@ -58,8 +59,8 @@ def chosen_seed(seed: int | None) -> int:
     return seed % 2 ** max(128, seed.bit_length() + 1) if seed < 0 else seed
 
 
-def chosen_terms(move_ms: int, reserve_ms: int, deck: Path | None) -> Terms:
-    return Terms(Clock(move_ms, reserve_ms), read_deck(deck) if deck else STANDARD_DECK)
+def chosen_game_settings(move_ms: int, reserve_ms: int, deck: Path | None) -> GameSettings:
+    return GameSettings(Clock(move_ms, reserve_ms), read_deck(deck) if deck else STANDARD_DECK)
 
 
 def chosen_jobs(jobs: int | None) -> int:
@@ -72,9 +73,9 @@ def chosen_jobs(jobs: int | None) -> int:
     return jobs or cores
 
 
-def check_seats(seats: int, mend: str) -> None:
+def check_seats(seats: int, advice: str) -> None:
     if not MIN_SEATS <= seats <= MAX_SEATS:
-        raise BadInput(f"A table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}. {mend}")
+        raise BadInput(f"A table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}. {advice}")
 
 
 def find_player(word: str, *others: str) -> Program | str:
@@ -114,7 +115,7 @@ def built(program: Program, sandbox: Sandbox | None) -> Program:
     return program
 
 
-def ready_for_venue(
+def ready_for_executor(
     programs: Sequence[Program], sandbox: bool, scheduler: str | None
 ) -> list[Program]:
     """Built here, or packed for a scheduler's workers to build."""

@@ -16,7 +16,7 @@ from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import TOML_LIMIT, read_text, read_toml
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.deck import read_deck
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.rating.systems import SYSTEMS
 from ryzykanci_referee.text import folded, suggestion
 
@@ -44,7 +44,7 @@ class Settings:
     sign_up: str = "open"
     private: bool = False
     url: str = ""
-    terms: Terms = Terms()  # noqa: RUF009
+    game_settings: GameSettings = GameSettings()  # noqa: RUF009
     limits: Limits = Limits()  # noqa: RUF009
 
 
@@ -57,7 +57,7 @@ _RANGES = {
 }
 _CHOICES = {"rating": tuple(SYSTEMS), "sign_up": ("open", "invitation")}
 _LIMITS = [field.name for field in fields(Limits)]
-_KEYS = [field.name for field in fields(Settings) if field.name not in ("terms", "limits")]
+_KEYS = [field.name for field in fields(Settings) if field.name not in ("game_settings", "limits")]
 _KEYS += _LIMITS
 
 
@@ -81,8 +81,10 @@ def read_settings(folder: Path) -> Settings:
             raise BadInput(f"{path}: {key} {error}") from None
     limits = Limits(**{key: values.pop(key) for key in _LIMITS if key in values})
     clock = Clock(values.get("move_ms", Clock.move_ms), values.get("reserve_ms", Clock.reserve_ms))
-    terms = Terms(clock, read_deck(values["deck"]) if values.get("deck") else STANDARD_DECK)
-    return Settings(**values, terms=terms, limits=limits)
+    game_settings = GameSettings(
+        clock, read_deck(values["deck"]) if values.get("deck") else STANDARD_DECK
+    )
+    return Settings(**values, game_settings=game_settings, limits=limits)
 
 
 def configured_url(folder: Path) -> str:

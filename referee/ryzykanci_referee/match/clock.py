@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from ryzykanci_referee.bots.process.cpu_wait import CpuWait
 from ryzykanci_referee.errors import Stopped
-from ryzykanci_referee.match.crowding import Crowding
 
 T = TypeVar("T")
 
@@ -51,12 +51,12 @@ def wait_for(
     inbox: SimpleQueue[T],
     seconds: float,
     should_stop: Callable[[], bool],
-    crowding: Crowding | None = None,
+    cpu_wait: CpuWait | None = None,
 ) -> tuple[T, float]:
     """The next item and the time that it took. Raises TimeoutError or Stopped.
 
     Time in which the referee itself did not run (the host slept, or Ctrl-Z) is not counted, nor is
-    time lost to `crowding`.
+    time lost to `cpu_wait`.
     """
     spent = lost = 0.0
     while not should_stop():
@@ -68,12 +68,12 @@ def wait_for(
             item = []
         took = time.monotonic() - before
         spent += took if took < step + _STALL else 0
-        if crowding and (item or spent >= seconds + lost):
-            lost = crowding.lost(spent)
+        if cpu_wait and (item or spent >= seconds + lost):
+            lost = cpu_wait.lost(spent)
         if item:
             return item[0], spent - lost
         if spent >= seconds + lost:
             raise TimeoutError
-        if crowding:
-            crowding.notice(spent)
+        if cpu_wait:
+            cpu_wait.notice(spent)
     raise Stopped

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer, Hello
 from ryzykanci_referee.bots.launch import launch
-from ryzykanci_referee.bots.log import Log
-from ryzykanci_referee.bots.process import Process
+from ryzykanci_referee.bots.process.cpu_wait import CpuWait
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.process.process import Process
+from ryzykanci_referee.bots.process.stream import Stream
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.bots.stream import Stream
-from ryzykanci_referee.match.answers import BotFault, read_answers
 from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve, wait_for
-from ryzykanci_referee.match.crowding import Crowding
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.messenger import Messenger
+from ryzykanci_referee.match.wire.answers import BotFault, read_answers
 from ryzykanci_referee.text import counted
 
 EXIT_SECONDS = 1.0
@@ -52,7 +52,7 @@ class Connection:
 
     def await_hello(self, seconds: float) -> Hello:
         try:
-            hello = self._receive(seconds, self._crowding(seconds))
+            hello = self._receive(seconds, self._cpu_wait(seconds))
         except TimeoutError:
             problem = f"did not say Hello within {seconds:.3g} s"
         else:
@@ -85,10 +85,10 @@ class Connection:
         message = self.messenger.message(games, limit_ms, self._clock.move_ms)
         if self.process:
             self.process.thaw(items)
-        crowding = self._crowding(limit_ms / 1000)
+        cpu_wait = self._cpu_wait(limit_ms / 1000)
         self.stream.send(message)
         try:
-            data = self._receive(limit_ms / 1000 + grace, crowding)
+            data = self._receive(limit_ms / 1000 + grace, cpu_wait)
         except TimeoutError:
             self._check_limits()
             raise BotFault(
@@ -126,15 +126,15 @@ class Connection:
                 self.process.stop()
             self.stream.close(None if self.process else patience)
 
-    def _crowding(self, seconds: float) -> Crowding | None:
+    def _cpu_wait(self, seconds: float) -> CpuWait | None:
         """Not in a sandbox: a cheat could queue behind threads that end too soon to be seen."""
         if self._sandboxed or not self.process:
             return None
-        return Crowding(self.process, 0 if self._reserve.is_low else min(_LONG_WAIT, seconds / 4))
+        return CpuWait(self.process, 0 if self._reserve.is_low else min(_LONG_WAIT, seconds / 4))
 
-    def _receive(self, seconds: float, crowding: Crowding | None) -> Hello | bytes | None:
+    def _receive(self, seconds: float, cpu_wait: CpuWait | None) -> Hello | bytes | None:
         limit = seconds if self.process else math.inf
-        item, self.last_seconds = wait_for(self.stream.inbox, limit, self._should_stop, crowding)
+        item, self.last_seconds = wait_for(self.stream.inbox, limit, self._should_stop, cpu_wait)
         return item
 
     def _freeze(self) -> None:

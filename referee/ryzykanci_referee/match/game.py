@@ -8,8 +8,8 @@ from functools import cached_property
 from ryzykanci import Card, Fault, GameResult, Move, Moved, State
 from ryzykanci.rules.chance import derive
 from ryzykanci.rules.replay import Replay
-from ryzykanci_referee.match import encoding
-from ryzykanci_referee.match.transcript import WHOLE, Transcript
+from ryzykanci_referee.match.wire import encoding
+from ryzykanci_referee.match.wire.transcript import WHOLE, Transcript
 
 TEXT_LIMIT = 1000
 NOTES_LIMIT = 8000

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from ryzykanci import Card
 from ryzykanci.rules.cards import STANDARD_DECK
+from ryzykanci_referee.match.affinity import on_one_core
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.game import Game
-from ryzykanci_referee.match.huddle import huddling
 from ryzykanci_referee.match.seat import Seat
 
 MAX_GAMES = 512
 
 
 @dataclass(frozen=True)
-class Terms:
+class GameSettings:
     """What games are played under."""
 
     clock: Clock = Clock()  # noqa: RUF009
@@ -40,7 +40,7 @@ def play_leg(
         for seat in seats:
             seat.await_ready()
         leg = _Leg(seats, deals, cards, on_game)
-        with huddling(seats, lambda: leg.decisions):
+        with on_one_core(seats, lambda: leg.decisions):
             seconds = leg.play()
         for seat in seats:
             seat.finish()

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ryzykanci.rules.chance import derive
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.match.game import Game, Record
-from ryzykanci_referee.match.leg import Terms, play_leg
+from ryzykanci_referee.match.leg import GameSettings, play_leg
 from ryzykanci_referee.match.seat import BotSeat
 
 
@@ -18,7 +18,7 @@ class Match:
     """Clockwise, as in the first leg. Their names differ."""
     seed: int
     deals: int
-    terms: Terms
+    game_settings: GameSettings
     first_game: int = 1
     keep_replays: bool = False
     first_deal: int = 0
@@ -79,7 +79,7 @@ def _play_rotation(
         on_game()
 
     seats = [
-        BotSeat(program, seat, match.terms.clock, result.logs[program.name], should_stop)
+        BotSeat(program, seat, match.game_settings.clock, result.logs[program.name], should_stop)
         for seat, program in enumerate(programs)
     ]
     deals = (
@@ -89,6 +89,6 @@ def _play_rotation(
         )
         for index in range(match.deals)
     )
-    seconds = play_leg(seats, deals, match.terms.cards, finished)
+    seconds = play_leg(seats, deals, match.game_settings.cards, finished)
     for name, spent in zip(names, seconds, strict=True):
         result.seconds[name] = result.seconds.get(name, 0) + spent

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ryzykanci_referee.match import encoding
 from ryzykanci_referee.match.game import Game
+from ryzykanci_referee.match.wire import encoding
 
 
 @dataclass(slots=True)

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer
-from ryzykanci_referee.bots.log import Log
-from ryzykanci_referee.bots.process import Process
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.match.answers import BotFault, fault_in
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.connection import EXIT_SECONDS, Connection
 from ryzykanci_referee.match.game import Game
+from ryzykanci_referee.match.wire.answers import BotFault, fault_in
 
 MAX_ENDINGS = 5
 

@@ -8,10 +8,10 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 
 from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.match.game import Record
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.match import Match, MatchResult
-from ryzykanci_referee.match.venue import Venue
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
 from ryzykanci_referee.runs.tally import Tally
 
@@ -89,10 +89,15 @@ class Comparison:
         design: Design,
         standard: Standard,
         seed: int,
-        terms: Terms,
+        game_settings: GameSettings,
         tally: Tally,
     ) -> None:
-        self._programs, self._design, self._seed, self._terms = programs, design, seed, terms
+        self._programs, self._design, self._seed, self._game_settings = (
+            programs,
+            design,
+            seed,
+            game_settings,
+        )
         self._tally = tally
         self.test = SequentialTest(design.bound, standard)
         self.worst: list[BadDeal] = []
@@ -103,7 +108,7 @@ class Comparison:
 
     def play(
         self,
-        venue: Venue,
+        executor: Executor,
         most_deals: int,
         should_stop: Callable[[], bool],
         on_progress: Callable[[], None],
@@ -114,11 +119,13 @@ class Comparison:
             while not should_stop() and self.test.verdict is Verdict.UNDECIDED:
                 while (
                     self._deals_begun < most_deals
-                    and sum(not batch.done() for batch, _ in batches) < venue.jobs
-                    and len(batches) < 2 * venue.jobs
+                    and sum(not batch.done() for batch, _ in batches) < executor.jobs
+                    and len(batches) < 2 * executor.jobs
                     and not (batches and batches[0][0].done())
                 ):
-                    batches.append((venue.submit(self._next_match(most_deals)), time.monotonic()))
+                    batches.append(
+                        (executor.submit(self._next_match(most_deals)), time.monotonic())
+                    )
                 if not batches:
                     break
                 if wait([batches[0][0]], 0.1).done:
@@ -126,7 +133,7 @@ class Comparison:
                     self._take(batch.result(), time.monotonic() - begun)
                 on_progress()
         finally:
-            venue.stop()
+            executor.stop()
 
     def _next_match(self, most_deals: int) -> Match:
         """Long enough to be worth its process starts, but little is played past the verdict."""
@@ -140,7 +147,7 @@ class Comparison:
             programs=tuple(self._programs),
             seed=self._seed,
             deals=deals,
-            terms=self._terms,
+            game_settings=self._game_settings,
             first_game=1 + first * design.games,
             keep_replays=True,
             first_deal=first,

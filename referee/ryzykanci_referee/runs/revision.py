@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ryzykanci_referee.bots.program import NAME_LIMIT, Program, find_program
-from ryzykanci_referee.bots.sandbox import caches
+from ryzykanci_referee.bots import cache_dirs
+from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.bots.program import NAME_LIMIT, Program
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.text import one_line
 
@@ -55,7 +56,7 @@ def find_revised(word: str) -> Program:
 
 def _copy_of(top: Path, tree: str) -> Path:
     """All the repository's files, since a bot may use those beside it. Kept, for its builds."""
-    shelf = caches.root() / "revisions"
+    shelf = cache_dirs.root() / "revisions"
     copy = shelf / tree / (top.name or "root")
     try:
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ryzykanci import Fault
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.match.game import Forfeit, Record
-from ryzykanci_referee.match.replay_file import ReplayFolder
 from ryzykanci_referee.rating.standings import Standings
+from ryzykanci_referee.replays.files import ReplayFolder
 
 
 @dataclass

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from ryzykanci.rules.chance import derive
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.match.leg import Terms
+from ryzykanci_referee.executors.executor import Executor
+from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.match import Match, MatchResult
 from ryzykanci_referee.match.schedule import Schedule
-from ryzykanci_referee.match.venue import Venue
 from ryzykanci_referee.runs.tally import Tally
 
 
@@ -45,34 +45,47 @@ class _Cycle:
 
 class Tournament:
     def __init__(
-        self, programs: Sequence[Program], schedule: Schedule, seed: int, terms: Terms, tally: Tally
+        self,
+        programs: Sequence[Program],
+        schedule: Schedule,
+        seed: int,
+        game_settings: GameSettings,
+        tally: Tally,
     ) -> None:
-        self._programs, self._schedule, self._seed, self._terms = programs, schedule, seed, terms
+        self._programs, self._schedule, self._seed, self._game_settings = (
+            programs,
+            schedule,
+            seed,
+            game_settings,
+        )
         self._tally = tally
         self._cycles: deque[_Cycle] = deque()
         self._running: dict[Future[MatchResult], tuple[Match, _Cycle]] = {}
 
     def play(
-        self, venue: Venue, should_stop: Callable[[], bool], on_progress: Callable[[int], None]
+        self,
+        executor: Executor,
+        should_stop: Callable[[], bool],
+        on_progress: Callable[[int], None],
     ) -> None:
         """If it is stopped, or the host fails, the tally still holds the finished games."""
         matches = self._matches()
         try:
             while not should_stop():
-                while len(self._running) < 2 * venue.jobs and (upcoming := next(matches, None)):
-                    self._running[venue.submit(upcoming[0])] = upcoming
+                while len(self._running) < 2 * executor.jobs and (upcoming := next(matches, None)):
+                    self._running[executor.submit(upcoming[0])] = upcoming
                 if not self._running:
                     break
                 for future in wait(self._running, 0.1, FIRST_COMPLETED).done:
                     self._take(future)
-                on_progress(venue.games_played)
+                on_progress(executor.games_played)
                 while self._cycles and len(self._cycles[0].places) == self._cycles[0].matches:
                     self._rate(self._cycles.popleft())
-            venue.stop()
+            executor.stop()
             for future in list(self._running):
                 self._take(future)
         finally:
-            venue.stop()
+            executor.stop()
             while self._cycles:
                 self._rate(self._cycles.popleft())
 
@@ -86,7 +99,7 @@ class Tournament:
                     programs=tuple(self._programs[bot] for bot in table),
                     seed=derive(self._seed, "match", first_game),
                     deals=deals,
-                    terms=self._terms,
+                    game_settings=self._game_settings,
                     first_game=first_game,
                     keep_replays=self._tally.replays is not None,
                 )

@@ -16,12 +16,12 @@ from ryzykanci_referee.web.api import (
     practice,
     submissions,
 )
-from ryzykanci_referee.web.api.shapes import Problem
+from ryzykanci_referee.web.api.common import Problem
+from ryzykanci_referee.web.error_responses import REFUSALS, refuse
 from ryzykanci_referee.web.guard import Guard
 from ryzykanci_referee.web.pages import admin as admin_pages
-from ryzykanci_referee.web.pages import entrance, guides, own, watching
+from ryzykanci_referee.web.pages import guides, my, public, sign_in
 from ryzykanci_referee.web.play import routes as play
-from ryzykanci_referee.web.refusals import REFUSALS, refuse
 from ryzykanci_referee.web.site import Site
 from ryzykanci_referee.web.wheel import RELEASE
 
@@ -38,10 +38,10 @@ API_ROUTERS: list[APIRouter] = [
     people.router,
 ]
 PAGE_ROUTERS: list[APIRouter] = [
-    watching.router,
+    public.router,
     guides.router,
-    entrance.router,
-    own.router,
+    sign_in.router,
+    my.router,
     admin_pages.router,
     play.pages,
     metrics.router,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.models import RatingPoint
+from ryzykanci_referee.ladder.db.models import RatingPoint
 from ryzykanci_referee.rating.skill import Rating
 from ryzykanci_referee.web.api.bots import Version
 

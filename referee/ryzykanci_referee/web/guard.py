@@ -9,9 +9,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.errors import HostFault
-from ryzykanci_referee.ladder import class_list, tokens
-from ryzykanci_referee.ladder.models import Purpose
-from ryzykanci_referee.web.refusals import refuse
+from ryzykanci_referee.ladder.db.models import Purpose
+from ryzykanci_referee.ladder.people import class_list, tokens
+from ryzykanci_referee.web.error_responses import refuse
 from ryzykanci_referee.web.site import COOKIE, NOT_SIGNED_IN, Site, User
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

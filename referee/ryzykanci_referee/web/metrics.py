@@ -19,9 +19,9 @@ from sqlalchemy.exc import DBAPIError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ryzykanci_referee.errors import HostFault
-from ryzykanci_referee.ladder import submissions
-from ryzykanci_referee.ladder.models import Practice, SetAside
-from ryzykanci_referee.ladder.standings import active_versions, games_stored
+from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.db.models import Practice, SetAside
+from ryzykanci_referee.ladder.results.standings import active_versions, games_stored
 from ryzykanci_referee.web.site import Site, TheSite
 
 router = APIRouter(include_in_schema=False)
@@ -32,7 +32,7 @@ def health(site: TheSite) -> Response:
     try:
         with site.ladder.reading() as session:
             games_stored(session)
-        healthy = site.backstage.healthy
+        healthy = site.service.healthy
     except (DBAPIError, HostFault):
         healthy = False
     return JSONResponse({"healthy": healthy}, 200 if healthy else 503)
@@ -101,7 +101,7 @@ class _LadderCollector(Collector):
                 ),
                 "healthy": (
                     "1 unless the ladder is stopped or paused.",
-                    self._site.backstage.healthy,
+                    self._site.service.healthy,
                 ),
             }
         for name, (meaning, value) in counters.items():

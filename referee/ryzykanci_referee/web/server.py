@@ -60,7 +60,7 @@ def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
     def answer() -> None:
         try:
             if sys.platform == "linux":  # There, it holds for this thread and those that it starts.
-                os.nice(_NICENESS if site.backstage.jobs < usable_cores() else 2 * _NICENESS)
+                os.nice(_NICENESS if site.service.jobs < usable_cores() else 2 * _NICENESS)
             server.run([listener])
         finally:
             stop.set()

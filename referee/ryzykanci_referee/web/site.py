@@ -7,11 +7,11 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.models import Account
-from ryzykanci_referee.ladder.store import Ladder
-from ryzykanci_referee.web.backstage import Backstage
+from ryzykanci_referee.ladder.db.models import Account
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.play.service import LadderService
 from ryzykanci_referee.web.cache import Cache
-from ryzykanci_referee.web.throttle import Throttle
+from ryzykanci_referee.web.rate_limits import Throttle
 
 COOKIE = "ryzykanci_session"
 NOT_SIGNED_IN = "Sign in first, or send an API token as: Authorization: Bearer TOKEN"
@@ -20,7 +20,7 @@ NOT_SIGNED_IN = "Sign in first, or send an API token as: Authorization: Bearer T
 @dataclass(frozen=True)
 class Site:
     ladder: Ladder
-    backstage: Backstage
+    service: LadderService
     local: bool
     """Whether it listens on loopback alone."""
     cache: Cache = field(default_factory=Cache)

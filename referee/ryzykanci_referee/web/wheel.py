@@ -11,8 +11,8 @@ from pathlib import Path
 import ryzykanci
 import ryzykanci_bots
 import ryzykanci_referee
-from ryzykanci_referee.bots.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.kits import PROTOS
+from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 
 _INSTALLED = distribution("ryzykanci")
 RELEASE = _INSTALLED.version

@@ -33,7 +33,7 @@ import simulator.Pile;
 import simulator.Scoring;
 import simulator.State;
 
-/** Drives the kit's simulator. tests/simulators.py describes the commands. */
+/** Drives the kit's simulator. tests/support/simulators.py describes the commands. */
 final class SimulatorDriver {
   private final Dice dice = new Dice(1);
   private State state;

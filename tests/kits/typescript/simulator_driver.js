@@ -1,4 +1,4 @@
-// Drives the kit's simulator. tests/simulators.py describes the commands.
+// Drives the kit's simulator. tests/support/simulators.py describes the commands.
 
 import { readFileSync } from "node:fs";
 import { loadSync } from "@grpc/proto-loader";

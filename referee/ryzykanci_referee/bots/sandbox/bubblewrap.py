@@ -11,13 +11,13 @@ import shutil
 import sys
 from collections.abc import Callable, Collection, Iterator
 
+from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.limits import MB
-from ryzykanci_referee.bots.sandbox import caches
 from ryzykanci_referee.bots.sandbox.job import SOCKET, Job
-from ryzykanci_referee.bots.sandbox.python import python_view
+from ryzykanci_referee.bots.sandbox.mounts.python import python_view
+from ryzykanci_referee.bots.sandbox.mounts.toolchains import added_view, system_view
+from ryzykanci_referee.bots.sandbox.mounts.view import View
 from ryzykanci_referee.bots.sandbox.seccomp import compiled_filter
-from ryzykanci_referee.bots.sandbox.toolchains import added_view, system_view
-from ryzykanci_referee.bots.sandbox.view import View
 from ryzykanci_referee.errors import HostFault
 
 _SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
@@ -70,8 +70,8 @@ def view_of(job: Job, uid: int) -> View:
         own.mounts[_SOURCES if job.building else "/bot"] = job.folder
     if job.socket:
         own.mounts[SOCKET] = job.socket
-    if job.building and caches.dependencies().is_dir():
-        own.mounts[caches.DEPENDENCIES_INSIDE] = caches.dependencies()
+    if job.building and cache_dirs.dependencies().is_dir():
+        own.mounts[cache_dirs.DEPENDENCIES_INSIDE] = cache_dirs.dependencies()
     return python_view() | added_view(job.sandbox.toolchains) | system_view() | own
 
 
@@ -116,15 +116,15 @@ def script(job: Job, view: View) -> bytes:
     steps = ["umask 022", "echo 1000 >/proc/self/oom_score_adj", *_exports(env)]
     if job.building:
         steps.append(f"cp -R {_SOURCES}/. /bot || exit")
-        steps += [_furnish(caches.HOME, "."), _furnish(caches.GO_HOME, "go.mod")]
-        steps.append(_furnish(caches.RUST_HOME, "Cargo.toml"))
+        steps += [_furnish(cache_dirs.HOME, "."), _furnish(cache_dirs.GO_HOME, "go.mod")]
+        steps.append(_furnish(cache_dirs.RUST_HOME, "Cargo.toml"))
     steps += [*_exports(dict(job.env)), f"exec {shlex.join(job.command)}"]
     return "\n".join(["{", "exec </dev/null", *steps, "}", ""]).encode(errors="replace")
 
 
 def _furnish(name: str, only_with: str) -> str:
     """With the files' times, by which Cargo tells what is up to date."""
-    home = f"{caches.DEPENDENCIES_INSIDE}/{name}"
+    home = f"{cache_dirs.DEPENDENCIES_INSIDE}/{name}"
     return f"if [ -d {home} ] && [ -e {only_with} ]; then cp -Rp {home}/. /tmp || exit; fi"
 
 
@@ -141,7 +141,7 @@ def _tool(name: str) -> str:
 
 
 def _masks(job: Job, view: View) -> Iterator[str]:
-    hidden = {path.resolve() for path in (*job.sandbox.hidden, caches.builds())}
+    hidden = {path.resolve() for path in (*job.sandbox.hidden, cache_dirs.builds())}
     for inside, source in view.mounts.items():
         if source in (job.folder, job.socket):
             continue

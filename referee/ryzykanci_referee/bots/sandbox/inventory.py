@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import distributions
 
+from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.limits import Limits, Sandbox
-from ryzykanci_referee.bots.sandbox import caches
 from ryzykanci_referee.bots.sandbox.probe import attempt
 
 _QUESTIONS = {
@@ -41,7 +41,7 @@ def available(sandbox: Sandbox) -> Available:
 
 
 def added_packages() -> dict[str, str]:
-    found = distributions(path=[str(caches.python_packages().resolve())])
+    found = distributions(path=[str(cache_dirs.python_packages().resolve())])
     return dict(sorted((package.name, package.version) for package in found))
 
 

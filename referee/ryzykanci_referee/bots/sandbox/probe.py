@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ryzykanci_referee.bots.limits import Sandbox
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.mounts.python import compile_sdk
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
-from ryzykanci_referee.bots.sandbox.python import compile_sdk
 from ryzykanci_referee.errors import HostFault
 
 

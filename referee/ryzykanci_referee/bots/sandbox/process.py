@@ -12,15 +12,15 @@ from contextlib import ExitStack, suppress
 import psutil
 
 from ryzykanci_referee.bots.limits import MB
-from ryzykanci_referee.bots.log import Log
-from ryzykanci_referee.bots.process import Process
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.sandbox import bubblewrap
 from ryzykanci_referee.bots.sandbox.cgroup import Cgroup
 from ryzykanci_referee.bots.sandbox.claims import claim_cores, claim_uid
 from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.mounts.view import View
 from ryzykanci_referee.bots.sandbox.usage import Usage
-from ryzykanci_referee.bots.sandbox.view import View
 from ryzykanci_referee.bots.sandbox.watcher import OFTEN, Watcher
 from ryzykanci_referee.errors import HostFault
 

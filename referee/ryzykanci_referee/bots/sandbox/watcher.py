@@ -4,7 +4,7 @@ import re
 import time
 
 from ryzykanci_referee.bots.limits import MB
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.sandbox.cgroup import Cgroup
 from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from ryzykanci_referee.ladder.models import Base
+from ryzykanci_referee.ladder.db.models import Base
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder import accounts, erasing, passwords, tokens
-from ryzykanci_referee.ladder.models import Account, Purpose, Token
+from ryzykanci_referee.ladder.db.models import Account, Purpose, Token
+from ryzykanci_referee.ladder.maintenance import account_deletion
+from ryzykanci_referee.ladder.people import accounts, passwords, tokens
 from ryzykanci_referee.text import one_line
-from ryzykanci_referee.web.api.shapes import Asked, Page, Paged, PathId, Text, found
+from ryzykanci_referee.web.api.common import Page, Paged, PathId, RequestBody, Text, found
 from ryzykanci_referee.web.site import COOKIE, SignedIn, Site, TheSite, User, address
 
 router = APIRouter(tags=["accounts"])
@@ -18,7 +19,7 @@ _TOKENS_EACH = 20
 _WRONG = "The nickname or the password is wrong. The organiser can reset a password."
 
 
-class Credentials(Asked):
+class Credentials(RequestBody):
     nickname: Text
     password: Text
 
@@ -27,13 +28,13 @@ class SignUp(Credentials):
     invitation: Text = ""
 
 
-class Welcome(Asked):
+class Welcome(RequestBody):
     link: Text = Field(description="The secret in a sign-in link.")
     password: Text
     nickname: Text = ""
 
 
-class Password(Asked):
+class Password(RequestBody):
     password: Text
 
 
@@ -60,7 +61,7 @@ class Me(BaseModel):
         )
 
 
-class TokenName(Asked):
+class TokenName(RequestBody):
     name: Text = ""
 
 
@@ -154,7 +155,7 @@ def delete_me(
 ) -> None:
     """Delete your account for good, with your sources, logs and notes."""
     _confirm(site, request, user, asked.password)
-    erasing.delete_account(site.ladder, user.id)
+    account_deletion.delete_account(site.ladder, user.id)
     site.cache.clear()
     response.delete_cookie(COOKIE)
 

@@ -7,29 +7,31 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder import grades, owners, programme
-from ryzykanci_referee.ladder.contest import plan_finals, still_open_to
-from ryzykanci_referee.ladder.export import csv_text
-from ryzykanci_referee.ladder.finals import GAMES_EACH, Budget
-from ryzykanci_referee.ladder.models import Owner
+from ryzykanci_referee.ladder.db.models import Owner
+from ryzykanci_referee.ladder.ladder import set_fact
+from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.play import planner
+from ryzykanci_referee.ladder.play.contest import plan_finals, still_open_to
+from ryzykanci_referee.ladder.play.finals import GAMES_EACH, Budget
+from ryzykanci_referee.ladder.results import grades
+from ryzykanci_referee.ladder.results.export import csv_text
 from ryzykanci_referee.ladder.settings import read_moment
-from ryzykanci_referee.ladder.store import set_fact
 from ryzykanci_referee.web.api.bots import Version, find_version
-from ryzykanci_referee.web.api.shapes import Asked, PathId, Text, download, file_of, found
+from ryzykanci_referee.web.api.common import PathId, RequestBody, Text, download, file_of, found
 from ryzykanci_referee.web.site import TheSite, admin_only
 
 router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(admin_only)])
 
 
-class Bench(Asked):
+class Bench(RequestBody):
     reason: Text | None = Field(description="Its owner sees this. Null lets it play again.")
 
 
-class Freeze(Asked):
+class Freeze(RequestBody):
     frozen: bool
 
 
-class Until(Asked):
+class Until(RequestBody):
     until: Text = Field(description='Like "2027-01-17 12:00 Europe/Warsaw". Empty ends it.')
 
 
@@ -37,7 +39,7 @@ class Extension(BaseModel):
     until: datetime | None
 
 
-class FinalsPlan(Asked):
+class FinalsPlan(RequestBody):
     games_each: int = Field(GAMES_EACH, ge=1, le=10**6)
     hours: float | None = Field(None, ge=0.001, le=10**4, description="At most.")
     new: bool = Field(False, description="Start again with today's bots, instead of resuming.")
@@ -88,7 +90,7 @@ def estimate_finals(plan: Annotated[FinalsPlan, Query()], site: TheSite) -> Fina
     """How long such finals would take."""
     settings, budget = (
         site.ladder.settings,
-        Budget(plan.games_each, plan.hours, site.backstage.match_jobs),
+        Budget(plan.games_each, plan.hours, site.service.match_jobs),
     )
     with site.ladder.reading() as session:
         _, guess = plan_finals(session, settings, budget, plan.new)
@@ -102,7 +104,7 @@ def start_finals(plan: FinalsPlan, site: TheSite) -> FinalsEstimate:
     """Check the queue, and then play the finals in place of the ladder's matches."""
     guess = estimate_finals(plan, site)
     with site.ladder.writing() as session:
-        programme.order_finals(session, plan.games_each, plan.hours, plan.new)
+        planner.order_finals(session, plan.games_each, plan.hours, plan.new)
     site.cache.clear()
     return guess
 
@@ -111,7 +113,7 @@ def start_finals(plan: FinalsPlan, site: TheSite) -> FinalsEstimate:
 def stop_finals(site: TheSite) -> None:
     """Go back to the ladder's matches. The finals can be resumed."""
     with site.ladder.writing() as session:
-        programme.stop_finals(session)
+        planner.stop_finals(session)
     site.cache.clear()
 
 

@@ -9,18 +9,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from ryzykanci import Threat
-from ryzykanci_referee.ladder import models, owners
-from ryzykanci_referee.ladder.models import Owner, RatingPoint, Source, StoredLog
-from ryzykanci_referee.ladder.ratings import standing_of
-from ryzykanci_referee.ladder.totals import Totals, totals_of
+from ryzykanci_referee.ladder.db import models
+from ryzykanci_referee.ladder.db.models import Owner, RatingPoint, Source, StoredLog
+from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.results.ratings import standing_of
+from ryzykanci_referee.ladder.results.totals import Totals, totals_of
 from ryzykanci_referee.rating.intervals import rate_interval
-from ryzykanci_referee.web.api.shapes import (
-    Asked,
+from ryzykanci_referee.web.api.common import (
     Id,
     Page,
     Paged,
     PathId,
     QueryId,
+    RequestBody,
     download,
     file_of,
     found,
@@ -76,7 +77,7 @@ class Bot(BaseModel):
         )
 
 
-class Choice(Asked):
+class Choice(RequestBody):
     version_id: Id | None = Field(description="Null withdraws the bot.")
 
 

@@ -14,13 +14,13 @@ from pydantic import BaseModel, Field
 
 from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.bots.limits import Limits
-from ryzykanci_referee.ladder import standings
-from ryzykanci_referee.ladder.models import Owner
-from ryzykanci_referee.ladder.owners import deadline_of, why_closed
-from ryzykanci_referee.ladder.programme import finals_order
+from ryzykanci_referee.ladder.db.models import Owner
+from ryzykanci_referee.ladder.ladder import fact
+from ryzykanci_referee.ladder.people.owners import deadline_of, why_closed
+from ryzykanci_referee.ladder.play.planner import finals_order
+from ryzykanci_referee.ladder.results import standings
 from ryzykanci_referee.ladder.settings import now
-from ryzykanci_referee.ladder.store import fact
-from ryzykanci_referee.web.api.shapes import Page, Paged, download, file_of
+from ryzykanci_referee.web.api.common import Page, Paged, download, file_of
 from ryzykanci_referee.web.site import MaybeUser, Site, TheSite
 
 router = APIRouter(tags=["contest"])
@@ -74,7 +74,7 @@ class FinalsState(BaseModel):
 @router.get("/contest")
 def get_contest(site: TheSite, user: MaybeUser) -> Contest:
     """The deadline, the limits and the toolchains."""
-    settings, available = site.ladder.settings, site.backstage.available
+    settings, available = site.ladder.settings, site.service.available
     with site.ladder.reading() as session:
         owner = session.get(Owner, user.owner_id) if user else None
         return Contest(

@@ -14,10 +14,17 @@ from sqlalchemy.orm import Session
 from ryzykanci import Fault
 from ryzykanci.v1 import game_pb2
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder.models import Bot, Owner, StoredGame, StoredMatch, StoredSeat, Version
-from ryzykanci_referee.ladder.privacy import redacted
-from ryzykanci_referee.match.replay_file import replay_json
-from ryzykanci_referee.web.api.shapes import Page, Paged, PathId, QueryId, download, found
+from ryzykanci_referee.ladder.db.models import (
+    Bot,
+    Owner,
+    StoredGame,
+    StoredMatch,
+    StoredSeat,
+    Version,
+)
+from ryzykanci_referee.ladder.results.privacy import redacted
+from ryzykanci_referee.replays.files import replay_json
+from ryzykanci_referee.web.api.common import Page, Paged, PathId, QueryId, download, found
 from ryzykanci_referee.web.site import MaybeUser, Site, TheSite, User
 
 router = APIRouter(tags=["games"])

@@ -8,14 +8,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from ryzykanci_referee.ladder import accounts, erasing, models, tokens
-from ryzykanci_referee.ladder.class_list import read_class_list
-from ryzykanci_referee.ladder.enrolment import Enrolled, enrol_class
-from ryzykanci_referee.ladder.export import csv_text
-from ryzykanci_referee.ladder.models import Purpose, Token
+from ryzykanci_referee.ladder.db import models
+from ryzykanci_referee.ladder.db.models import Purpose, Token
+from ryzykanci_referee.ladder.maintenance import account_deletion
+from ryzykanci_referee.ladder.people import accounts, tokens
+from ryzykanci_referee.ladder.people.class_list import read_class_list
+from ryzykanci_referee.ladder.people.enrolment import Enrolled, enrol_class
+from ryzykanci_referee.ladder.results.export import csv_text
 from ryzykanci_referee.text import folded
 from ryzykanci_referee.web.api.accounts import Me
-from ryzykanci_referee.web.api.shapes import Asked, Page, Paged, PathId, Text, found, raw_body
+from ryzykanci_referee.web.api.common import Page, Paged, PathId, RequestBody, Text, found, raw_body
 from ryzykanci_referee.web.site import TheSite, admin_only
 
 router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(admin_only)])
@@ -39,7 +41,7 @@ class Account(Me):
         )
 
 
-class Change(Asked):
+class Change(RequestBody):
     blocked: bool | None = None
     admin: bool | None = None
 
@@ -48,7 +50,7 @@ class Link(BaseModel):
     link: str = Field(description="Shown this once.")
 
 
-class Uses(Asked):
+class Uses(RequestBody):
     uses: int = Field(1, ge=1, le=10_000)
 
 
@@ -108,7 +110,7 @@ def delete_account(account_id: PathId, site: TheSite) -> None:
     """Delete an account for good, with its sources, logs and notes."""
     with site.ladder.reading() as session:
         find_account(session, account_id)
-    erasing.delete_account(site.ladder, account_id)
+    account_deletion.delete_account(site.ladder, account_id)
     site.cache.clear()
 
 

@@ -10,19 +10,19 @@ from sqlalchemy.orm import Session
 
 from ryzykanci.rules.choices import MAX_SEATS
 from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder import models
-from ryzykanci_referee.ladder.practice import practice_fixture
+from ryzykanci_referee.ladder.db import models
+from ryzykanci_referee.ladder.play.practice import plan_practice
 from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.web.api.bots import find_version
-from ryzykanci_referee.web.api.shapes import Asked, Id, Page, Paged, PathId, found
+from ryzykanci_referee.web.api.common import Id, Page, Paged, PathId, RequestBody, found
+from ryzykanci_referee.web.rate_limits import too_many
 from ryzykanci_referee.web.site import SignedIn, Site, TheSite
-from ryzykanci_referee.web.throttle import too_many
 
 router = APIRouter(tags=["practice"])
 RATE, MAX_DEALS = "20 per hour", 4
 
 
-class Challenge(Asked):
+class Challenge(RequestBody):
     version_id: Id = Field(description="Any version of yours.")
     against: list[Id] = Field(
         [], max_length=MAX_SEATS - 1, description="Bots' ids. None means the yardsticks."
@@ -41,7 +41,7 @@ class Practice(BaseModel):
 
     @classmethod
     def of(cls, session: Session, site: Site, row: models.Practice) -> "Practice":
-        playing = row.id in site.backstage.programme.practising
+        playing = row.id in site.service.planner.practising
         return cls(
             id=row.id,
             asked_at=row.asked_at,
@@ -64,12 +64,12 @@ def ask_for_practice(asked: Challenge, site: TheSite, user: SignedIn) -> Practic
         if own.bot.owner_id != user.owner_id:
             raise HTTPException(403, "You can practise only with a bot of your own.")
         opponents = [_opponent(session, bot_id) for bot_id in asked.against]
-        fixture = practice_fixture(session, site.ladder.settings, own, opponents, asked.deals)
+        planned = plan_practice(session, site.ladder.settings, own, opponents, asked.deals)
         theirs = models.Practice.waiting & (models.Practice.owner_id == user.owner_id)
         if session.scalar(select(func.count()).where(theirs)):
             raise too_many("Your last practice match is not over yet.", 30)
         site.throttle.hit(RATE, "practice matches", user.owner_id)
-        versions = [entrant.version_id for entrant in fixture.entrants]
+        versions = [entrant.version_id for entrant in planned.entrants]
         row = models.Practice(
             owner_id=user.owner_id, asked_at=now(), versions=versions, deals=asked.deals
         )

@@ -12,14 +12,16 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from ryzykanci_referee.bots.upload import pack
+from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder import models, owners, submissions
-from ryzykanci_referee.ladder.models import PENDING, Status, Version
+from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.db import models
+from ryzykanci_referee.ladder.db.models import PENDING, Status, Version
+from ryzykanci_referee.ladder.people import owners
 from ryzykanci_referee.ladder.settings import now
-from ryzykanci_referee.web.api.shapes import Page, Paged, PathId, Text, found, raw_body
+from ryzykanci_referee.web.api.common import Page, Paged, PathId, Text, found, raw_body
+from ryzykanci_referee.web.rate_limits import too_many
 from ryzykanci_referee.web.site import SignedIn, Site, TheSite, User
-from ryzykanci_referee.web.throttle import too_many
 
 router = APIRouter(tags=["submissions"])
 RATE, WAITING_LIMIT = "30 per hour", 3

@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Request, Response
 
-from ryzykanci_referee.ladder.contest import still_open_to
-from ryzykanci_referee.ladder.finals import GAMES_EACH
-from ryzykanci_referee.ladder.programme import finals_trouble
+from ryzykanci_referee.ladder.play.contest import still_open_to
+from ryzykanci_referee.ladder.play.finals import GAMES_EACH
+from ryzykanci_referee.ladder.play.planner import finals_trouble
 from ryzykanci_referee.web.api import contest, people, submissions
-from ryzykanci_referee.web.api.shapes import Paging, PathId, QueryId, Text
+from ryzykanci_referee.web.api.common import Paging, PathId, QueryId, Text
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import Admin, TheSite
 
@@ -23,8 +23,8 @@ def admin_page(
         request,
         "site/admin.html",
         contest=contest.get_contest(site, None),
-        state=site.backstage.state,
-        jobs=site.backstage.match_jobs,
+        state=site.service.state,
+        jobs=site.service.match_jobs,
         finals=contest.get_finals(site),
         trouble=trouble,
         open_to=open_to,

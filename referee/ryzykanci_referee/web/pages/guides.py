@@ -4,11 +4,11 @@ from fastapi import APIRouter, Request, Response
 
 from ryzykanci import Threat
 from ryzykanci_referee.bots.kits import Language
+from ryzykanci_referee.replays.viewer.prompts import EFFECTS
 from ryzykanci_referee.web.api import contest, practice, submissions
-from ryzykanci_referee.web.api.shapes import download
+from ryzykanci_referee.web.api.common import download
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import MaybeUser, TheSite
-from ryzykanci_referee.web.tabletop.prompts import EFFECTS
 from ryzykanci_referee.web.wheel import RELEASE, WHEEL, wheel
 
 router = APIRouter(include_in_schema=False)

@@ -15,10 +15,10 @@ import psutil
 from sqlalchemy.exc import NoResultFound
 
 from ryzykanci_referee.bots.limits import MB
-from ryzykanci_referee.bots.log import Log
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.errors import Failed, HostFault, Stopped
-from ryzykanci_referee.ladder.builds import built
-from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.ladder.bots.builds import built
+from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.match.seat import BotSeat
 from ryzykanci_referee.web.play.table import Table
 

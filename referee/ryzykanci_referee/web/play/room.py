@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Sequence
 
-from ryzykanci_referee.errors import Refusal
-from ryzykanci_referee.ladder.fixtures import Entrant
-from ryzykanci_referee.ladder.store import Ladder
+from ryzykanci_referee.errors import UserFacingError
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.planned_match import Entrant
 from ryzykanci_referee.web.play.dealer import Dealer
 from ryzykanci_referee.web.play.table import Table
 
@@ -18,7 +18,7 @@ CROWDED_IDLE_SECONDS = 300.0
 """When the room is full, a newcomer gets a table that has had no move for this long."""
 
 
-class RoomFull(Refusal):
+class RoomFull(UserFacingError):
     def __init__(self, seconds: float) -> None:
         super().__init__("Every table is taken.")
         self.seconds = seconds
@@ -37,7 +37,7 @@ class Room:
 
     def open(self, guest: str, opponents: Sequence[Entrant]) -> str:
         """The new table's id. It may take the place of one of the guest's own."""
-        table = Table(opponents, self._ladder.settings.terms, secrets.randbits(128))
+        table = Table(opponents, self._ladder.settings.game_settings, secrets.randbits(128))
         with self._lock:
             own, full = self.tables_of(guest), len(self._tables) >= MAX_TABLES
             if len(own) >= TABLES_EACH or (own and full):

@@ -12,17 +12,17 @@ from pydantic import BaseModel, Field
 
 from ryzykanci.rules.choices import MAX_SEATS
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder.fixtures import Entrant
-from ryzykanci_referee.ladder.practice import find_playing
-from ryzykanci_referee.ladder.standings import ladder_rows
-from ryzykanci_referee.web.api.shapes import Asked, Text
+from ryzykanci_referee.ladder.planned_match import Entrant
+from ryzykanci_referee.ladder.play.practice import find_playing
+from ryzykanci_referee.ladder.results.standings import ladder_rows
+from ryzykanci_referee.replays.viewer.prompts import EFFECTS
+from ryzykanci_referee.replays.viewer.story import story
+from ryzykanci_referee.web.api.common import RequestBody, Text
 from ryzykanci_referee.web.play.room import Room, RoomFull
 from ryzykanci_referee.web.play.table import Sight, Table
+from ryzykanci_referee.web.rate_limits import too_many
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import MaybeUser, TheSite, address
-from ryzykanci_referee.web.story import story
-from ryzykanci_referee.web.tabletop.prompts import EFFECTS
-from ryzykanci_referee.web.throttle import too_many
 
 GUEST_COOKIE = "ryzykanci_guest"
 ACCOUNT_RATE = "20 per 10 minutes"
@@ -74,7 +74,7 @@ OwnTable = Annotated[Table, Depends(_own_table)]
 Since = Annotated[int, Query(ge=0, description="Leave out this many steps.")]
 
 
-class NewTable(Asked):
+class NewTable(RequestBody):
     opponents: list[Text] = Field(
         min_length=1, max_length=MAX_SEATS - 1, description="Bots, as owner/name or by name."
     )
@@ -84,7 +84,7 @@ class OpenedTable(BaseModel):
     id: str
 
 
-class Choice(Asked):
+class Choice(RequestBody):
     turn: int = Field(description="As the table last gave it.")
     move: int = Field(description="That of one of the prompt's options.")
 

@@ -10,13 +10,13 @@ from ryzykanci import Fault, Forfeited
 from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.bots.program import unique_names
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder.fixtures import Entrant
+from ryzykanci_referee.ladder.planned_match import Entrant
 from ryzykanci_referee.match.game import Game
-from ryzykanci_referee.match.leg import Terms
-from ryzykanci_referee.match.narrator import YOU
-from ryzykanci_referee.web.tabletop.ending import Ending, ending
-from ryzykanci_referee.web.tabletop.prompts import Prompt, prompt
-from ryzykanci_referee.web.tabletop.steps import THREATS, Chronicle, Step
+from ryzykanci_referee.match.leg import GameSettings
+from ryzykanci_referee.replays.narrator import YOU
+from ryzykanci_referee.replays.viewer.ending import Ending, ending
+from ryzykanci_referee.replays.viewer.prompts import Prompt, prompt
+from ryzykanci_referee.replays.viewer.steps import THREATS, Chronicle, Step
 
 SEAT = 0
 """The person's."""
@@ -58,12 +58,14 @@ class Table:
 
     sight: Sight
 
-    def __init__(self, opponents: Sequence[Entrant], terms: Terms, deal: int) -> None:
+    def __init__(
+        self, opponents: Sequence[Entrant], game_settings: GameSettings, deal: int
+    ) -> None:
         self.opponents = dict(enumerate(opponents, SEAT + 1))
         """By seat."""
         self.names = tuple(unique_names([YOU, *(entrant.label for entrant in opponents)]))
-        self.clock = terms.clock
-        self.game = Game.dealt(1, len(self.names), deal, terms.cards)
+        self.clock = game_settings.clock
+        self.game = Game.dealt(1, len(self.names), deal, game_settings.cards)
         self._chronicle = Chronicle(self.game.state.copy(), self.names, [SEAT])
         self._choosing = threading.Lock()
         self.moved_at = time.monotonic()

@@ -1,0 +1,1 @@
+"""Building bots, and caching the builds."""

@@ -1,0 +1,90 @@
+"""An npm cache that holds nothing of the registry that it was filled from.
+
+npm's own has the registry's address, which may be a secret, in its index and in each package's
+description. So only the archives are kept, and the rest is written afresh from the lock file, in
+the layout of npm's cacache library.
+"""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ryzykanci_referee.bots import cache_dirs
+from ryzykanci_referee.bots.build.dependencies.store import run_tool
+
+REGISTRY = "http://offline.invalid/"
+_VERSIONS = "versions.json"
+_HOME_CACHE = Path(cache_dirs.HOME, ".npm/_cacache")
+# An entry serves only the requests that accept the same.
+_ANYTHING = ("*/*",)
+_DESCRIPTIONS = (
+    "application/json",
+    "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*",
+)
+_FIELDS = """
+    version dependencies optionalDependencies peerDependencies peerDependenciesMeta
+    bin engines os cpu libc hasInstallScript
+""".split()
+
+
+def fetch_npm(project: Path, cache: Path) -> None:
+    downloads = project.with_name("downloads")
+    flags = ["--ignore-scripts", "--include=dev", "--no-audit", "--no-fund", "--package-lock"]
+    run_tool(["npm", "install", *flags, f"--cache={downloads}"], project)
+    earlier = cache_dirs.dependencies() / cache.name / _VERSIONS
+    known = json.loads(earlier.read_bytes()) if earlier.exists() else {}
+    for name, entry in _locked(project):
+        address, integrity = f"{REGISTRY}{name}/-/{entry['version']}.tgz", entry["integrity"]
+        version = {field: entry[field] for field in _FIELDS if field in entry}
+        version |= {"name": name, "dist": {"tarball": address, "integrity": integrity}}
+        known.setdefault(name, {})[entry["version"]] = version
+        for digest in integrity.split():  # Those for other platforms were not downloaded.
+            if (archive := _content(downloads / "_cacache", digest)).exists():
+                _put(cache, address, archive.read_bytes(), digest, _ANYTHING)
+        _describe(cache, name, known[name])
+    (cache / _VERSIONS).write_text(json.dumps(known))
+    home = cache.parent / _HOME_CACHE
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "content-v2").symlink_to(f"{cache_dirs.DEPENDENCIES_INSIDE}/{cache.name}/content-v2")
+
+
+def _locked(project: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    locks = (project / "npm-shrinkwrap.json", project / "package-lock.json")
+    lock = json.loads(next(filter(Path.exists, locks)).read_bytes())
+    for path, entry in lock.get("packages", {}).items():
+        if "integrity" in entry and "version" in entry:
+            yield entry.get("name", path.rpartition("node_modules/")[2]), entry
+
+
+def _describe(cache: Path, name: str, versions: dict[str, object]) -> None:
+    data = json.dumps({"name": name, "dist-tags": {}, "versions": versions}).encode()
+    digest = "sha512-" + base64.b64encode(hashlib.sha512(data).digest()).decode()
+    _put(cache, REGISTRY + name.replace("/", "%2f"), data, digest, _DESCRIPTIONS)
+
+
+def _put(cache: Path, address: str, data: bytes, digest: str, accepts: tuple[str, ...]) -> None:
+    """The index goes in each build's own HOME, because npm rewrites it when it reads it."""
+    key = f"make-fetch-happen:request-cache:{address}"
+    lines = ""
+    for accept in accepts:
+        about = {"url": address, "reqHeaders": {"accept": accept}, "resHeaders": {}}
+        entry = {"key": key, "integrity": digest, "time": 0, "size": len(data)}
+        text = json.dumps(entry | {"metadata": about | {"options": {"compress": True}}})
+        lines += f"\n{hashlib.sha1(text.encode()).hexdigest()}\t{text}"
+    bucket = hashlib.sha256(key.encode()).hexdigest()
+    index = _spread(cache.parent / _HOME_CACHE / "index-v5", bucket)
+    for path, content in ((_content(cache, digest), data), (index, lines.encode())):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def _content(cache: Path, digest: str) -> Path:
+    algorithm, _, value = digest.partition("-")
+    return _spread(cache / "content-v2" / algorithm, base64.b64decode(value).hex())
+
+
+def _spread(folder: Path, digits: str) -> Path:
+    return folder / digits[:2] / digits[2:4] / digits[4:]

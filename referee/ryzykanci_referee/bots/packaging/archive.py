@@ -1,0 +1,155 @@
+"""Listing the files of a folder, a .zip or a .tar.gz that nobody has vouched for."""
+
+import gzip
+import os
+import posixpath
+import re
+import stat
+import tarfile
+import unicodedata
+import zipfile
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from ryzykanci_referee.bots.limits import MB, Limits
+from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
+
+_DEPTH_LIMIT, _PATH_LIMIT, _NAME_LIMIT = 40, 1000, 255
+_SLACK = 5
+"""An archive may be this many times over the limits in files that are left out."""
+
+
+class BadArchive(Exception):
+    """The cause and the mend, without the archive's name."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    """Relative, with forward slashes."""
+    size: int = 0
+    open: Callable[[], IO[bytes] | None] = lambda: None
+    link: str | None = None
+    """The name of the entry that it stands for."""
+
+
+def folder_entries(folder: Path, products: Collection[str]) -> Iterator[Entry]:
+    for parent, folders, files in os.walk(folder, onerror=_raise):
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        kept = [n for n in folders + files if not _left_out(n) and prefix + n not in products]
+        folders[:] = [name for name in folders if name in kept]
+        for name in kept:
+            path = Path(parent, name)
+            if path.is_symlink():
+                target = os.path.relpath(os.path.realpath(path), os.path.realpath(parent))
+                yield _link(_safe(prefix + name), target)
+            elif path.is_file():
+                yield lone_file(prefix + name, path)
+
+
+def lone_file(name: str, path: Path) -> Entry:
+    return Entry(_safe(name), path.stat().st_size, lambda: path.open("rb"))
+
+
+def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for info in archive.infolist():
+        spelled = _zip_name(info)
+        name = _safe(spelled)
+        if spelled.endswith(("/", "\\")) or _left_out(name):
+            continue
+        if info.flag_bits & 1:
+            raise BadArchive("it has a password. Pack it without one.")
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise BadArchive("it is compressed in an unusual way. Pack it as an ordinary .zip.")
+        if stat.S_ISLNK(info.external_attr >> 16):
+            with archive.open(info) as file:
+                yield _link(name, file.read(_PATH_LIMIT).decode(errors="replace"))
+        else:
+            yield Entry(name, info.file_size, partial(archive.open, info))
+
+
+def tar_entries(file: IO[bytes], limits: Limits) -> Iterator[Entry]:
+    """Each must be read before the next is asked for."""
+    stream: Any = _SmallReads(gzip.GzipFile(fileobj=file))
+    with tarfile.open(fileobj=stream, mode="r:") as archive:
+        for count, info in enumerate(archive):
+            name = _safe(info.name)
+            if info.offset_data + info.size > _SLACK * limits.unpacked_mb * MB:
+                raise BadArchive(too_large(limits))
+            if count > _SLACK * limits.files:
+                raise BadArchive(too_many(limits))
+            info.pax_headers = {}  # The archive keeps every header that it has read.
+            if info.isdir() or _left_out(name):
+                continue
+            if info.issym():
+                yield _link(name, info.linkname)
+            elif info.islnk():
+                yield Entry(name, link=_safe(info.linkname))
+            elif info.isfile():
+                yield Entry(name, info.size, partial(archive.extractfile, info))
+            else:
+                raise BadArchive(f"{name} is a device or a pipe. Remove it.")
+
+
+def too_large(limits: Limits) -> str:
+    return f"it unpacks to more than the limit of {limits.unpacked_mb} MB. Leave out large files."
+
+
+def too_many(limits: Limits) -> str:
+    return f"it has more than the limit of {limits.files:,} files. Leave out what a build can make."
+
+
+class _SmallReads:
+    """tarfile reads a long header whole, whatever length it claims."""
+
+    def __init__(self, file: gzip.GzipFile) -> None:
+        self._file, self.seek, self.tell = file, file.seek, file.tell
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= MB:
+            raise BadArchive("it has an overlong header. Pack it again.")
+        return self._file.read(size)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _left_out(name: str) -> bool:
+    return any(part in NOT_SOURCES or part.startswith("._") for part in name.split("/"))
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    """Without the UTF-8 flag, macOS still means UTF-8, and Polish Windows its DOS code page."""
+    if not info.flag_bits & 0x800:
+        with suppress(UnicodeEncodeError):
+            data = info.filename.encode("cp437")
+            try:
+                return data.decode()
+            except UnicodeDecodeError:
+                return data.decode("cp852")
+    return info.filename
+
+
+def _safe(spelled: str) -> str:
+    name = unicodedata.normalize("NFC", spelled.replace("\\", "/"))
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if name.startswith("/") or ".." in parts or re.match("[A-Za-z]:", name):
+        raise BadArchive(f"the path {spelled[:200]} leads out of it. Pack the bot's folder alone.")
+    if re.search("[\0\ud800-\udfff]", name):
+        raise BadArchive(f"the name {spelled[:200]!r} is not valid text. Rename that file.")
+    longest = max((len(part.encode()) for part in parts), default=0)
+    if len(parts) > _DEPTH_LIMIT or len(name.encode()) > _PATH_LIMIT or longest > _NAME_LIMIT:
+        raise BadArchive(f"the path {spelled[:200]}… is too long. Shorten it.")
+    return "/".join(parts)
+
+
+def _link(name: str, target: str) -> Entry:
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(name), target.replace("\\", "/")))
+    if path.startswith(("/", "../")) or path == "..":
+        raise BadArchive(f"the link {name} leads out of it. Put a copy of the file there.")
+    return Entry(name, link=unicodedata.normalize("NFC", path))

@@ -1,0 +1,168 @@
+"""A command and all that it starts, with its output going to a log."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.errors import HostFault
+
+HAS_SUBREAPER = sys.platform == "linux"
+_SUBREAPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("subreaper.py")))
+_NOT_FOUND = 127
+_OWN_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+
+
+def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[bytes]":
+    """Start a command with pipes to and from it, out of the reach of the terminal's Ctrl-C."""
+    process: subprocess.Popen[bytes] = subprocess.Popen(  # type: ignore[call-overload]
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        creationflags=_OWN_PROCESS_GROUP,
+        **options,
+    )
+    return process
+
+
+class Process:
+    broken: str | None = None
+    """The limit that it was ended for. Only a sandbox has limits, and only a sandbox freezes."""
+    cores: set[int] | None = None
+    """Those that a sandbox is limited to."""
+
+    def __init__(
+        self,
+        command: Sequence[str] | str,
+        folder: Path | None,
+        env: Mapping[str, str],
+        log: Log,
+        on_exit: Callable[[], None] = lambda: None,
+        subreaper_options: Sequence[str] = (),
+        pass_fds: Sequence[int] = (),
+    ) -> None:
+        """A `command` that is one string goes to the shell."""
+        self.status: int | None = None
+        self._log, self._on_exit = log, on_exit
+        self._ended = threading.Event()
+        self._popen: subprocess.Popen[bytes] | None = None
+        if HAS_SUBREAPER:
+            words = ("sh", "-c", command) if isinstance(command, str) else command
+            command = [*_SUBREAPER, *subreaper_options, "--", *words]
+        elif not isinstance(command, str):
+            command = [_executable(command[0], folder, env), *command[1:]]
+        try:
+            self._popen = spawn(
+                command,
+                cwd=folder,
+                env=env,
+                stderr=subprocess.STDOUT,
+                shell=isinstance(command, str),
+                pass_fds=pass_fds,
+            )
+        except OSError as error:
+            if error.filename is None:
+                raise HostFault(f"This machine cannot start a process: {error.strerror}.") from None
+            log.write(f"cannot run {error.filename}: {error.strerror}\n".encode(errors="replace"))
+            self._end(_NOT_FOUND)
+            return
+        self._reader = threading.Thread(target=self._read, args=[self._popen], daemon=True)
+        self._reader.start()
+        threading.Thread(target=self._watch, args=[self._popen], daemon=True).start()
+
+    def wait(self, seconds: float | None) -> bool:
+        """Whether it ended in that time."""
+        return self._ended.wait(seconds)
+
+    def stop(self) -> None:
+        """Kill whatever is left of it."""
+        if self._popen is None or self._popen.stdin is None or self._popen.stdin.closed:
+            return
+        self._popen.stdin.close()
+        if not HAS_SUBREAPER:
+            _kill_descendants(self._popen)
+        elif self.wait(5) and self._popen.returncode >= 0:
+            return
+        if hasattr(os, "killpg"):
+            with suppress(OSError):
+                os.killpg(self._popen.pid, signal.SIGKILL)
+        self.wait(5)
+
+    def freeze(self) -> None:
+        """Keep it from running until `thaw`."""
+
+    def thaw(self, decisions: int = 1) -> None:
+        """Let it run, and print as much as that many decisions may."""
+
+    def take_stolen_seconds(self) -> float:
+        """The CPU time that it has used while frozen, since the last call."""
+        return 0.0
+
+    def find_broken_limit(self, error: str = "") -> str | None:
+        """Look now, because it has failed. `error` is what it said of that."""
+        return None
+
+    def family(self) -> list[psutil.Process]:
+        """Its processes now, without the subreaper."""
+        if self._popen and self.status is None:
+            with suppress(psutil.Error):
+                first = psutil.Process(self._popen.pid)
+                return first.children(recursive=True) + ([] if HAS_SUBREAPER else [first])
+        return []
+
+    def memory(self) -> int:
+        """The bytes that its processes hold now."""
+        held = 0
+        for process in self.family():
+            with suppress(psutil.Error):
+                held += process.memory_info().rss
+        return held
+
+    def how_it_ended(self) -> str:
+        if self.status is None:
+            return "is still running"
+        number = -self.status if self.status < 0 else self.status - 128
+        if number in list(signal.Signals):
+            return f"was killed by {signal.Signals(number).name}"
+        return f"exited with status {self.status}"
+
+    def _read(self, popen: "subprocess.Popen[bytes]") -> None:
+        assert popen.stdout is not None
+        with popen.stdout as pipe:
+            while data := os.read(pipe.fileno(), 1 << 16):
+                self._log.write(data)
+
+    def _watch(self, popen: "subprocess.Popen[bytes]") -> None:
+        status = popen.wait()
+        self._reader.join(0.5)  # Without a subreaper, a stray child may hold the pipe open.
+        self._end(status)
+
+    def _end(self, status: int) -> None:
+        self.status = status
+        self._ended.set()
+        self._on_exit()
+
+
+def _executable(word: str, folder: Path | None, env: Mapping[str, str]) -> str:
+    """Windows finds neither `./bot` in another folder nor `npm.cmd` by itself."""
+    path = str(folder / word) if folder and os.path.dirname(word) else word
+    found = (shutil.which(path + suffix, path=env.get("PATH")) for suffix in ("", ".exe"))
+    return next(filter(None, found), word)
+
+
+def _kill_descendants(popen: "subprocess.Popen[bytes]") -> None:
+    if popen.poll() is None:
+        with suppress(psutil.Error):
+            for child in psutil.Process(popen.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+        popen.kill()

@@ -1,0 +1,1 @@
+"""Which of the host's files a sandbox can see."""

@@ -1,0 +1,119 @@
+"""Whether the sandbox holds on this host, found by overstepping each of its bounds a little."""
+
+import socket
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ryzykanci_referee.bots.limits import MB, Sandbox
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.sandbox import cgroup
+from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.probe import attempt
+from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
+
+_PATIENCE = 20
+_LINGER = f"import time; time.sleep({_PATIENCE})"
+# Higher limits work in the same way, and are not worth the memory that trying them would take.
+_MOST_MB, _MOST_PROCESSES = 1024, 512
+
+
+@dataclass(frozen=True)
+class SelfTest:
+    name: str
+    works: bool
+    detail: str
+
+
+def self_tests(sandbox: Sandbox) -> Iterator[SelfTest]:
+    yield from _isolation(sandbox)
+    limits = sandbox.limits
+    tried = replace(
+        limits,
+        memory_mb=min(limits.memory_mb, _MOST_MB),
+        disk_mb=min(limits.disk_mb, _MOST_MB),
+        output_mb=min(limits.output_mb, _MOST_MB),
+        processes=min(limits.processes, _MOST_PROCESSES),
+    )
+    programs = {
+        "memory": f"held = b'x' * {(tried.memory_mb + 16) * MB}",
+        "processes": "import os, time\n"
+        f"for _ in range({tried.processes}):\n"
+        f"    os.posix_spawnp('sleep', ['sleep', '{_PATIENCE}'], os.environ)\n"
+        "os.posix_spawnp('true', ['true'], os.environ)",
+        "disk": "file = open('/tmp/big', 'wb')\n"
+        f"for _ in range({tried.disk_mb + 1}): file.write(bytes({MB}))",
+        "output": f"for _ in range({tried.output_mb + 1}): print('x' * {MB}, flush=True)",
+    }
+    enforcers = {"memory": _enforcer("memory"), "processes": _enforcer("pids")}
+    for name, program in programs.items():
+        process, _ = attempt(replace(sandbox, limits=tried), _python(f"{program}\n{_LINGER}"))
+        if name in (process.broken or ""):
+            yield SelfTest(name, True, f"stopped at {process.broken}{enforcers.get(name, '')}")
+        else:
+            how = f"broke {process.broken}" if process.broken else process.how_it_ended()
+            yield SelfTest(name, False, f"a program that passed the limit {how}")
+    yield _cores(sandbox)
+    yield _freezing(sandbox)
+
+
+def _enforcer(controller: str) -> str:
+    if folder := cgroup.parents().get(controller):
+        return f", with cgroups v{2 if cgroup.is_version_2(folder) else 1}"
+    return ", without cgroups"
+
+
+def _python(program: str) -> list[str]:
+    return ["python", "-c", program]
+
+
+def _outcome(sandbox: Sandbox, statement: str) -> str:
+    """Either "done" or "refused", unless something else went wrong."""
+    program = f"import os, socket\ntry: {statement}\nexcept OSError: print('refused')\n"
+    return attempt(sandbox, _python(program + "else: print('done')"))[1].tail(1)
+
+
+def _isolation(sandbox: Sandbox) -> Iterator[SelfTest]:
+    with socket.create_server(("127.0.0.1", 0)) as server, tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        unseen = [folder, *(str(path.absolute()) for path in sandbox.hidden)]
+        Path(folder, "marker").touch()
+        looks = f"[os.listdir(p)[:1] for p in {unseen!r} if os.path.exists(p)]"
+        for name, statement, detail in (
+            ("network", f"socket.create_connection({server.getsockname()!r}, 5)", "none"),
+            ("reading", f"any({looks}) or open('/none')", "the host's folders are unseen"),
+            ("writing", "open('/bot/new', 'w')", "only in its scratch folder"),
+            ("user", "os.setuid(0)", "not root"),
+            ("seccomp", "os.sched_setaffinity(0, os.sched_getaffinity(0))", "calls are filtered"),
+        ):
+            outcome = _outcome(sandbox, statement)
+            works = outcome == "refused"
+            yield SelfTest(name, works, detail if works else f"it was not refused: {outcome}")
+
+
+def _cores(sandbox: Sandbox) -> SelfTest:
+    count = attempt(sandbox, _python("import os; print(len(os.sched_getaffinity(0)))"))[1].tail(1)
+    wanted = sandbox.limits.cores
+    return SelfTest("cores", count == str(wanted), f"a bot gets {count}, and the limit is {wanted}")
+
+
+def _freezing(sandbox: Sandbox) -> SelfTest:
+    log = Log()
+    talker = ["sh", "-c", "(while :; do echo; sleep 0.01; done) & wait"]
+    process = SandboxedProcess(Job(sandbox, talker), log)
+    try:
+        deadline = time.monotonic() + _PATIENCE
+        while not log.written and time.monotonic() < deadline:
+            time.sleep(0.01)
+        process.freeze()
+        time.sleep(0.2)
+        before = log.written
+        time.sleep(0.3)
+        works = 0 < before >= log.written - 1 and process.status is None
+    finally:
+        process.stop()
+    return SelfTest(
+        "freezing", works, f"a bot {'stands still' if works else 'runs'} between messages"
+    )

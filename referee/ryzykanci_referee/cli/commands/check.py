@@ -1,0 +1,50 @@
+"""`ryzykanci check`"""
+
+import os
+from dataclasses import asdict
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.check.steps import Check, Step
+from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.terminal import out, plain, print_json, say
+from ryzykanci_referee.match.clock import Clock
+
+_STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
+
+
+def check(
+    bot: Annotated[str, Argument(metavar="BOT", help="A .py file or a folder with a bot.toml.")],
+    move_ms: options.MoveMs = Clock.move_ms,
+    reserve_ms: options.ReserveMs = Clock.reserve_ms,
+    memory_mb: Annotated[int, Option(min=1, help="The most that it may use.")] = Limits.memory_mb,
+    deck: options.Deck = None,
+    sandbox: options.Sandboxed = False,
+    as_json: options.Json = False,
+) -> None:
+    """Say step by step whether a bot is fit to play."""
+    if not os.path.exists(bot):
+        find_program(bot)  # An unknown name is a wrong call, not an unfit bot.
+    game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
+    build = partial(options.built, sandbox=options.chosen_sandbox(sandbox, memory_mb))
+    steps = []
+    for step in Check(lambda: find_program(bot), build, game_settings, memory_mb).steps():
+        steps.append(step)
+        if not as_json:
+            print_step(step)
+    fit = steps[-1].outcome != "failed"
+    if as_json:
+        print_json({"fit": fit, "steps": [asdict(step) for step in steps]})
+    else:
+        say(f"\n{bot} is {'fit' if fit else 'not fit'} to play.", "bold")
+    raise Exit(0 if fit else 1)
+
+
+def print_step(step: Step) -> None:
+    text = plain(str(step))
+    text.stylize(_STYLES[step.outcome], 0, len(step.outcome))
+    out.print(text)

@@ -1,0 +1,48 @@
+"""`ryzykanci ladder`"""
+
+from collections.abc import Callable
+
+import typer
+
+from ryzykanci_referee.cli.commands.ladder import (
+    accounts,
+    deadlines,
+    finals,
+    maintenance,
+    owners,
+    running,
+)
+
+app = typer.Typer(no_args_is_help=True, help="Keep a ladder of submitted bots.")
+
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Running it": [
+        running.init,
+        running.run,
+        running.standings,
+        running.bench,
+        running.unbench,
+        running.yardstick,
+    ],
+    "Owners": [
+        owners.owners,
+        owners.versions,
+        owners.log,
+        owners.use,
+        owners.withdraw,
+        owners.practice,
+    ],
+    "The site's accounts": [accounts.admin, accounts.class_list],
+    "Ending a contest": [deadlines.freeze, deadlines.unfreeze, deadlines.extend, finals.finals],
+    "Keeping it": [
+        maintenance.verify,
+        maintenance.game,
+        maintenance.export,
+        maintenance.backup,
+        maintenance.restore,
+        maintenance.move,
+    ],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)

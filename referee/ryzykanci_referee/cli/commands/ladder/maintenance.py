@@ -1,0 +1,91 @@
+"""Checking a ladder, and getting things out of it."""
+
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder
+from ryzykanci_referee.cli.terminal import busy, game_progress, print_json, say
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.ladder.db.models import StoredGame
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.maintenance import backup as backups
+from ryzykanci_referee.ladder.maintenance import transfer
+from ryzykanci_referee.ladder.results import audit
+from ryzykanci_referee.ladder.results import export as exports
+from ryzykanci_referee.ladder.results.standings import games_stored
+from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE
+from ryzykanci_referee.replays.files import replay_json, unpack
+from ryzykanci_referee.text import counted
+
+_PROBLEMS_SHOWN = 50
+
+
+def verify(folder: Folder = HERE, as_json: options.Json = False) -> None:
+    """Replay every stored game, and work out every rating again."""
+    with Ladder(folder).reading() as session:
+        games = games_stored(session)
+        with game_progress(max(1, games)) as progress:
+            problems = list(islice(audit.problems(session, progress), _PROBLEMS_SHOWN))
+    if as_json:
+        print_json({"verified": not problems, "games": games, "problems": problems})
+    if problems:
+        raise Failed("\n".join([f"The ladder in {folder} does not add up.", *problems]))
+    if not as_json:
+        say(f"All {counted(games, 'game')} follow the rules, and the ratings follow from them.")
+
+
+def game(number: Annotated[int, Argument(metavar="NUMBER")], folder: Folder = HERE) -> None:
+    """Print a stored game's replay, for `ryzykanci replay`. It holds every bot's notes."""
+    with Ladder(folder).reading() as session:
+        if not 0 < number <= (games := games_stored(session)):
+            raise BadInput(f"There is no game {number}. The ladder has {counted(games, 'game')}.")
+        text = replay_json(unpack(session.get_one(StoredGame, number).replay))
+    sys.stdout.buffer.write(text.encode())
+
+
+def export(
+    target: Annotated[Path, Argument(metavar="FOLDER", help="New or empty.")],
+    folder: Folder = HERE,
+    replays: Annotated[bool, Option("--with-replays", help="About 20 KB for each game.")] = False,
+) -> None:
+    """Write standings, grades, games and sources, as CSV and JSON."""
+    with Ladder(folder).reading() as session:
+        exports.export(session, target, replays)
+    say(f"Exported to {target}. The row for each owner is in {target / 'owners.csv'}.")
+
+
+def backup(
+    file: Annotated[Path, Argument(metavar="FILE", help="A new .zip.")], folder: Folder = HERE
+) -> None:
+    """Copy the ladder into one file. It may be running."""
+    backups.back_up(Ladder(folder), file)
+    say(f"Backed up to {file}.")
+
+
+def restore(file: Annotated[Path, Argument(metavar="FILE")], folder: Folder = HERE) -> None:
+    """Make a ladder, in a new folder, from a backup."""
+    backups.restore(file, folder)
+    with Ladder(folder).reading() as session:
+        say(f"Restored {counted(games_stored(session), 'game')} to {folder}.")
+
+
+def move(
+    url: Annotated[
+        str | None,
+        Argument(
+            metavar="[URL]",
+            help="An empty database, like postgresql://user@host/name. It is saved in ladder.toml.",
+            show_default=f"${DATABASE_VARIABLE}",
+        ),
+    ] = None,
+    folder: Folder = HERE,
+) -> None:
+    """Move a stopped ladder from SQLite to PostgreSQL, whole."""
+    with busy("Copying the ladder"):
+        name = transfer.move(folder, url)
+    say(f"The ladder is now in {name}. Its old file is kept as {folder / transfer.MOVED}.")

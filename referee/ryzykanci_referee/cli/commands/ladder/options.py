@@ -1,0 +1,37 @@
+"""What the ladder's commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.cli.terminal import warn
+from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.ladder.ladder import Ladder
+
+HERE = Path("ladder")
+Folder = Annotated[
+    Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder's folder.")
+]
+OwnerName = Annotated[str, Option("--owner", metavar="NAME")]
+BotName = Annotated[str | None, Option("--bot", metavar="NAME", help="If the owner has several.")]
+Sandboxed = Annotated[
+    bool, Option("--sandbox/--no-sandbox", help="Without it, bots can do all that you can.")
+]
+
+
+def open_to_play(folder: Path, sandboxed: bool, scheduler: str | None = None) -> Ladder:
+    """A ladder whose bots are about to be run."""
+    ladder = Ladder(folder, sandboxed)
+    ladder.scheduler = scheduler
+    if ladder.sandbox is None:
+        warn("No sandbox: the bots can read and change whatever you can, this ladder included.")
+        return ladder
+    try:
+        require_sandbox(ladder.sandbox)
+    except HostFault as fault:
+        raise HostFault(
+            f"{fault}\nFor bots that you trust, --no-sandbox does without it."
+        ) from None
+    return ladder

@@ -1,0 +1,171 @@
+"""What is done for one owner."""
+
+import zlib
+from typing import Annotated
+
+from sqlalchemy import select
+from typer import Argument, Option
+
+from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.commands.ladder.options import (
+    HERE,
+    BotName,
+    Folder,
+    OwnerName,
+    Sandboxed,
+    open_to_play,
+)
+from ryzykanci_referee.cli.report import new_table, print_table
+from ryzykanci_referee.cli.terminal import busy, plain, print_json, say
+from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.db.models import Owner, StoredLog, Submission
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.people.owners import (
+    choose_version,
+    enrol,
+    find_bot,
+    find_owner,
+    find_version,
+)
+from ryzykanci_referee.ladder.planned_match import play_planned
+from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
+from ryzykanci_referee.ladder.play.practice import find_playing, plan_practice
+from ryzykanci_referee.ladder.results.standings import games_stored
+from ryzykanci_referee.ladder.results.storing import store_match
+from ryzykanci_referee.ladder.settings import when
+from ryzykanci_referee.runs.tally import Tally
+from ryzykanci_referee.text import counted
+
+VersionNumber = Annotated[int | None, Option("--version", show_default="the active one")]
+
+
+def owners(
+    folder: Folder = HERE,
+    add: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="One who should be graded even if they never submit."),
+    ] = None,
+) -> None:
+    """List the owners, or add some."""
+    ladder = Ladder(folder)
+    with ladder.writing() if add else ladder.reading() as session:
+        for name in add or []:
+            enrol(session, name)
+        for owner in session.scalars(select(Owner).where(~Owner.deleted).order_by(Owner.key)):
+            bots = ", ".join(bot.name for bot in owner.bots if bot.active) or "no bot"
+            until = (
+                f" (until {when(owner.extension, ladder.settings.deadline)})"
+                if owner.extension
+                else ""
+            )
+            say(f"{owner.name}: {bots}{until}")
+
+
+def versions(owner: OwnerName, folder: Folder = HERE, as_json: options.Json = False) -> None:
+    """List an owner's versions."""
+    ladder = Ladder(folder)
+    with ladder.reading() as session:
+        found = [version for bot in find_owner(session, owner).bots for version in bot.versions]
+        if as_json:
+            rows = [
+                {"name": v.bot.name, "version": v.number, "received_at": v.received_at.isoformat()}
+                | {
+                    key: getattr(v, key)
+                    for key in ("active", "benched", "digest", "games", "mu", "sigma")
+                }
+                for v in found
+            ]
+            print_json({"versions": rows})
+            return
+        table = new_table("Received", "Rating", "Games", "Forfeits", "", first="Version")
+        for v in found:
+            received = when(v.received_at, ladder.settings.deadline)
+            figures = f"{v.rating.cautious:.2f}", f"{v.games:,}", f"{v.forfeits:,}"
+            status = "benched" if v.benched else "playing" if v.active else ""
+            table.add_row(str(v.number), plain(v.bot.name), received, *figures, status)
+        print_table(table)
+        for v in found:
+            if v.active and v.benched:
+                say(
+                    f"{v.bot.name} is benched. {v.benched} See `ladder log`, and submit it mended.",
+                    "red",
+                )
+
+
+def log(
+    owner: OwnerName, folder: Folder = HERE, bot: BotName = None, version: VersionNumber = None
+) -> None:
+    """Show an owner's last submission, and what their bot has printed and forfeited."""
+    with Ladder(folder).reading() as session:
+        person = find_owner(session, owner)
+        latest = select(Submission).filter_by(owner_id=person.id).order_by(Submission.id.desc())
+        if submission := session.scalar(latest.limit(1)):
+            say(f"Submission {submission.id}, {submission.name}: {submission.status}", "bold")
+            say(submission.log)
+        bots = [find_bot(person, bot)] if bot or version or not submission else person.bots
+        for chosen in (find_version(each, version) for each in bots):
+            logs = select(StoredLog).filter_by(version_id=chosen.id).order_by(StoredLog.match_id)
+            kept = session.scalars(logs).all()
+            for row in [row for row in kept if row.forfeits][-2:] or kept[-1:]:
+                title = f"{chosen.bot.name} version {chosen.number} in match {row.match_id}"
+                say(f"{title}: {counted(row.forfeits, 'forfeit')}", "bold")
+                say(zlib.decompress(row.text).decode())
+
+
+def use(
+    version: Annotated[int, Argument(metavar="VERSION")],
+    owner: OwnerName,
+    folder: Folder = HERE,
+    bot: BotName = None,
+) -> None:
+    """Go back to an earlier version, which keeps its rating."""
+    ladder = Ladder(folder)
+    with ladder.writing() as session:
+        chosen = find_version(find_bot(find_owner(session, owner), bot), version)
+        choose_version(session, ladder.settings, chosen.bot, chosen)
+        benched = f" It is benched. {chosen.benched}" if chosen.benched else ""
+        say(f"{chosen.bot.label} is now version {version}.{benched}")
+
+
+def withdraw(owner: OwnerName, folder: Folder = HERE, bot: BotName = None) -> None:
+    """Take a bot off the ladder. Its versions and games are kept."""
+    ladder = Ladder(folder)
+    with ladder.writing() as session:
+        chosen = find_bot(find_owner(session, owner), bot)
+        choose_version(session, ladder.settings, chosen, None)
+        say(f"{chosen.label} is withdrawn. `ladder use VERSION` brings it back.")
+
+
+def practice(
+    owner: OwnerName,
+    folder: Folder = HERE,
+    bot: BotName = None,
+    version: VersionNumber = None,
+    against: Annotated[
+        list[str] | None, Option(metavar="BOT", show_default="the yardsticks")
+    ] = None,
+    deals: Annotated[int, Option(min=1, max=MAX_DEALS, help="Each is played in every seat.")] = 2,
+    sandboxed: Sandboxed = True,
+) -> None:
+    """Play an unrated match, also when submissions are closed."""
+    ladder = open_to_play(folder, sandboxed)
+    with ladder.reading() as session:
+        own = find_version(find_bot(find_owner(session, owner), bot), version)
+        opponents = [find_playing(session, name) for name in against or []]
+        planned = plan_practice(session, ladder.settings, own, opponents, deals)
+    with busy(f"Playing {counted(planned.games, 'game')}"), LocalExecutor(1) as pool:
+        result = play_planned(ladder, planned, pool, lambda: False)
+    with ladder.writing() as session:
+        store_match(session, planned, result, ladder.sandboxed)
+        last = games_stored(session)
+    tally = Tally(list(planned.version_ids))
+    for record in result.records:
+        tally.count(record)
+    table = new_table("Mean score", "Forfeits", first="Wins")
+    for s in sorted(tally.standings.table(), key=lambda s: -s.wins):
+        table.add_row(str(s.wins), plain(s.name), f"{s.mean_score:.1f}", str(s.forfeits))
+    print_table(table)
+    say(
+        f"\nUnrated. These are games {last - planned.games + 1} to {last}: see `ladder game`.",
+        "dim",
+    )

@@ -1,0 +1,126 @@
+"""Starting a ladder, running it and looking at it."""
+
+import time
+from collections.abc import Sequence
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder, Sandboxed, open_to_play
+from ryzykanci_referee.cli.report import print_standings
+from ryzykanci_referee.cli.terminal import print_json, quoted, remark, say, stop_signals
+from ryzykanci_referee.ladder import settings
+from ryzykanci_referee.ladder.bots.yardsticks import enter_yardstick, withdraw_yardstick
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.play.pairing import Pairing
+from ryzykanci_referee.ladder.play.practice import find_playing
+from ryzykanci_referee.ladder.play.runner import Runner
+from ryzykanci_referee.ladder.results.standings import Row, finalists, games_stored, ladder_rows
+from ryzykanci_referee.text import counted
+
+Label = Annotated[str, Argument(metavar="BOT", help="owner/name, or a name that only one bot has.")]
+
+
+def init(folder: Folder = HERE) -> None:
+    """Make a ladder, with the quick bundled bots as yardsticks."""
+    create_ladder(folder)
+    say(f"The ladder is in {folder}, and its settings are in {folder / settings.FILE}.\n")
+    say("  ryzykanci doctor")
+    say(f"  ryzykanci submit BOT --ladder {quoted(folder)} --owner NAME")
+    say(f"  ryzykanci ladder run --ladder {quoted(folder)}")
+
+
+def yardstick(
+    name: Annotated[str, Argument(metavar="BOT", help="A bundled bot, such as expert.")],
+    folder: Folder = HERE,
+    withdraw: Annotated[
+        bool, Option("--withdraw", help="Take it off again. Its games are kept.")
+    ] = False,
+) -> None:
+    """Enter a bundled bot as a yardstick."""
+    with Ladder(folder).writing() as session:
+        if withdraw:
+            say(f"{withdraw_yardstick(session, name).name} is withdrawn, and leaves the standings.")
+        else:
+            version = enter_yardstick(session, name)
+            say(
+                f"{version.bot.name} is a yardstick. It takes a rank among the entrants, and the "
+                f"grades get the columns vs_{version.bot.name}."
+            )
+            if version.benched:
+                say(f"It is benched. {version.benched} See `ladder unbench`.", "red")
+        if finalists(session):
+            say("The finals that have begun keep their bots, and the grades go by those.")
+
+
+def run(
+    folder: Folder = HERE,
+    games: Annotated[
+        int | None,
+        Option(min=1, help="Play this many more, in whole matches.", show_default="until stopped"),
+    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    sandboxed: Sandboxed = True,
+    as_json: options.Json = False,
+) -> None:
+    """Check submissions and play matches."""
+    ladder = open_to_play(folder, sandboxed, scheduler)
+    with ladder.running(), stop_signals() as stop:
+        jobs = options.chosen_jobs(jobs)
+        Runner(ladder, Pairing(games), jobs, tell, stop.is_set, patient=games is None).run()
+    _show(ladder, as_json)
+
+
+def tell(line: str) -> None:
+    remark(f"{time.strftime('%H:%M:%S')} {line}")
+
+
+def standings(folder: Folder = HERE, as_json: options.Json = False) -> None:
+    """Show the table."""
+    _show(Ladder(folder), as_json)
+
+
+def _show(ladder: Ladder, as_json: bool) -> None:
+    with ladder.reading() as session:
+        print_rows(games_stored(session), ladder_rows(session), as_json)
+
+
+def print_rows(games: int, rows: Sequence[Row], as_json: bool, **more: object) -> None:
+    if as_json:
+        print_json({"games": games, **more, "standings": [row.as_json() for row in rows]})
+        return
+    say(f"{counted(games, 'game')}\n", "dim")
+    places = [f"{row.places[0]}–{row.places[1]}" for row in rows if row.places]
+    extra = {"Version": [str(row.version.number) for row in rows]} | (
+        {"Place": places} if places else {}
+    )
+    print_standings([row.standing for row in rows], extra)
+    for row in rows:
+        if row.version.benched:
+            say(f"{row.standing.name} is benched. {row.version.benched}", "red")
+        elif row.version.flagged:
+            say(
+                f"{row.standing.name} is flagged: this machine keeps failing its matches.", "yellow"
+            )
+
+
+def bench(
+    bot: Label,
+    folder: Folder = HERE,
+    reason: Annotated[str, Option(help="Its owner sees this.")] = "The organiser benched it.",
+) -> None:
+    """Stop a bot's active version from playing."""
+    with Ladder(folder).writing() as session:
+        owners.bench(version := find_playing(session, bot), reason or "No reason was given.")
+        say(f"{version.bot.label} version {version.number} is benched.")
+
+
+def unbench(bot: Label, folder: Folder = HERE) -> None:
+    """Let a benched or flagged bot play again."""
+    with Ladder(folder).writing() as session:
+        owners.bench(version := find_playing(session, bot), None)
+        say(f"{version.bot.label} version {version.number} plays again.")

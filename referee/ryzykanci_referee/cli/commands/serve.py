@@ -1,0 +1,53 @@
+"""`ryzykanci serve`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder, Sandboxed, open_to_play
+from ryzykanci_referee.cli.commands.ladder.running import tell
+from ryzykanci_referee.cli.terminal import say, stop_signals, warn
+from ryzykanci_referee.host import usable_cores
+from ryzykanci_referee.ladder import settings
+from ryzykanci_referee.ladder.ladder import is_ladder
+from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.people.accounts import first_admin_link
+
+
+def serve(
+    folder: Folder = HERE,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    jobs: Annotated[
+        int | None,
+        Option(min=1, max=1024, help="Matches at once.", show_default="every usable core but one"),
+    ] = None,
+    scheduler: options.Scheduler = None,
+    sandboxed: Sandboxed = True,
+) -> None:
+    """Run a contest: the site, its API and the ladder's games. A new folder gets a new ladder."""
+    from ryzykanci_referee.ladder.play.service import LadderService
+    from ryzykanci_referee.web import server  # Slow to load, and --help does without.
+    from ryzykanci_referee.web.site import Site
+
+    with server.listen(host, port) as listener:
+        local = server.is_loopback(listener)
+        if not is_ladder(folder):
+            create_ladder(folder)
+            say(f"A new ladder is in {folder}. Its settings are in {folder / settings.FILE}.")
+        ladder = open_to_play(folder, sandboxed, scheduler)
+        if not local and not ladder.settings.url.startswith("https:"):
+            warn("Without a TLS proxy in front, passwords cross the network as plain text.")
+        service = LadderService(
+            ladder, options.chosen_jobs(jobs or max(1, usable_cores() - 1)), tell
+        )
+        with ladder.running(), stop_signals() as stop:
+            with ladder.writing() as session:
+                link = first_admin_link(session)
+            address = ladder.settings.url or server.address_of(listener)
+            if link:
+                say(f"To become its admin, sign up with this link:\n\n  {address}{link}\n")
+            say(f"The site is at {address}. Ctrl-C stops it.", "bold")
+            with service:
+                server.run(Site(ladder, service, local), listener, stop)

@@ -1,0 +1,59 @@
+"""`ryzykanci submit`"""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ryzykanci_bots import BUNDLED
+from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.packaging.upload import Upload, pack
+from ryzykanci_referee.bots.program import bundled_source
+from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.terminal import print_json, remark, say
+from ryzykanci_referee.errors import BadInput
+
+
+def submit(
+    bot: Annotated[str, Argument(metavar="BOT", help="A folder, a .py file, a .zip or a .tar.gz.")],
+    server: Annotated[
+        str | None, Option(metavar="URL", help="A contest site. Run `ryzykanci login` first.")
+    ] = None,
+    owner: Annotated[
+        str | None, Option(metavar="NAME", help="Whose it is, on a ladder on this machine.")
+    ] = None,
+    folder: Annotated[
+        Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="That ladder.")
+    ] = Path("ladder"),
+    dry_run: Annotated[bool, Option("--dry-run", help="Do all but replace the version.")] = False,
+    sandboxed: Annotated[
+        bool, Option("--sandbox/--no-sandbox", help="For a ladder on this machine.")
+    ] = True,
+    as_json: options.Json = False,
+) -> None:
+    """Build and check a bot, and enter it in a contest."""
+    packing, show = partial(_pack, bot), remark if as_json else say
+    # Each way loads only what it needs: an author's machine has no use for a database.
+    if server is not None and owner is None:
+        from ryzykanci_referee.cli.commands.submit.remote import submit_remote
+
+        summary = submit_remote(packing, server, dry_run, show)
+    elif owner is not None and server is None:
+        from ryzykanci_referee.cli.commands.submit.local import submit_local
+
+        summary = submit_local(packing, folder, owner, dry_run, sandboxed, show)
+    else:
+        raise BadInput("Give either --server URL, or --ladder DIR and --owner NAME.")
+    if as_json:
+        print_json(summary)
+    raise Exit(0 if summary["status"] == "accepted" else 1)
+
+
+def _pack(bot: str, limits: Limits) -> Upload:
+    if bot.lower() in BUNDLED and not os.path.exists(bot):
+        upload = pack(bundled_source(bot.lower()), limits)
+        return replace(upload, program=replace(upload.program, name=bot.lower()))
+    return pack(Path(bot).expanduser(), limits)

@@ -1,0 +1,64 @@
+"""Showing a game at the terminal."""
+
+import re
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from ryzykanci import Character, Event, Forfeited, GameResult, Moved, RoundStarted
+from ryzykanci.rules.replay import Replay
+from ryzykanci_referee.cli.report import new_table, print_table
+from ryzykanci_referee.cli.terminal import indented, out, plain, say
+from ryzykanci_referee.replays.narrator import Narrator, verdict
+from ryzykanci_referee.text import one_line
+
+_COLOURS = ("bright_black", "red", "green", "cyan", "blue", "magenta", "yellow")
+_CARDS = {
+    re.compile(rf"\b{character}\b('s (\d gems?|\w+))?"): colour
+    for character, colour in zip(Character, _COLOURS, strict=True)
+}
+
+
+def coloured(line: str, style: str = "") -> Text:
+    text = plain(line, style)
+    for pattern, colour in _CARDS.items():
+        text.highlight_regex(pattern, colour)
+    return text
+
+
+def event_lines(narrator: Narrator, event: Event) -> list[Text]:
+    lines = narrator.tell(event)
+    if isinstance(event, RoundStarted):
+        return [plain(f"\n{lines[0]}", "bold"), *(coloured(f"  {line}") for line in lines[1:])]
+    return [coloured(("  " if isinstance(event, Moved) else "    ") + line) for line in lines]
+
+
+def narrate(replay: Replay, seat: int | None = None) -> None:
+    names = [one_line(name) for name in replay.players]
+    narrator = Narrator(replay.opening(), names, seat)
+    say(
+        ", ".join(f"seat {number}: {name}" for number, name in enumerate(names)).replace(
+            "s", "S", 1
+        )
+    )
+    for event in replay.events:
+        for line in event_lines(narrator, event):
+            out.print(line)
+        if isinstance(event, Moved | Forfeited) and seat in (None, event.seat):
+            aside = event.note if isinstance(event, Moved) else event.detail
+            if aside:
+                say(indented(aside, "      | "), "dim")
+    print_result(replay.result, names)
+
+
+def print_result(result: GameResult, names: Sequence[str]) -> None:
+    table = new_table(
+        "Score", "Gems", "Artifacts", "Maps", "Cards", "", first="Place", second="Player"
+    )
+    for name, s in sorted(zip(names, result.seats, strict=True), key=lambda pair: pair[1].place):
+        numbers = s.score, s.gem_points, s.artifact_points, s.map_points, s.treasure_size
+        status = "forfeited" if s.forfeited else "disqualified" if s.disqualified else ""
+        table.add_row(str(s.place), plain(name, "bold"), *map(str, numbers), status)
+    say()
+    print_table(table)
+    say(f"\n{verdict(result, names)}", "bold")

@@ -1,0 +1,115 @@
+"""Playing matches side by side, each in a worker process."""
+
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Self
+
+from ryzykanci_referee.bots.process.process import spawn
+from ryzykanci_referee.bots.process.stream import SOCKETS_VARIABLE, socket_folder
+from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.match.match import Match, MatchResult
+
+TRIES = 3
+_WORKER = (sys.executable, "-P", "-m", "ryzykanci_referee.executors.worker")
+
+
+class LocalExecutor:
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self._threads = ThreadPoolExecutor(jobs)
+        self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+        self._games: dict[subprocess.Popen[bytes], int] = {}
+        """For each worker, the finished games of the match that it is playing."""
+        self._games_of_ended_matches = 0
+        self._lock = threading.Lock()
+        self._stopping = False
+        self._sockets = socket_folder()  # Ours to remove, in case a worker dies.
+
+    def submit(self, match: Match) -> Future[MatchResult]:
+        """A match that the host fails is played again. The third failure is a HostFault."""
+        return self._threads.submit(self._play, match)
+
+    @property
+    def games_played(self) -> int:
+        with self._lock:
+            return self._games_of_ended_matches + sum(self._games.values())
+
+    def stop(self) -> None:
+        """End every match now. Their results hold the games that were finished."""
+        with self._lock:
+            self._stopping = True
+            for worker in self._games:
+                _close_input(worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._threads.shutdown()
+        for worker in list(self._games):
+            self._dismiss(worker)
+        shutil.rmtree(self._sockets, ignore_errors=True)
+
+    def _play(self, match: Match) -> MatchResult:
+        for _ in range(TRIES):
+            try:
+                return self._try(match)
+            except HostFault as fault:
+                cause = fault
+        raise HostFault(f"This machine failed {TRIES} times in one match. {cause}")
+
+    def _try(self, match: Match) -> MatchResult:
+        worker = None
+        try:
+            with self._lock:
+                if self._stopping:
+                    return MatchResult(whole=False)
+                worker = self._hire()
+                assert worker.stdin is not None and worker.stdout is not None
+                pickle.dump(match, worker.stdin)
+                worker.stdin.flush()
+            while isinstance(message := pickle.load(worker.stdout), int):
+                self._games[worker] = message
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            if worker is None:
+                raise HostFault(f"A worker could not start: {error}") from None
+            self._dismiss(worker)
+            raise HostFault(f"A worker died with status {worker.returncode}.") from None
+        with self._lock:
+            self._games[worker] = 0
+            self._idle.put(worker)
+            if isinstance(message, HostFault):
+                raise message
+            assert isinstance(message, MatchResult)
+            self._games_of_ended_matches += len(message.records)
+        return message
+
+    def _hire(self) -> "subprocess.Popen[bytes]":
+        try:
+            return self._idle.get_nowait()
+        except Empty:
+            worker = spawn(_WORKER, env=os.environ | {SOCKETS_VARIABLE: self._sockets})
+            self._games[worker] = 0
+            return worker
+
+    def _dismiss(self, worker: "subprocess.Popen[bytes]") -> None:
+        with self._lock:
+            del self._games[worker]
+            _close_input(worker)
+        assert worker.stdout is not None
+        worker.stdout.close()
+        worker.wait()
+
+
+def _close_input(worker: "subprocess.Popen[bytes]") -> None:
+    assert worker.stdin is not None
+    with suppress(OSError):
+        worker.stdin.close()

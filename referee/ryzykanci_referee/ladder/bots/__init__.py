@@ -1,0 +1,1 @@
+"""The bots on a ladder: submissions, versions, builds and yardsticks."""

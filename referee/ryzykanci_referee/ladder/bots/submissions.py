@@ -1,0 +1,198 @@
+"""A submission's way: it is received and queued, then built and checked, and only then plays."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import delete, exists, func, select
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.bots.packaging.upload import Upload, file_names
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.check.steps import Check
+from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.ladder.bots import builds
+from ryzykanci_referee.ladder.db.models import (
+    PENDING,
+    Bot,
+    Owner,
+    Source,
+    Status,
+    Submission,
+    Version,
+)
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.settings import Settings
+from ryzykanci_referee.text import printable
+
+_LANGUAGES = {
+    ".py": "Python", ".go": "Go", ".rs": "Rust", ".java": "Java", ".ts": "TypeScript",
+    ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".mjs": "JavaScript",
+    ".rb": "Ruby", ".kt": "Kotlin", ".cs": "C#", ".hs": "Haskell",
+}  # fmt: skip
+
+
+def receive(
+    ladder: Ladder, owner_name: str, upload: Upload, received_at: datetime, dry_run: bool = False
+) -> int:
+    """Put it in the queue, and return its id. From here on it is safe, whatever is killed."""
+    ladder.check_room()
+    with ladder.writing() as session:
+        owner = owners.enrol(session, owner_name)
+        return enqueue(session, ladder.settings, owner, upload, received_at, dry_run).id
+
+
+def enqueue(
+    session: Session,
+    settings: Settings,
+    owner: Owner,
+    upload: Upload,
+    received_at: datetime,
+    dry_run: bool,
+) -> Submission:
+    if not dry_run:
+        owners.require_open(session, settings, owner, received_at)
+        owners.bot_to_replace(owner, upload.program.name, settings)
+    if session.get(Source, upload.digest) is None:
+        session.add(Source(digest=upload.digest, archive=upload.archive))
+    submission = Submission(
+        owner=owner,
+        name=upload.program.name,
+        digest=upload.digest,
+        received_at=received_at,
+        dry_run=dry_run,
+    )
+    session.add(submission)
+    session.flush()
+    return submission
+
+
+def waiting(session: Session) -> list[int]:
+    """Oldest first. One that was being checked when its process died is among them."""
+    query = select(Submission.id).where(Submission.status.in_(PENDING)).order_by(Submission.id)
+    return list(session.scalars(query))
+
+
+def place_in_queue(session: Session, submission: Submission) -> int:
+    """From 1."""
+    ahead = (Submission.status == Status.QUEUED) & (Submission.id < submission.id)
+    return 1 + (session.scalar(select(func.count()).where(ahead)) or 0)
+
+
+def examine(
+    ladder: Ladder, submission_id: int, should_stop: Callable[[], bool]
+) -> Submission | None:
+    """Build it, check it and give the verdict. None if another process has it or has done so.
+
+    After a HostFault or Stopped, it is still waiting.
+    """
+    lock = ladder.try_lock(f"submission-{submission_id}")
+    if lock is None:
+        return None
+    try:
+        with ladder.writing() as session:
+            submission = session.get_one(Submission, submission_id)
+            if submission.status not in PENDING:
+                return None
+            submission.status, submission.log = Status.CHECKING, ""
+        fit = _check(ladder, submission, should_stop)
+        with ladder.writing() as session:
+            submission = session.get_one(Submission, submission_id)
+            if submission.owner.deleted:
+                return None
+            _give_verdict(session, ladder.settings, submission, fit)
+            unwanted = drop_source_if_unused(session, submission.digest)
+        if unwanted:
+            builds.discard(ladder, submission.digest)
+        Path(lock.lock_file).unlink(missing_ok=True)
+        return submission
+    finally:
+        lock.release()
+
+
+def _check(ladder: Ladder, submission: Submission, should_stop: Callable[[], bool]) -> bool:
+    def write(line: str) -> None:
+        with ladder.writing() as session:
+            stored = session.get_one(Submission, submission.id)
+            if not stored.owner.deleted:
+                stored.log += f"{printable(line)}\n"
+
+    def build(program: Program) -> Program:
+        if program.build:
+            write(f"Building: {program.build}")
+        log = Log()
+        ready = builds.built(ladder, submission.digest, submission.name, should_stop, log)
+        if log.written:
+            write(log.tail(20))
+        return ready
+
+    def find() -> Program:
+        return builds.unbuilt(ladder, submission.digest, submission.name)
+
+    settings, fit = ladder.settings, False
+    for step in Check(
+        find, build, settings.game_settings, settings.limits.memory_mb, should_stop
+    ).steps():
+        write(str(step))
+        fit = step.outcome != "failed"
+    return fit
+
+
+def _give_verdict(session: Session, settings: Settings, submission: Submission, fit: bool) -> None:
+    try:
+        if not fit:
+            raise Failed("It did not pass the check.")
+        if submission.dry_run:
+            verdict = "It would be accepted. This was a dry run, so nothing has changed."
+        else:
+            verdict = _enter(session, settings, submission)
+        submission.status = Status.ACCEPTED
+    except Failed as refusal:
+        playing = [f"{b.name} version {b.active.number}" for b in submission.owner.bots if b.active]
+        verdict = f"{refusal} Still playing: {', '.join(playing) or 'nothing'}."
+        submission.status = Status.REJECTED
+    submission.log += f"{verdict}\n"
+
+
+def _enter(session: Session, settings: Settings, submission: Submission) -> str:
+    owner, received_at = submission.owner, submission.received_at
+    bot = owners.bot_to_replace(owner, submission.name, settings)
+    if bot is None:
+        session.add(bot := Bot(owner=owner, name=submission.name, chosen_at=received_at))
+    # The same code again is the same version, so nobody can draw a new rating by resubmitting.
+    version = next((v for v in bot.versions if v.digest == submission.digest), None)
+    if version is None:
+        language = _language(session.get_one(Source, submission.digest).archive)
+        number = len(bot.versions) + 1
+        version = Version(
+            number=number, digest=submission.digest, language=language, received_at=received_at
+        )
+        bot.versions.append(version)
+    session.flush()
+    submission.version_id = version.id
+    name = f"{submission.name} version {version.number}"
+    if received_at < bot.chosen_at:
+        playing = f"Version {bot.active.number}" if bot.active else "No version"
+        return f"Accepted as {name}. {playing} plays, as was chosen later."
+    bot.name = submission.name
+    owners.activate(bot, version, received_at)
+    if version.benched:
+        return f"This is {name} again, which is benched: {version.benched}"
+    return f"Accepted. {name} plays from now on."
+
+
+def drop_source_if_unused(session: Session, digest: str) -> bool:
+    awaited = exists().where(Submission.digest == digest, Submission.status.in_(PENDING))
+    if session.scalar(select(exists().where(Version.digest == digest) | awaited)):
+        return False
+    session.execute(delete(Source).where(Source.digest == digest))
+    return True
+
+
+def _language(archive: bytes) -> str:
+    suffixes = (Path(name).suffix.lower() for name in file_names(archive))
+    counts = Counter(_LANGUAGES[suffix] for suffix in suffixes if suffix in _LANGUAGES)
+    return counts.most_common(1)[0][0] if counts else "other"

@@ -1,0 +1,52 @@
+"""Bundled bots on a ladder. They have no owner, and every entrant is measured against them."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ryzykanci_bots import BUNDLED
+from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.bots.program import bundled_source
+from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.ladder.db.models import Bot, Source, Version
+from ryzykanci_referee.ladder.people.owners import activate
+from ryzykanci_referee.ladder.settings import now
+from ryzykanci_referee.text import suggestion
+
+
+def enter_yardstick(session: Session, name: str) -> Version:
+    return activate_bundled(session, _find(session, name) or Bot(name=name.lower()))
+
+
+def withdraw_yardstick(session: Session, name: str) -> Bot:
+    if (bot := _find(session, name)) is None:
+        raise BadInput(f"{name} is not a yardstick on this ladder.")
+    activate(bot, None, now())
+    return bot
+
+
+def activate_bundled(session: Session, bot: Bot) -> Version:
+    """The same code again is the same version, with its rating."""
+    upload, at = pack(bundled_source(bot.name), Limits()), now()
+    session.merge(Source(digest=upload.digest, archive=upload.archive))
+    session.flush()
+    version = next((v for v in bot.versions if v.digest == upload.digest), None) or Version(
+        number=len(bot.versions) + 1,
+        bot=bot,
+        digest=upload.digest,
+        language="Python",
+        received_at=at,
+    )
+    activate(bot, version, at)
+    session.add(version)
+    session.flush()
+    return version
+
+
+def _find(session: Session, name: str) -> Bot | None:
+    if name.lower() not in BUNDLED:
+        raise BadInput(
+            f"There is no bundled bot called {name}.{suggestion(name, BUNDLED)} "
+            f"A yardstick is one of: {', '.join(BUNDLED)}."
+        )
+    return session.scalar(select(Bot).filter_by(owner_id=None, name=name.lower()))

@@ -1,0 +1,1 @@
+"""The ladder's tables, and its connection to SQLite or PostgreSQL."""

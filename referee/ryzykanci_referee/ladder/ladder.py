@@ -1,0 +1,135 @@
+"""A ladder's folder: its settings, its database and its locks."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+from sqlalchemy import URL, Engine
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.bots.limits import MB, Sandbox
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.ladder import settings
+from ryzykanci_referee.ladder.db import database
+from ryzykanci_referee.ladder.db.database import Outage
+from ryzykanci_referee.ladder.db.models import Fact
+from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE, configured_url
+
+
+def is_ladder(folder: Path) -> bool:
+    """Whether `init` has been run. A database that cannot be asked counts as a ladder's."""
+    if (folder / database.FILE).exists():
+        return True
+    if not (url := configured_url(folder)):
+        return False
+    engine = database.connect(database.postgres_url(url))
+    try:
+        with engine.connect() as connection:
+            return database.holds_a_ladder(connection)
+    except DBAPIError:
+        return True
+    finally:
+        engine.dispose()
+
+
+def _database_of(folder: Path) -> Path | URL:
+    path, url = folder / database.FILE, configured_url(folder)
+    if url and path.exists():
+        raise BadInput(
+            f"{folder}: it has a {database.FILE}, and {DATABASE_VARIABLE} or {settings.FILE} names "
+            "another database. Take that away, or run `ladder move`."
+        )
+    if not (folder / settings.FILE if url else path).is_file():
+        raise BadInput(f"{folder}: there is no ladder here. Check --ladder, or run `ladder init`.")
+    return database.postgres_url(url) if url else path
+
+
+class Ladder:
+    def __init__(self, folder: Path, sandboxed: bool = True, engine: Engine | None = None) -> None:
+        self.folder = folder.absolute()
+        self.sandboxed = sandboxed
+        self.scheduler: str | None = None
+        """The Dask scheduler whose workers play its matches."""
+        self.engine = engine or database.open_database(_database_of(folder))
+        self.settings = settings.read_settings(folder)
+
+    @property
+    def sandbox(self) -> Sandbox | None:
+        limits, toolchains = self.settings.limits, self.settings.toolchains
+        return Sandbox(limits, toolchains, (self.folder,)) if self.sandboxed else None
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with self._naming_outages(), Session(self.engine) as session:
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """One transaction, beside which nobody else writes."""
+        engine = self.engine.execution_options(writing=True)
+        with (
+            self._naming_outages(),
+            Session(engine, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            session.connection()
+            if database.is_sqlite(engine) and not os.path.exists(database.name_of(engine)):
+                raise Failed(f"The database of {self.folder} was moved just now. Try again.")
+            yield session
+
+    @contextmanager
+    def _naming_outages(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if outage := database.outage(self.engine, error):
+                raise outage from None
+            raise
+
+    def check_room(self) -> None:
+        free_mb, needed = shutil.disk_usage(self.folder).free // MB, self.settings.min_free_mb
+        if free_mb < needed:
+            raise Outage(
+                f"The disk of {self.folder} is full: {free_mb:,} MB are free, and min_free_mb is "
+                f"{needed:,}. Free some room."
+            )
+
+    def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
+        """A lock that ends with its process, however that ends. None if another holds it."""
+        (self.folder / "locks").mkdir(exist_ok=True)
+        lock = FileLock(self.folder / "locks" / name, thread_local=False)
+        try:
+            lock.acquire(seconds)
+        except Timeout:
+            return None
+        return lock
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Only one process plays a ladder's rated games."""
+        lock = self.try_lock("run", seconds=1)
+        if lock is None:
+            raise Failed(f"The ladder in {self.folder} is running already. Stop that run first.")
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def is_running(self) -> bool:
+        if lock := self.try_lock("run"):
+            lock.release()
+        return lock is None
+
+
+def fact(session: Session, name: str, default: Any = None) -> Any:
+    row = session.get(Fact, name)
+    return default if row is None else row.value
+
+
+def set_fact(session: Session, name: str, value: Any) -> None:
+    session.merge(Fact(name=name, value=value))

@@ -1,0 +1,1 @@
+"""Accounts, owners of bots, class lists and deadlines."""

@@ -1,0 +1,133 @@
+"""Accounts: their nicknames, and the ways in."""
+
+import unicodedata
+
+from sqlalchemy import delete, exists, select
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.ladder.db.models import Account, Owner, Purpose, Token
+from ryzykanci_referee.ladder.people import tokens
+from ryzykanci_referee.ladder.people.owners import enrol, name_key, owner_called
+from ryzykanci_referee.ladder.settings import Settings
+
+NICKNAME_LIMIT = 40
+
+
+def tidy_name(name: str, what: str = "nickname") -> str:
+    """Of a person or a team, as everyone will see it."""
+    tidy = unicodedata.normalize("NFC", " ".join(name.split()))
+    if not 0 < len(tidy) <= NICKNAME_LIMIT:
+        raise BadInput(f"A {what} has 1 to {NICKNAME_LIMIT} characters, not {len(tidy)}.")
+    if not tidy.isprintable() or set("/#\ufffd") & set(name_key(tidy)):
+        raise BadInput(f"A {what} cannot hold /, # or invisible characters. Leave them out.")
+    return tidy
+
+
+def account_called(session: Session, nickname: str) -> Account | None:
+    return session.scalar(select(Account).where(Account.key == name_key(nickname)))
+
+
+def is_taken(session: Session, name: str) -> bool:
+    return bool(account_called(session, name) or owner_called(session, name))
+
+
+def add_account(session: Session, nickname: str, owner: Owner | None = None) -> Account:
+    """Without `owner`, the organiser vouches for it: it gets any bots entered under that name."""
+    nickname = tidy_name(nickname)
+    namesake = owner_called(session, nickname)
+    if account_called(session, nickname) or (namesake and (owner or namesake.team)):
+        raise _taken(nickname)
+    account = Account(
+        owner=owner or enrol(session, nickname), nickname=nickname, key=name_key(nickname)
+    )
+    session.add(account)
+    session.flush()
+    return account
+
+
+def find_invitation(session: Session, secret: str) -> Token | None:
+    token = tokens.find(session, secret, Purpose.INVITATION, Purpose.FIRST_ADMIN)
+    return None if token and token.purpose == Purpose.FIRST_ADMIN and has_admin(session) else token
+
+
+def sign_up(
+    session: Session, settings: Settings, nickname: str, password_hash: str, invitation: str
+) -> Account:
+    token = find_invitation(session, invitation)
+    if invitation and not token:
+        raise Failed("This invitation is used up or has expired. Ask the organiser for a new one.")
+    if not token and settings.sign_up != "open":
+        raise Failed("This contest is by invitation. Ask the organiser for a link.")
+    if is_taken(session, nickname := tidy_name(nickname)):
+        raise _taken(nickname)
+    account = add_account(session, nickname)
+    account.password = password_hash
+    if token:
+        account.admin = token.purpose == Purpose.FIRST_ADMIN
+        token.uses -= 1
+        if not token.uses:
+            session.delete(token)
+    return account
+
+
+def linked_account(session: Session, secret: str) -> Account:
+    token = tokens.find(session, secret, Purpose.LINK)
+    if token is None or token.account is None or token.account.blocked:
+        raise Failed("This link has been used or has expired. Ask the organiser for a new one.")
+    return token.account
+
+
+def use_link(session: Session, secret: str, nickname: str, password_hash: str) -> Account:
+    """An empty nickname keeps the one that it has."""
+    account = linked_account(session, secret)
+    if nickname:
+        _rename(session, account, tidy_name(nickname))
+    set_password(session, account, password_hash)
+    return account
+
+
+def set_password(session: Session, account: Account, password_hash: str) -> None:
+    account.password = password_hash
+    tokens.revoke_all(session, account, Purpose.SESSION, Purpose.LINK)
+
+
+def reset_password(session: Session, account: Account) -> str:
+    """Shuts every way in, and returns the path of a link that opens a new one."""
+    account.password = None
+    tokens.revoke_all(session, account)
+    return sign_in_link(session, account)
+
+
+def sign_in_link(session: Session, account: Account) -> str:
+    return f"/welcome?link={tokens.issue(session, Purpose.LINK, account)[1]}"
+
+
+def has_admin(session: Session) -> bool:
+    return bool(session.scalar(select(exists().where(Account.admin))))
+
+
+def first_admin_link(session: Session) -> str | None:
+    """While there is no admin, the path at which to sign up as one. Earlier ones end."""
+    session.execute(delete(Token).filter_by(purpose=Purpose.FIRST_ADMIN))
+    if has_admin(session):
+        return None
+    return f"/sign-up?invitation={tokens.issue(session, Purpose.FIRST_ADMIN)[1]}"
+
+
+def require_other_admin(session: Session, account: Account) -> None:
+    others = exists().where(Account.admin, ~Account.blocked, Account.id != account.id)
+    if account.admin and not session.scalar(select(others)):
+        raise Failed(f"{account.nickname} is the only admin. Make another one first.")
+
+
+def _rename(session: Session, account: Account, nickname: str) -> None:
+    if name_key(nickname) != account.key and is_taken(session, nickname):
+        raise _taken(nickname)
+    account.nickname, account.key = nickname, name_key(nickname)
+    if not account.owner.team:
+        account.owner.name, account.owner.key = account.nickname, account.key
+
+
+def _taken(nickname: str) -> Failed:
+    return Failed(f"The nickname {nickname} is taken. Choose another.")

@@ -1,0 +1,121 @@
+"""Owners, their deadlines, and their choice of which versions play."""
+
+import unicodedata
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.bots.program import NAME_LIMIT
+from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.ladder.db.models import Bot, Owner, Version
+from ryzykanci_referee.ladder.ladder import fact
+from ryzykanci_referee.ladder.settings import Settings, now, when
+from ryzykanci_referee.text import counted, one_line, suggestion
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in letter case or spacing are the same."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
+
+
+def owner_called(session: Session, name: str) -> Owner | None:
+    return session.scalar(select(Owner).where(Owner.key == name_key(one_line(name))))
+
+
+def find_owner(session: Session, name: str) -> Owner:
+    if owner := owner_called(session, name):
+        return owner
+    near = suggestion(name, session.scalars(select(Owner.name)))
+    raise BadInput(f"This ladder has no owner called {name}.{near}")
+
+
+def enrol(session: Session, name: str) -> Owner:
+    """The owner of that name, who is added if new."""
+    tidy = unicodedata.normalize("NFC", one_line(name))
+    if not 0 < len(tidy) <= NAME_LIMIT:
+        raise BadInput(f"An owner's name has 1 to {NAME_LIMIT} characters, not {len(tidy)}.")
+    if (owner := owner_called(session, tidy)) is None:
+        session.add(owner := Owner(name=tidy, key=name_key(tidy)))
+        session.flush()
+    return owner
+
+
+def deadline_of(owner: Owner | None, settings: Settings) -> datetime | None:
+    deadlines = [settings.deadline, owner.extension if owner else None]
+    return max(filter(None, deadlines)) if settings.deadline else None
+
+
+def why_closed(
+    session: Session, settings: Settings, owner: Owner | None, at: datetime
+) -> str | None:
+    """Why this owner may not change their bots at that moment. An extension outlasts a freeze."""
+    if owner and owner.extension and at <= owner.extension:
+        return None
+    if fact(session, "frozen", False):
+        return "Submissions are frozen."
+    if (deadline := deadline_of(owner, settings)) and at > deadline:
+        return f"The deadline was {when(deadline, settings.deadline)}."
+    return None
+
+
+def require_open(session: Session, settings: Settings, owner: Owner, at: datetime) -> None:
+    if why := why_closed(session, settings, owner, at):
+        raise Failed(f"{why} Dry runs and practice games still work.")
+
+
+def bot_to_replace(owner: Owner, name: str, settings: Settings) -> Bot | None:
+    """The bot that a submission of this name is a version of. None if it is a new one."""
+    same = next((bot for bot in owner.bots if name_key(bot.name) == name_key(name)), None)
+    if settings.bots_per_owner == 1 and owner.bots:
+        return next((bot for bot in owner.bots if bot.active), same or owner.bots[-1])
+    _require_room(owner, same, settings)
+    return same
+
+
+def _require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
+    others = [other.name for other in owner.bots if other.active and other is not bot]
+    if len(others) >= settings.bots_per_owner and not (bot and bot.active):
+        raise Failed(
+            f"{owner.name} has {counted(len(others), 'bot')} playing ({', '.join(others)}), which "
+            "is the limit. Use one of those names, or withdraw one."
+        )
+
+
+def find_bot(owner: Owner, name: str | None) -> Bot:
+    """`name` may be left out if they have only one."""
+    found = [bot for bot in owner.bots if name is None or name_key(bot.name) == name_key(name)]
+    if len(found) == 1:
+        return found[0]
+    if not owner.bots:
+        raise BadInput(f"{owner.name} has no bot on this ladder. Submit one first.")
+    raise BadInput(f"Give --bot one of {owner.name}'s: {', '.join(b.name for b in owner.bots)}.")
+
+
+def find_version(bot: Bot, number: int | None) -> Version:
+    """With no number, the active one or else the latest."""
+    if number is None:
+        return bot.active or bot.versions[-1]
+    if not 1 <= number <= len(bot.versions):
+        raise BadInput(f"{bot.label} has no version {number}. It has 1 to {len(bot.versions)}.")
+    return bot.versions[number - 1]
+
+
+def activate(bot: Bot, chosen: Version | None, at: datetime) -> None:
+    for version in bot.versions:
+        version.active = version is chosen
+    bot.chosen_at = at
+
+
+def choose_version(session: Session, settings: Settings, bot: Bot, version: Version | None) -> None:
+    """The owner goes back to a version, or withdraws the bot with None."""
+    assert bot.owner is not None
+    require_open(session, settings, bot.owner, now())
+    if version:
+        _require_room(bot.owner, bot, settings)
+    activate(bot, version, now())
+
+
+def bench(version: Version, reason: str | None) -> None:
+    """With None, it plays again."""
+    version.benched, version.bad_matches, version.host_faults = reason, 0, 0

@@ -1,0 +1,1 @@
+"""Deciding which matches to play, and playing them: ladder, practice and finals."""

@@ -1,0 +1,244 @@
+"""Keeps a ladder's --jobs slots filled, with submissions first and then matches."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.errors import BadInput, HostFault, Stopped
+from ryzykanci_referee.executors.executor import MAX_JOBS, open_executor
+from ryzykanci_referee.executors.local import TRIES
+from ryzykanci_referee.ladder.bots import builds, submissions
+from ryzykanci_referee.ladder.db import database
+from ryzykanci_referee.ladder.db.database import Outage
+from ryzykanci_referee.ladder.db.models import Kind, StoredMatch, Submission, Version
+from ryzykanci_referee.ladder.ladder import Ladder, fact
+from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.planned_match import NoLongerBuilds, PlannedMatch, play_planned
+from ryzykanci_referee.ladder.play.pairing import Planner
+from ryzykanci_referee.ladder.results import ratings, storing
+from ryzykanci_referee.ladder.settings import read_settings
+from ryzykanci_referee.match.match import MatchResult
+from ryzykanci_referee.text import counted
+
+_TICK, _SWEEP_SECONDS, _MAX_REST = 0.25, 600, 600
+
+
+class Runner:
+    """Hold `ladder.running()` around it. `tell` gets a line for each thing that happens.
+
+    If `patient`, it waits out a host that keeps failing. Otherwise that is a HostFault.
+    """
+
+    def __init__(
+        self,
+        ladder: Ladder,
+        planner: Planner,
+        jobs: int,
+        tell: Callable[[str], None],
+        should_stop: Callable[[], bool],
+        patient: bool = True,
+    ) -> None:
+        self.planner = planner
+        self.state = ""
+        """Why it is not playing, if it is not."""
+        self.paused = False
+        """Whether that is because the host fails."""
+        self._ladder, self._jobs, self._tell, self._patient = ladder, jobs, tell, patient
+        self._stopping = False
+        self._should_stop: Callable[[], bool] = lambda: self._stopping or should_stop()
+        self._slots: dict[Future[Any], PlannedMatch | int] = {}
+        """Matches, and the ids of submissions."""
+        self._finished: list[Future[Any]] = []
+        self._resting: dict[int | None, float] = {}
+        """Until when a submission, or under None every match, is not tried again."""
+        self._committing: StoredMatch | None = None
+        """If the database went away during its commit, it may be stored or not."""
+        self._failures = 0
+        self._swept_at = -float("inf")
+        self._settings_error = ""
+
+    def run(self) -> None:
+        executor = open_executor(self._jobs, self._ladder.scheduler, self._tell)
+        with ThreadPoolExecutor(self._jobs + MAX_JOBS) as self._threads, executor as self._executor:
+            try:
+                while not self._should_stop() and self._step():
+                    pass
+            finally:
+                self._stopping = True
+
+    def _step(self) -> bool:
+        """False when there is no more to do."""
+        try:
+            self._keep_house()
+            self._finished += [f for f in self._slots if f.done() and f not in self._finished]
+            while self._finished:
+                self._take(self._finished[0])
+                del self._slots[self._finished.pop(0)]  # Not before: an outage must lose nothing.
+            self._ladder.check_room()
+            done = self._fill_slots()
+            if None not in self._resting:
+                self.paused = False
+                self._set_state(self.planner.state)
+        except (Outage, OSError) as error:
+            if not _is_outage(error):
+                raise
+            self._pause(_why_out(error))
+            time.sleep(4 * _TICK)
+            return True
+        if self._slots:
+            wait(self._slots, _TICK, FIRST_COMPLETED)
+        elif not done:
+            time.sleep(_TICK)
+        return not done
+
+    def _keep_house(self) -> None:
+        ladder = self._ladder
+        try:
+            ladder.settings, self._settings_error = read_settings(ladder.folder), ""
+        except BadInput as error:
+            if str(error) != self._settings_error:
+                self._settings_error = str(error)
+                self._tell(f"{error} The settings from before still hold.")
+        with ladder.reading() as session:
+            changed = fact(session, "rating") != ladder.settings.rating
+        if changed:
+            self._tell(f"Rating every game again with {ladder.settings.rating}.")
+            with ladder.writing() as session:
+                ratings.rate_again(session, ladder.settings.rating)
+        if time.monotonic() > self._swept_at + _SWEEP_SECONDS:
+            self._swept_at = time.monotonic()
+            builds.sweep(ladder)
+
+    def _fill_slots(self) -> bool:
+        """True if there is nothing more to wait for."""
+        ladder, now = self._ladder, time.monotonic()
+        self._resting = {key: until for key, until in self._resting.items() if until > now}
+        with ladder.reading() as session:
+            waiting = submissions.waiting(session)
+            for number in waiting:
+                taken = number in self._slots.values() or number in self._resting
+                if self._has_room_here() and not taken:
+                    work = partial(submissions.examine, ladder, number, self._should_stop)
+                    self._slots[self._threads.submit(work)] = number
+            running = [job for job in self._slots.values() if isinstance(job, PlannedMatch)]
+            while None not in self._resting and self._has_room_for_match(len(running)):
+                if (planned := self.planner.next(session, ladder.settings, running)) is None:
+                    return not self._slots and self.planner.is_done(session)
+                play = partial(play_planned, ladder, planned, self._executor, self._should_stop)
+                self._slots[self._threads.submit(play)] = planned
+                running.append(planned)
+        return False
+
+    def _has_room_here(self) -> bool:
+        jobs = self._slots.values()
+        here = [job for job in jobs if isinstance(job, int)] if self._ladder.scheduler else jobs
+        return len(here) < self._jobs
+
+    def _has_room_for_match(self, running: int) -> bool:
+        return running < self._executor.jobs if self._ladder.scheduler else self._has_room_here()
+
+    def _take(self, future: Future[Any]) -> None:
+        job, error = self._slots[future], future.exception()
+        if isinstance(error, Stopped):
+            return
+        if error and _is_outage(error):  # It is tried again, and nobody is suspected.
+            self._pause(_why_out(error))
+            rest = 30 if database.is_full_disk(error) else 2
+            self._resting[job if isinstance(job, int) else None] = time.monotonic() + rest
+        elif isinstance(job, int):
+            self._examined(job, None if error else future.result(), error)
+        elif error is None:
+            self._store(job, future.result())
+        elif isinstance(error, NoLongerBuilds) and not job.finals:
+            self._do_without(job, error)
+        elif isinstance(error, HostFault | OSError):
+            self._set_aside(job, error)
+        else:
+            raise error
+
+    def _examined(self, number: int, done: Submission | None, error: BaseException | None) -> None:
+        if done:
+            verdict = done.log.rstrip().rpartition("\n")[2]
+            self._tell(f"Submission {number} by {done.owner.name}: {verdict}")
+        elif error and not self._patient:
+            raise error
+        elif error:
+            self._tell(f"Submission {number} stays in the queue. The host failed: {error}")
+        if not done:
+            self._resting[number] = time.monotonic() + (60 if error else 2)
+
+    def _store(self, planned: PlannedMatch, result: MatchResult) -> None:
+        with self._ladder.writing() as session:
+            versions = [session.get_one(Version, e.version_id) for e in planned.entrants]
+            playing = [version for version in versions if not version.benched]
+            if not (match := self._committing) or not _is_stored(session, match):
+                match = storing.store_match(session, planned, result, self._ladder.sandboxed)
+                session.flush()
+                self.planner.stored(session, planned)
+                session.flush()
+                session.expunge(match)  # A rollback would take its id away.
+                self._committing = match
+        self._committing, self._failures = None, 0
+        self.planner.count(planned)
+        players = ", ".join(planned.version_ids)
+        self._tell(f"Match {match.id}: {counted(planned.games, 'game')} of {players}")
+        for version in playing:
+            if version.benched:
+                self._tell(
+                    f"Benched: {version.bot.label} version {version.number}. {version.benched}"
+                )
+
+    def _do_without(self, planned: PlannedMatch, error: NoLongerBuilds) -> None:
+        """It did build once, so it is benched only when it has failed to three times running."""
+        self._tell(str(error))
+        if planned.kind is not Kind.LADDER:
+            return
+        with self._ladder.writing() as session:
+            version = session.get_one(Version, error.entrant.version_id)
+            version.host_faults += 1
+            if version.host_faults >= TRIES:
+                owners.bench(version, "It no longer builds on this host.")
+        if version.benched:
+            self._tell(f"Benched: {error.entrant.label}. {version.benched}")
+
+    def _set_aside(self, planned: PlannedMatch, error: Exception) -> None:
+        with self._ladder.writing() as session:
+            flagged = [v.bot.label for v in storing.set_aside(session, planned, str(error))]
+        shared = f" Such matches share: {', '.join(flagged)}." if flagged else ""
+        self._tell(
+            f"Set aside, with no bot blamed: {', '.join(planned.version_ids)}. {error}{shared}"
+        )
+        self._failures += 1
+        if self._failures >= TRIES and not self._patient:
+            raise HostFault(f"This machine failed {self._failures} matches running. {error}")
+        if self._failures >= TRIES:
+            self._pause(f"This machine keeps failing matches. {error}")
+            self._resting[None] = time.monotonic() + min(_MAX_REST, 2 ** min(self._failures, 10))
+
+    def _pause(self, why: str) -> None:
+        if not self.paused:
+            self.paused = True
+            self._set_state(f"Paused. {why}")
+
+    def _set_state(self, state: str) -> None:
+        if state != self.state:
+            self._tell(state or "Playing again.")
+            self.state = state
+
+
+def _is_outage(error: BaseException) -> bool:
+    return isinstance(error, Outage) or database.is_full_disk(error)
+
+
+def _why_out(error: BaseException) -> str:
+    return str(error) if isinstance(error, Outage) else "The disk is full."
+
+
+def _is_stored(session: Session, match: StoredMatch) -> bool:
+    """Its id alone could have gone to another's match since."""
+    stored = session.get(StoredMatch, match.id)
+    return stored is not None and stored.played_at == match.played_at

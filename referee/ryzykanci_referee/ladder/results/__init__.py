@@ -1,0 +1,1 @@
+"""Stored games and what follows from them: ratings, standings, grades and exports."""

@@ -1,0 +1,130 @@
+"""A ladder's standings, grades, games and sources, as files for other programs."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ryzykanci import Fault
+from ryzykanci_referee.bots.packaging.upload import unpack
+from ryzykanci_referee.errors import BadInput, HostFault
+from ryzykanci_referee.ladder.db.models import Source, StoredGame, StoredMatch, StoredSeat, Version
+from ryzykanci_referee.ladder.results import grades, standings
+from ryzykanci_referee.replays.files import ReplayFolder
+
+
+def export(session: Session, folder: Path, with_replays: bool) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{folder}: it is not empty. Export into a new folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _write(folder / "standings", (row.as_json() for row in standings.ladder_rows(session)))
+        if finalists := standings.finalists(session):
+            _write(folder / "finals", (row.as_json() for row in finalists))
+        _write(folder / "owners", grades.owner_rows(session))
+        _write(folder / "games", _seat_rows(session))
+        _write(folder / "versions", _export_sources(session, folder))
+        if with_replays:
+            replays = ReplayFolder(folder / "replays", standings.games_stored(session))
+            query = select(StoredGame.id, StoredGame.replay).execution_options(yield_per=500)
+            for number, replay in session.execute(query):
+                replays.save(number, replay)
+    except OSError as error:
+        raise HostFault(f"{folder}: the export could not be written ({error.strerror}).") from None
+
+
+def spreadsheet_cell(value: object) -> object:
+    """Text that a spreadsheet would take for a formula gets an apostrophe."""
+    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
+        return f"'{value}"
+    return round(value, 4) if isinstance(value, float) else value
+
+
+def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
+    """Without the BOM that Excel needs."""
+    text = io.StringIO()
+    for index, row in enumerate(rows):
+        _write_csv_row(text, row, index)
+    return text.getvalue()
+
+
+def _write_csv_row(file: TextIO, row: Mapping[str, object], index: int) -> None:
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    if index == 0:
+        writer.writerow(row.keys())
+    writer.writerow(map(spreadsheet_cell, row.values()))
+
+
+def _write(stem: Path, rows: Iterable[Mapping[str, object]]) -> None:
+    """As CSV, with the BOM that Excel needs to read accents, and as JSON."""
+    with (
+        stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline="") as table,
+        stem.with_suffix(".json").open("w", encoding="utf-8") as text,
+    ):
+        text.write("[")
+        for index, row in enumerate(rows):
+            _write_csv_row(table, row, index)
+            text.write(f"{',' if index else ''}\n{json.dumps(row, ensure_ascii=False)}")
+        text.write("\n]\n")
+
+
+def _identity(version: Version) -> dict[str, object]:
+    owner = version.bot.owner
+    return {"owner": owner and owner.name, "bot": version.bot.name, "version": version.number}
+
+
+def _seat_rows(session: Session) -> Iterator[dict[str, object]]:
+    who = {version.id: _identity(version) for version in session.scalars(select(Version))}
+    query = (
+        select(
+            StoredMatch.id.label("match"),
+            StoredMatch.kind,
+            StoredMatch.played_at,
+            StoredSeat.__table__,
+        )
+        .join(StoredGame, StoredGame.id == StoredSeat.game_id)
+        .join(StoredMatch, StoredMatch.id == StoredGame.match_id)
+        .order_by(StoredSeat.game_id, StoredSeat.seat)
+    )
+    for row in session.execute(query.execution_options(yield_per=2000)):
+        yield {
+            "game": row.game_id,
+            "match": row.match,
+            "kind": row.kind,
+            "played_at": row.played_at.isoformat(timespec="seconds"),
+            "seat": row.seat,
+            **who[row.version_id],
+            "place": row.place,
+            "won": row.won,
+            "score": row.score,
+            "fault": row.fault and str(Fault(row.fault)),
+        }
+
+
+def _export_sources(session: Session, folder: Path) -> Iterator[dict[str, object]]:
+    for version in session.scalars(select(Version).order_by(Version.bot_id, Version.number)).all():
+        bot = version.bot
+        owner = _folder_name(bot.owner.name, bot.owner.id) if bot.owner else "yardsticks"
+        path = Path("sources", owner, _folder_name(bot.name, bot.id), f"v{version.number}")
+        unpack(
+            session.scalars(select(Source.archive).filter_by(digest=version.digest)).one(),
+            folder / path,
+        )
+        yield _identity(version) | {
+            "received_at": version.received_at.isoformat(timespec="seconds"),
+            "active": version.active,
+            "digest": version.digest,
+            "folder": path.as_posix(),
+        }
+
+
+def _folder_name(name: str, number: int) -> str:
+    """The number keeps apart names that differ only in what a file name cannot hold."""
+    plain = re.sub(r"\W+", "_", name)
+    return f"{plain}-{number}"

@@ -1,0 +1,69 @@
+"""The ladder's table, and that of the finals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.ladder.db.models import Finals, StoredGame, Version
+from ryzykanci_referee.ladder.results.ratings import standing_of
+from ryzykanci_referee.rating.intervals import place_intervals
+from ryzykanci_referee.rating.standings import Standing
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    version: Version
+    standing: Standing
+    """Named with its owner."""
+    places: tuple[int, int] | None = None
+    """In the finals, the best and the worst likely place."""
+
+    def as_json(self) -> dict[str, object]:
+        version, bot = self.version, self.version.bot
+        return (
+            self.standing.as_json(self.rank)
+            | {"name": bot.name, "owner": bot.owner and bot.owner.name, "version": version.number}
+            | {"language": version.language, "benched": version.benched, "flagged": version.flagged}
+            | ({"best_place": self.places[0], "worst_place": self.places[1]} if self.places else {})
+        )
+
+
+def games_stored(session: Session) -> int:
+    """Games are numbered from 1 and never deleted, so this needs no count."""
+    return session.scalar(select(func.max(StoredGame.id))) or 0
+
+
+def active_versions(session: Session) -> Sequence[Version]:
+    return session.scalars(select(Version).where(Version.active).order_by(Version.id)).all()
+
+
+def ladder_rows(session: Session) -> list[Row]:
+    """Benched bots come last."""
+    versions = sorted(active_versions(session), key=lambda v: (bool(v.benched), -v.rating.cautious))
+    return [Row(rank, v, standing_of(v, v.bot.label)) for rank, v in enumerate(versions, 1)]
+
+
+def latest_finals(session: Session) -> Finals | None:
+    return session.scalar(select(Finals).order_by(Finals.id.desc()).limit(1))
+
+
+def finals_rows(finals: Finals) -> list[Row]:
+    entries = sorted(finals.entries, key=lambda entry: -entry.rating.cautious)
+    intervals = place_intervals([entry.rating for entry in entries])
+    return [
+        Row(rank, entry.version, standing_of(entry, entry.version.bot.label), places)
+        for rank, (entry, places) in enumerate(zip(entries, intervals, strict=True), 1)
+    ]
+
+
+def rated_finals(session: Session) -> Finals | None:
+    """The latest, once they have a whole round."""
+    finals = latest_finals(session)
+    return finals if finals and finals.rounds else None
+
+
+def finalists(session: Session) -> list[Row]:
+    return finals_rows(finals) if (finals := rated_finals(session)) else []

@@ -1,0 +1,1 @@
+"""The protocol's bytes: encoding what bots are sent, and reading their answers."""

@@ -1,0 +1,52 @@
+"""Every refusal is a sentence: as {"detail": …} from the API, and else on a page."""
+
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from ryzykanci_referee.errors import BadInput, Failed, HostFault
+from ryzykanci_referee.text import printable
+from ryzykanci_referee.web.rendering import page
+
+REFUSALS = (HTTPException, RequestValidationError, BadInput, Failed, HostFault, ClientDisconnect)
+
+
+def refuse(request: Request, error: Exception) -> Response:
+    status, detail = _explain(request, error)
+    headers = dict(getattr(error, "headers", None) or {})
+    if request.scope["path"].startswith(("/api/", "/metrics")):
+        if status == 401:
+            headers["WWW-Authenticate"] = "Bearer"
+        return JSONResponse({"detail": printable(detail)}, status, headers)
+    if status == 401:
+        query = request.scope["query_string"].decode(errors="replace")
+        back = request.scope["path"] + (f"?{query}" if query else "")
+        if "authorization" not in request.headers or not back.startswith("/sign-in"):
+            return RedirectResponse(f"/sign-in?{urlencode({'next': back})}", 303)
+    response = page(request, "site/refusal.html", status, status=status, detail=printable(detail))
+    response.headers.update(headers)
+    return response
+
+
+def _explain(request: Request, error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=404, detail="Not Found"):
+            return 404, "There is nothing at this address."
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError():
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"][1:])) or first["loc"][0]
+            return 422, f"{where}: {first['msg'].removeprefix('Value error, ')}."
+        case BadInput():
+            return 422, str(error)
+        case Failed():
+            return 409, str(error)
+        case HostFault():
+            request.app.state.site.service.tell(str(error))
+            return 503, "The server cannot do that now, through no fault of yours. Try again later."
+    return 400, "The request broke off."
