@@ -24,11 +24,13 @@ from sqlalchemy import func, select
 from ryzykanci import Fault
 from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import Bot, Purpose, Source, StoredSeat, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
 from ryzykanci_referee.ladder.people import accounts, tokens
-from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch, play_planned
+from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
+from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.results.standings import active_versions, games_stored
 from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.ladder.settings import Settings, now
@@ -71,8 +73,8 @@ def fill(folder: Path, games: int) -> tuple[Ladder, list[str]]:
             own = {"digest": upload.digest, "language": "Python", "received_at": now()}
             session.add(Version(bot=bot, number=1, active=True, **own))
     patient = replace(planned, settings=Settings())
-    with LocalExecutor(1) as pool:
-        result = play_planned(ladder, patient, pool, lambda: False)
+    with LocalExecutor(1, LadderBuilds(ladder)) as executor:
+        result = play_planned(ladder, patient, executor)
     random = Random(0)
     for _ in range(0, games, 10 * planned.games):
         with ladder.writing() as session:

@@ -13,10 +13,12 @@ from sqlalchemy import text
 
 from ryzykanci_bots import QUICK
 from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import Bot, Owner, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
-from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch, play_planned
+from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
+from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.play.pairing import Pairing
 from ryzykanci_referee.ladder.results.standings import active_versions, games_stored, ladder_rows
@@ -50,8 +52,8 @@ def filled_ladder(folder: Path, games: int) -> tuple[Ladder, PlannedMatch, Match
         planned = PlannedMatch(
             tuple(map(Entrant.of, active_versions(session)[:SEATS])), DEALS, ladder.settings
         )
-    with LocalExecutor(1) as pool:
-        result = play_planned(ladder, planned, pool, lambda: False)
+    with LocalExecutor(1, LadderBuilds(ladder)) as executor:
+        result = play_planned(ladder, planned, executor)
     with ladder.writing() as session:
         store_match(session, planned, result, sandboxed=False)
         other = f"1 + (version_id + n * 7) % {BOTS}"
@@ -108,8 +110,8 @@ def longest_match() -> None:
     with tempfile.TemporaryDirectory() as folder:
         ladder, planned, _ = filled_ladder(Path(folder), 1000)
         planned = replace(planned, deals=MAX_DEALS)
-        with LocalExecutor(1) as pool:
-            result = play_planned(ladder, planned, pool, lambda: False)
+        with LocalExecutor(1, LadderBuilds(ladder)) as executor:
+            result = play_planned(ladder, planned, executor)
         for work in (pairing, storing):
             runs = [milliseconds(partial(work, ladder, planned, result)) for _ in range(20)]
             print(f"{work.__name__}, for {planned.games} games: {statistics.median(runs):.0f} ms")

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from helpers import ryzykanci
-from ryzykanci_referee.bots.build.run import build
+from ryzykanci_referee.bots.build.run import build_in_place as build
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.errors import Failed
 

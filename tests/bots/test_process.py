@@ -15,12 +15,10 @@ from helpers import (
     KILL_WORKER,
     PATIENT,
     eventually,
-    need,
     processes_in,
     raw_bot,
     replays,
     ryzykanci,
-    sdk_bot,
     start,
     summary,
 )
@@ -177,25 +175,3 @@ def test_the_way_of_other_systems_kills_a_tree_too(tmp_path, monkeypatch):
     eventually(lambda: not processes_in(tmp_path))
     missing = process.Process(["./nothing"], tmp_path, os.environ, log)
     assert missing.wait(0) and "cannot run ./nothing" in log.text()
-
-
-PAUSES_ONCE_HUDDLED = """
-def choose(self, view, moves):
-    if os.sched_getscheduler(0) == os.SCHED_BATCH and not CORES[1:]:
-        CORES.append(len(os.sched_getaffinity(0)))
-        while os.sched_getscheduler(0) == os.SCHED_BATCH:
-            time.sleep(0.01)
-        print("cores:", *CORES, len(os.sched_getaffinity(0)))
-    return moves[0]
-"""
-
-
-@pytest.mark.parametrize("sandbox", [[], ["--sandbox"]])
-def test_quick_bots_share_a_core_and_one_that_thinks_gets_its_own_back(tmp_path, sandbox):
-    if sandbox:
-        need("bwrap")
-    top = "import os, time\nCORES = [len(os.sched_getaffinity(0))]"
-    bot = sdk_bot(tmp_path / "bot.py", PAUSES_ONCE_HUDDLED, top)
-    said = ryzykanci("play", bot, "random", "--games", 1500, *PATIENT, *sandbox).stderr
-    own = 1 if sandbox else len(os.sched_getaffinity(0))
-    assert f"cores: {own} 1 {own}" in said

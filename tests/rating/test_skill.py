@@ -7,7 +7,7 @@ import trueskill
 from helpers import PATIENT, raw_bot, summary
 from ryzykanci_referee.rating.chain import update
 from ryzykanci_referee.rating.skill import Rating, rate
-from ryzykanci_referee.rating.standings import Standings
+from ryzykanci_referee.rating.standings import Standing, Standings
 
 REFERENCE = trueskill.TrueSkill(tau=0, draw_probability=0.01)
 
@@ -65,7 +65,7 @@ def test_a_huge_upset_is_rated(places):
 def test_stronger_bots_that_join_late_rise_to_the_top():
     luck = random.Random(1)
     skills = {f"bot {n}": n for n in range(9)}
-    standings = Standings(skills)
+    standings = Standings({name: Standing(name) for name in skills})
     for field, games in ((list(skills)[:6], 10_000), (list(skills), 3000)):
         for _ in range(games):
             players = luck.sample(field, 4)

@@ -9,7 +9,9 @@ from sqlalchemy import select
 from ryzykanci import Moved
 from ryzykanci.decoding import decode_replay
 from ryzykanci_referee.bench.trials import SEATS, Timing
+from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.ladder import settings
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database
 from ryzykanci_referee.ladder.db.models import StoredGame
 from ryzykanci_referee.ladder.ladder import Ladder
@@ -33,7 +35,8 @@ def ladder_games(parent: Path, games: int, sandboxed: bool) -> Timing:
             for version in active_versions(session):
                 version.games = MAX_DEALS * NEW_GAMES
         started = time.perf_counter()
-        Runner(ladder, Pairing(games), 1, lambda line: None, lambda: False, patient=False).run()
+        with LocalExecutor(1, LadderBuilds(ladder)) as executor:
+            Runner(ladder, Pairing(games), executor, 1, lambda _: None, lambda: False, False).run()
         seconds = time.perf_counter() - started
         with ladder.reading() as session:
             decisions = [

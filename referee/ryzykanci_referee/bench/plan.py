@@ -15,7 +15,7 @@ from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox import require_sandbox
 from ryzykanci_referee.errors import HostFault
-from ryzykanci_referee.executors.executor import require_dask
+from ryzykanci_referee.executors.factory import require_dask
 from ryzykanci_referee.host import usable_cores
 
 BARE, PIPES, ONE_JOB = "bare gRPC stream", "text over pipes", "tournament --jobs 1"

@@ -26,5 +26,6 @@ def python_packages() -> Path:
     return root() / f"packages-{sys.implementation.cache_tag}"
 
 
-def builds() -> Path:
-    return root() / "builds"
+def bots() -> Path:
+    """The user's build cache."""
+    return root() / "bots"

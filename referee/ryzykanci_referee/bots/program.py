@@ -1,6 +1,6 @@
 """A bot as plain data: what to run, and where."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,10 +21,8 @@ class Program:
     sandbox: Sandbox | None = None
     file: Path | None = None
     """The whole of a one-file bot, whose folder may hold anything else."""
-    digest: str = ""
-    """Of its sources, if it is yet to be built from them wherever it plays."""
-    sources: Callable[[], bytes] | None = None
-    """Gives the archive that has that digest."""
+    digest: str | None = None
+    """Of an upload's sources. Such a bot has no folder until a BuildCache has built it."""
 
     @property
     def runs_python(self) -> bool:

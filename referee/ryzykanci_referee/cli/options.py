@@ -12,12 +12,11 @@ from typer import Option
 
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build.cache import packed, sandboxed
-from ryzykanci_referee.bots.build.run import build
+from ryzykanci_referee.bots.build import policy
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.program import Program, unique_names
-from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
 from ryzykanci_referee.cli.terminal import busy, warn
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.host import usable_cores
@@ -27,7 +26,6 @@ from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.text import counted
 
 ATTACH = "attach"
-TOOLCHAINS_VARIABLE = "RYZYKANCI_TOOLCHAINS"
 _A_DAY_MS = 86_400_000
 
 Seed = Annotated[int | None, Option(help="Repeat a run. Without it, the deals are new.")]
@@ -94,25 +92,18 @@ def named_apart(programs: Sequence[Program]) -> list[Program]:
     return [replace(program, name=name) for program, name in zip(programs, names, strict=True)]
 
 
-def home_sandbox(memory_mb: int = Limits.memory_mb) -> Sandbox:
-    folders = filter(None, os.environ.get(TOOLCHAINS_VARIABLE, "").split(os.pathsep))
-    return Sandbox(Limits(memory_mb=memory_mb), tuple(Path(name).absolute() for name in folders))
-
-
 def chosen_sandbox(wanted: bool, memory_mb: int = Limits.memory_mb) -> Sandbox | None:
     if not wanted:
         return None
-    require_sandbox(home_sandbox())
-    return home_sandbox(memory_mb)
+    require_sandbox(local_sandbox())
+    return local_sandbox(memory_mb)
 
 
 def built(program: Program, sandbox: Sandbox | None) -> Program:
-    """Ready to run."""
-    while_building = partial(busy, f"Building {program.name}: {program.build}")
-    if sandbox:
-        return sandboxed(program, sandbox, while_building)
-    build(program, while_building)
-    return program
+    """Returns it ready to run, and shows that it is being built."""
+    return policy.built(
+        program, sandbox, partial(busy, f"Building {program.name}: {program.build}")
+    )
 
 
 def ready_for_executor(
@@ -120,6 +111,8 @@ def ready_for_executor(
 ) -> list[Program]:
     """Built here, or packed for a scheduler's workers to build."""
     if scheduler is not None:
-        return [packed(program, home_sandbox() if sandbox else None) for program in programs]
+        return [
+            policy.packed(program, local_sandbox() if sandbox else None) for program in programs
+        ]
     box = chosen_sandbox(sandbox)
     return [built(program, box) for program in programs]

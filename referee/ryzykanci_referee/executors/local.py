@@ -8,21 +8,28 @@ import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import Self
 
+from ryzykanci_referee.bots.build.cache import BuildCache
 from ryzykanci_referee.bots.process.process import spawn
 from ryzykanci_referee.bots.process.stream import SOCKETS_VARIABLE, socket_folder
-from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.errors import Failed, HostFault, Stopped
+from ryzykanci_referee.executors.executor import TRIES, BuildFailed
 from ryzykanci_referee.match.match import Match, MatchResult
 
-TRIES = 3
 _WORKER = (sys.executable, "-P", "-m", "ryzykanci_referee.executors.worker")
 
 
 class LocalExecutor:
-    def __init__(self, jobs: int) -> None:
-        self.jobs = jobs
+    """An Executor."""
+
+    is_local = True
+
+    def __init__(self, jobs: int, cache: BuildCache) -> None:
+        self.jobs, self._cache = jobs, cache
         self._threads = ThreadPoolExecutor(jobs)
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         self._games: dict[subprocess.Popen[bytes], int] = {}
@@ -33,7 +40,6 @@ class LocalExecutor:
         self._sockets = socket_folder()  # Ours to remove, in case a worker dies.
 
     def submit(self, match: Match) -> Future[MatchResult]:
-        """A match that the host fails is played again. The third failure is a HostFault."""
         return self._threads.submit(self._play, match)
 
     @property
@@ -42,7 +48,6 @@ class LocalExecutor:
             return self._games_of_ended_matches + sum(self._games.values())
 
     def stop(self) -> None:
-        """End every match now. Their results hold the games that were finished."""
         with self._lock:
             self._stopping = True
             for worker in self._games:
@@ -55,10 +60,14 @@ class LocalExecutor:
         self.stop()
         self._threads.shutdown()
         for worker in list(self._games):
-            self._dismiss(worker)
+            self._end_worker(worker)
         shutil.rmtree(self._sockets, ignore_errors=True)
 
     def _play(self, match: Match) -> MatchResult:
+        try:
+            match = replace(match, programs=tuple(map(self._build, match.programs)))
+        except Stopped:
+            return MatchResult(whole=False)
         for _ in range(TRIES):
             try:
                 return self._try(match)
@@ -66,13 +75,19 @@ class LocalExecutor:
                 cause = fault
         raise HostFault(f"This machine failed {TRIES} times in one match. {cause}")
 
+    def _build(self, program: Program) -> Program:
+        try:
+            return self._cache.build(program, lambda: self._stopping)
+        except Failed as failure:
+            raise BuildFailed(program.name, str(failure)) from None
+
     def _try(self, match: Match) -> MatchResult:
         worker = None
         try:
             with self._lock:
                 if self._stopping:
                     return MatchResult(whole=False)
-                worker = self._hire()
+                worker = self._take_worker()
                 assert worker.stdin is not None and worker.stdout is not None
                 pickle.dump(match, worker.stdin)
                 worker.stdin.flush()
@@ -81,7 +96,7 @@ class LocalExecutor:
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             if worker is None:
                 raise HostFault(f"A worker could not start: {error}") from None
-            self._dismiss(worker)
+            self._end_worker(worker)
             raise HostFault(f"A worker died with status {worker.returncode}.") from None
         with self._lock:
             self._games[worker] = 0
@@ -92,7 +107,7 @@ class LocalExecutor:
             self._games_of_ended_matches += len(message.records)
         return message
 
-    def _hire(self) -> "subprocess.Popen[bytes]":
+    def _take_worker(self) -> "subprocess.Popen[bytes]":
         try:
             return self._idle.get_nowait()
         except Empty:
@@ -100,7 +115,7 @@ class LocalExecutor:
             self._games[worker] = 0
             return worker
 
-    def _dismiss(self, worker: "subprocess.Popen[bytes]") -> None:
+    def _end_worker(self, worker: "subprocess.Popen[bytes]") -> None:
         with self._lock:
             del self._games[worker]
             _close_input(worker)

@@ -53,8 +53,6 @@ class Ladder:
     def __init__(self, folder: Path, sandboxed: bool = True, engine: Engine | None = None) -> None:
         self.folder = folder.absolute()
         self.sandboxed = sandboxed
-        self.scheduler: str | None = None
-        """The Dask scheduler whose workers play its matches."""
         self.engine = engine or database.open_database(_database_of(folder))
         self.settings = settings.read_settings(folder)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from ryzykanci import Card
 from ryzykanci.rules.cards import STANDARD_DECK
-from ryzykanci_referee.match.affinity import on_one_core
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.seat import Seat
@@ -39,9 +38,7 @@ def play_leg(
             seat.start()
         for seat in seats:
             seat.await_ready()
-        leg = _Leg(seats, deals, cards, on_game)
-        with on_one_core(seats, lambda: leg.decisions):
-            seconds = leg.play()
+        seconds = _Leg(seats, deals, cards, on_game).play()
         for seat in seats:
             seat.finish()
     return seconds
@@ -58,7 +55,6 @@ class _Leg:
         self._seats, self._deals, self._cards, self._on_game = seats, iter(deals), cards, on_game
         self._waiting: list[list[Game]] = [[] for _ in seats]
         self._under_way = 0
-        self.decisions = 0
 
     def play(self) -> list[float]:
         seconds = [0.0] * len(self._seats)
@@ -70,7 +66,6 @@ class _Leg:
                     started = time.monotonic()
                     seat.decide(games)
                     seconds[index] += time.monotonic() - started
-                    self.decisions += len(games)
                     self._advance(games)
             self._start_games()
         return seconds

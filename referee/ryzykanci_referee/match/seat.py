@@ -6,7 +6,6 @@ from contextlib import suppress
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer
 from ryzykanci_referee.bots.process.log import Log
-from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.connection import EXIT_SECONDS, Connection
@@ -20,10 +19,6 @@ class Seat:
     """What a leg needs of a player, in the order in which it is called."""
 
     max_games = 1
-
-    @property
-    def process(self) -> Process | None:
-        return None
 
     def start(self) -> None:
         """Begin to get ready, without waiting."""
@@ -71,11 +66,6 @@ class BotSeat(Seat):
         self._retired: BotFault | None = None
         self._faults_seen: set[Fault] = set()
         self._patience = 0.0
-
-    @property
-    def process(self) -> Process | None:
-        connection = self._connection
-        return connection.process if connection else None
 
     def start(self) -> None:
         if not (self._program and self._program.sandbox):  # Those share a core, so they take turns.

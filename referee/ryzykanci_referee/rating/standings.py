@@ -1,10 +1,13 @@
 """The table: each bot's rating and totals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-from ryzykanci import GameResult
 from ryzykanci_referee.rating.skill import Rating, rate
+from ryzykanci_referee.rating.systems import Rate
+
+Key = TypeVar("Key")
 
 
 @dataclass
@@ -20,12 +23,6 @@ class Standing:
     def mean_score(self) -> float:
         return self.points / self.games if self.games else 0.0
 
-    def count(self, result: GameResult, seat: int) -> None:
-        self.games += 1
-        self.wins += result.winner == seat
-        self.forfeits += result.seats[seat].forfeited
-        self.points += result.seats[seat].score
-
     def as_json(self, rank: int) -> dict[str, object]:
         return {
             "name": self.name,
@@ -40,25 +37,25 @@ class Standing:
         }
 
 
-def best_first(standings: Iterable[Standing]) -> list[Standing]:
-    return sorted(standings, key=lambda standing: (-standing.rating.cautious, standing.name))
+class Standings(Generic[Key]):
+    """By a bot's name or a version's id. Totals may be counted in any order, but not ratings."""
 
+    def __init__(self, by_key: dict[Key, Standing], system: Rate = rate) -> None:
+        self.by_key, self._rate = by_key, system
 
-class Standings:
-    """Totals may be counted in any order, but ratings depend on theirs."""
+    def count(self, key: Key, won: bool, score: int, forfeited: bool) -> None:
+        standing = self.by_key[key]
+        standing.games += 1
+        standing.wins += won
+        standing.forfeits += forfeited
+        standing.points += score
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._by_name = {name: Standing(name) for name in names}
-
-    def count(self, players: Sequence[str], result: GameResult) -> None:
-        for seat, name in enumerate(players):
-            self._by_name[name].count(result, seat)
-
-    def rate(self, players: Sequence[str], places: Sequence[int]) -> None:
-        standings = [self._by_name[name] for name in players]
-        after = rate([standing.rating for standing in standings], places)
+    def rate(self, keys: Sequence[Key], places: Sequence[int]) -> None:
+        standings = [self.by_key[key] for key in keys]
+        after = self._rate([standing.rating for standing in standings], places)
         for standing, rating in zip(standings, after, strict=True):
             standing.rating = rating
 
     def table(self) -> list[Standing]:
-        return best_first(self._by_name.values())
+        """Best first."""
+        return sorted(self.by_key.values(), key=lambda s: (-s.rating.cautious, s.name))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ryzykanci import Fault
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.match.game import Forfeit, Record
-from ryzykanci_referee.rating.standings import Standings
+from ryzykanci_referee.rating.standings import Standing, Standings
 from ryzykanci_referee.replays.files import ReplayFolder
 
 
@@ -21,7 +21,7 @@ class Forfeits:
 
 class Tally:
     def __init__(self, names: Sequence[str], replays: ReplayFolder | None = None) -> None:
-        self.standings = Standings(names)
+        self.standings = Standings({name: Standing(name) for name in names})
         self.logs = {name: Log() for name in names}
         self.forfeits: dict[tuple[str, Fault], Forfeits] = {}
         self.replays = replays
@@ -34,7 +34,9 @@ class Tally:
             self.replays.save(record.number, record.replay)
         self.games += 1
         self.decisions += record.decisions
-        self.standings.count(record.players, record.result)
+        for seat, own in enumerate(record.result.seats):
+            won = record.result.winner == seat
+            self.standings.count(record.players[seat], won, own.score, own.forfeited)
         for forfeit in record.forfeits:
             key = record.players[forfeit.seat], forfeit.fault
             forfeits = self.forfeits.setdefault(key, Forfeits(record.number, forfeit))

@@ -47,6 +47,6 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
         case Failed():
             return 409, str(error)
         case HostFault():
-            request.app.state.site.service.tell(str(error))
+            request.app.state.site.service.report(str(error))
             return 503, "The server cannot do that now, through no fault of yours. Try again later."
     return 400, "The request broke off."

@@ -37,7 +37,7 @@ def test_a_kit_passes_check_after_prepare(tmp_path, language):
         ryzykanci("new", tmp_path / "search", "--lang", language, "--search")
         passes_check(with_playouts(tmp_path / "search", 50))
     if language == "rust":
-        compiles_and_keeps_only_its_own_code(tmp_path / "bot", tmp_path / "cache/builds")
+        compiles_and_keeps_only_its_own_code(tmp_path / "bot", tmp_path / "cache/bots/builds")
     assert list(tmp_path.rglob("_remote.repositories")) == []  # Maven's notes of its mirror.
     shutil.rmtree(tmp_path / "cache")
 

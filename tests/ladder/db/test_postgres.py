@@ -7,6 +7,8 @@ from sqlalchemy.exc import OperationalError
 from helpers import ryzykanci
 from ladders import Club
 from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import Base
 from ryzykanci_referee.ladder.play.pairing import Pairing
 from ryzykanci_referee.ladder.play.runner import Runner
@@ -86,7 +88,8 @@ def test_a_commit_whose_answer_is_lost_counts_once(postgres, tmp_path, committed
             driver.commit() if committed else driver.rollback()
             raise OperationalError("COMMIT", cuts.pop(), ConnectionResetError("cut"))
 
-    Runner(ladder, Pairing(6), 1, said.append, lambda: False, patient=False).run()
+    with LocalExecutor(1, LadderBuilds(ladder)) as executor:
+        Runner(ladder, Pairing(6), executor, 1, said.append, lambda: False, patient=False).run()
     assert not cuts and "cannot be reached" in said[0]
     assert club.sql("SELECT id FROM games ORDER BY id") == [(n,) for n in range(1, 7)]
     assert len([line for line in said if line.startswith("Match")]) == 2

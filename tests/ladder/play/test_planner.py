@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from helpers import eventually
 from ryzykanci_referee.ladder.db.models import Kind, Owner, Practice, Submission
-from ryzykanci_referee.ladder.play.planner import SitePlanner, order_finals
+from ryzykanci_referee.ladder.play.site_planner import SitePlanner, start_finals
 from ryzykanci_referee.ladder.settings import now
 from sites import Server, ok
 
@@ -43,7 +43,7 @@ def test_the_finals_wait_for_what_was_submitted_before_them_alone(club):
     ladder = club.open()
     planner, early = SitePlanner(ladder, 1, print), club.queue("Ada", club.bot("early"))
     with ladder.writing() as session:
-        order_finals(session, 1, None, new=False)
+        start_finals(session, 1, None, new=False)
     club.queue("Bob", club.bot("late"))
     assert [plan(ladder, planner, []) for _ in range(2)] == [None, None]
     with ladder.writing() as session:

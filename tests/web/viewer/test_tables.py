@@ -14,7 +14,9 @@ from ryzykanci.rules import state as rules
 from ryzykanci.rules.chance import Deal
 from ryzykanci.rules.events import history_seen_by
 from ryzykanci_referee.errors import Failed, HostFault
+from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.host import usable_cores
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.play.service import LadderService
 from ryzykanci_referee.match.seat import BotSeat
@@ -27,7 +29,13 @@ TABLES = "/api/v1/tables"
 
 
 def site_of(ladder):
-    app = make_app(Site(ladder, LadderService(ladder, 1, print), local=False))
+    app = make_app(
+        Site(
+            ladder,
+            LadderService(ladder, lambda: LocalExecutor(1, LadderBuilds(ladder)), 1, print),
+            local=False,
+        )
+    )
     return TestClient(app, headers={"Origin": "http://testserver"})
 
 

@@ -1,115 +1,131 @@
-"""Bots built from their uploads, as a ladder builds them, and kept by digest on this machine."""
+"""The build cache: bots built from uploads, kept in a folder by the digest of their sources.
+
+Ladders, `--sandbox` and Dask workers all use it. Any entry can be deleted and built again.
+"""
 
 import os
 import tempfile
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
+
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.run import build_copy, remove_tree
-from ryzykanci_referee.bots.limits import Limits, Sandbox
-from ryzykanci_referee.bots.packaging.upload import pack, unpack
+from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.packaging.upload import unpack
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import HostFault
 
-_KEPT, _DAY = 20, 86_400
-_ARCHIVE = "sources.zip"
-_building: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+_RECENT, _DAY = 40, 86_400
+_locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
-class NotKept(HostFault):
-    pass
+class CannotStore(HostFault):
+    """The cache's folder cannot be written to."""
 
 
-def packed(program: Program, sandbox: Sandbox | None) -> Program:
-    """With its sources in place of its folder, so that any machine can build it."""
-    source = program.file or program.folder
-    if source is None:
-        return replace(program, sandbox=sandbox)
-    upload = pack(source, sandbox.limits if sandbox else Limits())
-    return replace(
-        upload.program,
-        name=program.name,
-        sandbox=sandbox,
-        digest=upload.digest,
-        sources=lambda: upload.archive,
-    )
+class BuildCache:
+    """A subclass says where the sources come from, and how long an unused build is kept."""
+
+    def __init__(self, parent: Path) -> None:
+        self._builds, self._work = parent / "builds", parent / "work"
+
+    def archive(self, digest: str) -> bytes:
+        raise NotImplementedError
+
+    @property
+    def limits(self) -> Limits:
+        """For builds outside a sandbox."""
+        return Limits()
+
+    def is_built(self, program: Program) -> bool:
+        return (self._entry(program) / "bot").is_dir()
+
+    def build(
+        self,
+        program: Program,
+        should_stop: Callable[[], bool] = lambda: False,
+        log: Log | None = None,
+    ) -> Program:
+        """Returns it ready to run. Raises Failed, HostFault or Stopped."""
+        if program.digest is None or program.folder:
+            return program
+        entry = self._entry(program)
+        with _locks[entry]:
+            entry.mkdir(parents=True, exist_ok=True)
+            os.utime(entry)  # Marks it as used.
+            if not self.is_built(program):
+                with self._scratch() as sources:
+                    unpack(self.archive(program.digest), sources)
+                    unbuilt = replace(program, folder=sources)
+                    build_copy(unbuilt, entry / "bot", log or Log(), should_stop, self.limits)
+        return replace(program, folder=entry / "bot")
+
+    def discard(self, digest: str) -> None:
+        for entry in self._builds.glob(f"{digest}*"):
+            self._remove(entry)
+
+    def _prune(self, is_stale: Callable[[str, int, float], bool]) -> None:
+        """`is_stale` takes a digest, how many entries were used later, and the seconds unused."""
+        for folder in self._work.glob("[0-9]*-*"):  # Left by killed processes.
+            if not psutil.pid_exists(int(folder.name.split("-")[0])):
+                remove_tree(folder)
+        with suppress(FileNotFoundError):  # Another process is pruning too.
+            ages = [(time.time() - path.stat().st_mtime, path) for path in self._builds.glob("*")]
+            for newer, (age, entry) in enumerate(sorted(ages)):
+                if is_stale(entry.name.split("-")[0], newer, age):
+                    self._remove(entry)
+
+    def _entry(self, program: Program) -> Path:
+        return self._builds / f"{program.digest}{'' if program.sandbox else '-unsandboxed'}"
+
+    def _remove(self, entry: Path) -> None:
+        """It is moved away first, so that half a build is never taken for a whole one."""
+        with self._scratch() as away, suppress(FileNotFoundError):
+            entry.rename(away)
+        _locks.pop(entry, None)
+
+    @contextmanager
+    def _scratch(self) -> Iterator[Path]:
+        self._work.mkdir(parents=True, exist_ok=True)
+        folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=self._work))
+        try:
+            yield folder / "sources"
+        finally:
+            remove_tree(folder)
 
 
-def sandboxed(
-    program: Program,
-    sandbox: Sandbox,
-    while_building: Callable[[], AbstractContextManager[object]] = nullcontext,
-    afresh: bool = False,
-) -> Program:
-    """Ready to run. `afresh` builds it even if that was done before. Raises Failed or HostFault."""
-    program = packed(program, sandbox)
-    is_built = program.digest and _folder(program).exists()
-    with while_building() if program.build and (afresh or not is_built) else nullcontext():
-        if afresh and is_built:
-            with tempfile.TemporaryDirectory(prefix="ryzykanci-") as parent:
-                _build(program, Path(parent, "result"), lambda: False)
-        return built(program)
+class UserCache(BuildCache):
+    """The cache in the user's own cache folder. It keeps the sources too."""
 
+    def __init__(self) -> None:
+        super().__init__(cache_dirs.bots())
 
-def can_build(program: Program) -> bool:
-    """Without its `sources`."""
-    return not program.digest or _folder(program).exists() or _kept(program.digest).exists()
+    def archive(self, digest: str) -> bytes:
+        return self._archive_path(digest).read_bytes()
 
+    def can_build(self, program: Program) -> bool:
+        digest = program.digest
+        return digest is None or self.is_built(program) or self._archive_path(digest).exists()
 
-def keep_sources(digest: str, archive: bytes) -> None:
-    path = _kept(digest)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(f"{os.getpid()}.part")
-        unfinished.write_bytes(archive)
-        unfinished.replace(path)
-    except OSError as error:
-        raise NotKept(f"{path.parent}: {error.strerror}. It cannot keep a bot.") from None
+    def add_sources(self, digest: str, archive: bytes) -> None:
+        path = self._archive_path(digest)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with self._scratch() as unfinished:
+                unfinished.write_bytes(archive)
+                unfinished.replace(path)
+        except OSError as error:
+            raise CannotStore(f"{path.parent}: {error.strerror}. A bot cannot be stored.") from None
+        with suppress(OSError):  # Old entries stay for two days, in case they are still playing.
+            self._prune(lambda _, newer, age: age > (30 if newer < _RECENT else 2) * _DAY)
 
-
-def built(program: Program, should_stop: Callable[[], bool] = lambda: False) -> Program:
-    """A packed program, ready to run. Raises Failed, HostFault or Stopped."""
-    if not program.digest:
-        return program
-    folder = _folder(program)
-    with _building[folder]:
-        if not folder.exists():
-            _build(program, folder, should_stop)
-            with suppress(OSError):
-                _prune()
-    with suppress(OSError):
-        os.utime(folder)
-    return replace(program, folder=folder, digest="", sources=None)
-
-
-def _folder(program: Program) -> Path:
-    return cache_dirs.builds() / (program.digest + ("" if program.sandbox else "-unsandboxed"))
-
-
-def _kept(digest: str) -> Path:
-    return cache_dirs.builds() / f"{digest}-sources" / _ARCHIVE
-
-
-def _build(program: Program, target: Path, should_stop: Callable[[], bool]) -> None:
-    archive = program.sources() if program.sources else _kept(program.digest).read_bytes()
-    with tempfile.TemporaryDirectory(prefix="ryzykanci-") as parent:
-        unpack(archive, sources := Path(parent, "sources"))
-        build_copy(replace(program, folder=sources), target, Log(), should_stop)
-
-
-def _prune() -> None:
-    """The latest stay for a month. The rest stay for two days, in case they are playing."""
-    ages = sorted(
-        (time.time() - path.stat().st_mtime, path) for path in cache_dirs.builds().iterdir()
-    )
-    for place, (age, path) in enumerate(ages):
-        if age > (30 if place < _KEPT else 2) * _DAY:
-            doomed = path.rename(path.with_name(f".old-{os.getpid()}-{place}"))
-            remove_tree(doomed)
+    def _archive_path(self, digest: str) -> Path:
+        return self._builds / f"{digest}-sources" / "sources.zip"

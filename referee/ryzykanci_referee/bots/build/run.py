@@ -25,7 +25,7 @@ from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 from ryzykanci_referee.errors import BadInput, Failed, HostFault, Stopped
 
 
-def build(
+def build_in_place(
     program: Program, while_building: Callable[[], AbstractContextManager[object]] = nullcontext
 ) -> bool:
     """Build it unless it is up to date, and say whether that was needed."""
@@ -41,13 +41,13 @@ def build(
             if record.is_up_to_date(program):
                 return False
             with while_building():
-                _build_in_place(program.build, program, folder, record)
+                _run_and_record(program.build, program, folder, record)
             return True
     except OSError as error:
         raise BadInput(f"{error.filename}: {error.strerror}. A build must write there.") from None
 
 
-def _build_in_place(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
+def _run_and_record(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
     log = Log()
     process = _start_plainly(command, folder, program, log)
     try:

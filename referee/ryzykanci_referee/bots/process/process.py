@@ -37,8 +37,6 @@ def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[
 class Process:
     broken: str | None = None
     """The limit that it was ended for. Only a sandbox has limits, and only a sandbox freezes."""
-    cores: set[int] | None = None
-    """Those that a sandbox is limited to."""
 
     def __init__(
         self,

@@ -141,7 +141,7 @@ def _tool(name: str) -> str:
 
 
 def _masks(job: Job, view: View) -> Iterator[str]:
-    hidden = {path.resolve() for path in (*job.sandbox.hidden, cache_dirs.builds())}
+    hidden = {path.resolve() for path in (*job.sandbox.hidden, cache_dirs.bots())}
     for inside, source in view.mounts.items():
         if source in (job.folder, job.socket):
             continue

@@ -1,8 +1,10 @@
 """Finding out what works in the sandbox, by trying it."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
-from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.mounts.python import compile_sdk
@@ -35,3 +37,9 @@ def require_sandbox(sandbox: Sandbox) -> None:
             "Python does not work in the sandbox. Let every user read Python and the packages "
             f"that Ryzykanci was installed with (chmod -R a+rX).\n{log.tail()}"
         )
+
+
+def local_sandbox(memory_mb: int = Limits.memory_mb) -> Sandbox:
+    """What --sandbox uses: a new ladder's limits, and the toolchains in RYZYKANCI_TOOLCHAINS."""
+    folders = filter(None, os.environ.get("RYZYKANCI_TOOLCHAINS", "").split(os.pathsep))
+    return Sandbox(Limits(memory_mb=memory_mb), tuple(Path(name).absolute() for name in folders))

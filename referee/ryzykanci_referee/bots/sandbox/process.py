@@ -80,7 +80,7 @@ class SandboxedProcess(Process):
     def _set_up(self, on_exit: Callable[[], None]) -> None:
         job, limits, held = self._job, self._job.sandbox.limits, self._held
         uid = held.enter_context(claim_uid())
-        self.cores = cores = held.enter_context(claim_cores(limits.cores))
+        cores = held.enter_context(claim_cores(limits.cores))
         self._cgroup = cgroup = Cgroup()
         held.callback(cgroup.remove)
         cgroup.limit((job.memory_mb + job.disk_mb) * MB, limits.processes + 1)

@@ -10,6 +10,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.report import (
     new_table,
@@ -20,7 +21,7 @@ from ryzykanci_referee.cli.report import (
 )
 from ryzykanci_referee.cli.terminal import err, plain, print_json, quoted, remark, say, stop_signals
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.executors.executor import open_executor
+from ryzykanci_referee.executors.factory import open_executor
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
 from ryzykanci_referee.rating.standings import Standing
@@ -90,7 +91,7 @@ def compare(
     )
 
     field = ", ".join(names[2:]) or "each other"
-    executor = open_executor(jobs, scheduler, remark)
+    executor = open_executor(jobs, scheduler, UserCache(), remark)
     remark(
         f"{names[0]} and {names[1]} against {field}: {seats} seats, {counted(executor.jobs, 'job')}"
     )

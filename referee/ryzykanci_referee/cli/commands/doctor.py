@@ -10,7 +10,7 @@ from typer import Exit, Option
 from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.bots.limits import Sandbox
-from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
 from ryzykanci_referee.bots.sandbox.inventory import Available, available
 from ryzykanci_referee.bots.sandbox.probe import attempt
 from ryzykanci_referee.bots.sandbox.self_test import self_tests
@@ -42,7 +42,7 @@ def doctor(
     as_json: options.Json = False,
 ) -> None:
     """Say which toolchains and which limits work in the sandbox on this machine."""
-    sandbox = _sandbox_of(ladder) if ladder else options.home_sandbox()
+    sandbox = _sandbox_of(ladder) if ladder else local_sandbox()
     steps, found = [], Available({}, {})
 
     def note(step: Step) -> None:

@@ -12,9 +12,8 @@ from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import packages
 from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS, prepare_kit, prepare_like
 from ryzykanci_referee.bots.kits import Language
-from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
-from ryzykanci_referee.cli.options import home_sandbox
 from ryzykanci_referee.cli.terminal import busy, complain, say, warn
 from ryzykanci_referee.errors import BadInput, Failed
 
@@ -47,10 +46,10 @@ def prepare(
     if package or remove_package:
         names = packages.checked(package or []), packages.checked(remove_package or [])
         tasks.append(("Python packages", partial(packages.change_packages, *names)))
-    require_sandbox(home_sandbox())
+    require_sandbox(local_sandbox())
     for language in lang or ([] if tasks else _installed_kits()):
         if language in MANAGERS:
-            tasks.append((f"the {language} kit", partial(prepare_kit, language, home_sandbox())))
+            tasks.append((f"the {language} kit", partial(prepare_kit, language, local_sandbox())))
         else:
             say(f"The {language} kit needs no download.")
     succeeded = [_carry_out(*task) for task in tasks]

@@ -1,12 +1,19 @@
 """`ryzykanci serve`"""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder, Sandboxed, open_to_play
-from ryzykanci_referee.cli.commands.ladder.running import tell
+from ryzykanci_referee.cli.commands.ladder.options import (
+    HERE,
+    Folder,
+    Sandboxed,
+    executor_for,
+    log_line,
+    open_to_play,
+)
 from ryzykanci_referee.cli.terminal import say, stop_signals, warn
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.ladder import settings
@@ -36,12 +43,12 @@ def serve(
         if not is_ladder(folder):
             create_ladder(folder)
             say(f"A new ladder is in {folder}. Its settings are in {folder / settings.FILE}.")
-        ladder = open_to_play(folder, sandboxed, scheduler)
+        ladder = open_to_play(folder, sandboxed)
         if not local and not ladder.settings.url.startswith("https:"):
             warn("Without a TLS proxy in front, passwords cross the network as plain text.")
-        service = LadderService(
-            ladder, options.chosen_jobs(jobs or max(1, usable_cores() - 1)), tell
-        )
+        jobs = options.chosen_jobs(jobs or max(1, usable_cores() - 1))
+        new_executor = partial(executor_for, ladder, jobs, scheduler)
+        service = LadderService(ladder, new_executor, jobs, log_line)
         with ladder.running(), stop_signals() as stop:
             with ladder.writing() as session:
                 link = first_admin_link(session)

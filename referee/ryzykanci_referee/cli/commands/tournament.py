@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_bots import QUICK
+from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.bots.program import bundled
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.report import prepare_logs, report_run, write_logs
 from ryzykanci_referee.cli.terminal import game_progress, remark, stop_signals
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.executors.executor import open_executor
+from ryzykanci_referee.executors.factory import open_executor
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.schedule import Schedule
 from ryzykanci_referee.replays.files import ReplayFolder
@@ -83,7 +84,7 @@ def tournament(
     folder = ReplayFolder(replays, schedule.games, overwrite) if replays else None
     tally = Tally([program.name for program in programs], folder)
 
-    executor = open_executor(jobs, scheduler, remark)
+    executor = open_executor(jobs, scheduler, UserCache(), remark)
     size = f"{len(programs)} bots, {seats} seats, {schedule.games:,} games"
     remark(f"{size}, {counted(executor.jobs, 'job')}")
     started = time.perf_counter()

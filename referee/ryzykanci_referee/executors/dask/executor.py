@@ -7,35 +7,35 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Self
 
 from distributed import KilledWorker
 
-from ryzykanci_referee.bots.build import cache as build_cache
+from ryzykanci_referee.bots.build.cache import BuildCache, CannotStore
 from ryzykanci_referee.errors import Failed, HostFault
 from ryzykanci_referee.executors.dask import task
 from ryzykanci_referee.executors.dask.client import LOST, SchedulerClient
 from ryzykanci_referee.executors.dask.task import MissingBots, WorkerFailure
-from ryzykanci_referee.executors.executor import MAX_JOBS
-from ryzykanci_referee.executors.local import TRIES
+from ryzykanci_referee.executors.executor import MAX_JOBS, TRIES
 from ryzykanci_referee.match.match import Match, MatchResult
 
 _Outcome = MatchResult | MissingBots | WorkerFailure | None
 """None if the task was lost on the way."""
-_TICK, _STOP_SECONDS, _SHUN_SECONDS = 0.25, 10, 300
+_TICK, _STOP_SECONDS, _AVOID_SECONDS = 0.25, 10, 300
 
 
 class DaskExecutor:
-    """A Executor."""
+    """An Executor."""
 
-    def __init__(self, address: str, tell: Callable[[str], None]) -> None:
-        self._tell = tell
+    is_local = False
+
+    def __init__(self, address: str, cache: BuildCache, tell: Callable[[str], None]) -> None:
+        self._cache, self._tell = cache, tell
         self._lock = threading.Lock()
         self._games: dict[str, int | None] = {}
         """By task: its finished games, or None until a worker has begun it."""
         self._games_of_ended_matches = 0
-        self._shunned: dict[str, float] = {}
+        self._avoided: dict[str, float] = {}
         """Until when. A broken worker is always free, and would otherwise get every match."""
         self._sending: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._stopped_at: float | None = None
@@ -45,7 +45,7 @@ class DaskExecutor:
     @property
     def jobs(self) -> int:
         threads = self._scheduler.threads
-        return max(1, min(MAX_JOBS, sum(threads.get(name, 0) for name in self._trusted())))
+        return max(1, min(MAX_JOBS, sum(threads.get(name, 0) for name in self._working())))
 
     @property
     def games_played(self) -> int:
@@ -86,7 +86,7 @@ class DaskExecutor:
             if isinstance(outcome, WorkerFailure):
                 failed.append(outcome.worker)
                 if not isinstance(outcome.error, Failed):  # That would be one bot's build alone.
-                    self._shun(outcome)
+                    self._avoid(outcome)
                 if len(failed) == TRIES:
                     error = outcome.error
                     raise type(error)(f"Workers failed {TRIES} times in one match. {error}")
@@ -94,7 +94,6 @@ class DaskExecutor:
 
     def _try(self, match: Match, workers: list[str] | None) -> _Outcome:
         key, client = f"match-{secrets.token_hex(16)}", self._scheduler.client
-        programs = tuple(replace(program, sources=None) for program in match.programs)
         with self._lock:
             self._games[key] = None
         try:
@@ -102,7 +101,7 @@ class DaskExecutor:
                 raise ConnectionError
             future = client.submit(
                 task.play,
-                replace(match, programs=programs),
+                match,
                 task.Installation.here(),
                 key=key,
                 workers=workers,
@@ -146,38 +145,37 @@ class DaskExecutor:
             return False
         return self._games[key] is None or time.monotonic() > self._stopped_at + _STOP_SECONDS
 
-    def _send_bots(self, match: Match, wanted: MissingBots) -> WorkerFailure | None:
-        worker, client = wanted.worker, self._scheduler.client
+    def _send_bots(self, match: Match, missing: MissingBots) -> WorkerFailure | None:
+        worker, client = missing.worker, self._scheduler.client
         for program in match.programs:
-            if client is None or program.digest not in wanted.digests or not program.sources:
+            if client is None or not program.digest or program.digest not in missing.digests:
                 continue
             with self._sending[worker]:  # Another match may be sending the same.
                 try:
-                    bare = replace(program, sources=None)
-                    if not client.run(build_cache.can_build, bare, workers=[worker])[worker]:
-                        archive = program.sources()
+                    if not client.run(task.can_build, program, workers=[worker])[worker]:
+                        archive = self._cache.archive(program.digest)
                         client.run(task.receive, program.digest, archive, workers=[worker])
                 except (*LOST, KeyError):
                     return None
-                except build_cache.NotKept as fault:
+                except CannotStore as fault:
                     return WorkerFailure(worker, fault)
         return None
 
-    def _shun(self, trouble: WorkerFailure) -> None:
-        if trouble.worker:
-            if trouble.worker not in self._shunned:
-                first_line = str(trouble.error).partition("\n")[0]
-                self._tell(f"The worker {trouble.worker} failed. {first_line}")
-            self._shunned[trouble.worker] = time.monotonic() + _SHUN_SECONDS
+    def _avoid(self, failure: WorkerFailure) -> None:
+        if failure.worker:
+            if failure.worker not in self._avoided:
+                first_line = str(failure.error).partition("\n")[0]
+                self._tell(f"The worker {failure.worker} failed. {first_line}")
+            self._avoided[failure.worker] = time.monotonic() + _AVOID_SECONDS
 
-    def _trusted(self) -> list[str]:
+    def _working(self) -> list[str]:
         now = time.monotonic()
-        return [name for name in self._scheduler.threads if self._shunned.get(name, 0) < now]
+        return [name for name in self._scheduler.threads if self._avoided.get(name, 0) < now]
 
     def _allowed(self, failed: list[str]) -> list[str] | None:
         """None stands for all, and leaves the scheduler free to queue the task."""
-        trusted = [name for name in self._trusted() if name not in failed]
-        return trusted if 0 < len(trusted) < len(self._scheduler.threads) else None
+        working = [name for name in self._working() if name not in failed]
+        return working if 0 < len(working) < len(self._scheduler.threads) else None
 
     def _count_games(self, key: str, games: int) -> None:
         with self._lock:

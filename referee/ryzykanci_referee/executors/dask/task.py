@@ -14,8 +14,9 @@ from typing import Any
 
 from distributed import get_worker
 
-from ryzykanci_referee.bots.build import cache as build_cache
+from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox import require_sandbox
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
 from ryzykanci_referee.bots.sandbox.probe import attempt
@@ -34,7 +35,7 @@ _require_sandbox_once = cache(require_sandbox)
 
 @dataclass(frozen=True)
 class Installation:
-    """What a worker must have as the referee has it, lest a bot be blamed for the lack."""
+    """What a worker must have in common with the referee, or a bot could be blamed for the lack."""
 
     release: str
     packages: frozenset[str]
@@ -47,7 +48,7 @@ class Installation:
 
 @dataclass(frozen=True)
 class MissingBots:
-    """It has not played, since it lacks these bots."""
+    """The worker did not play, because it lacks the sources of these bots."""
 
     worker: str
     digests: list[str]
@@ -75,10 +76,10 @@ def play(match: Match, wanted: Installation) -> MatchResult | MissingBots | Work
 
     try:
         _require_installation(match, wanted)
-        if missing := {p.digest for p in match.programs if not build_cache.can_build(p)}:
+        if missing := {p.digest for p in match.programs if p.digest and not can_build(p)}:
             return MissingBots(worker.address, sorted(missing))
         tell(0)
-        programs = tuple(build_cache.built(program, should_stop) for program in match.programs)
+        programs = tuple(UserCache().build(program, should_stop) for program in match.programs)
         return _play_here(replace(match, programs=programs), should_stop, tell)
     except Stopped:
         return MatchResult(whole=False)
@@ -118,23 +119,27 @@ def _play_here(
     match: Match, should_stop: Callable[[], bool], tell: Callable[[int], None]
 ) -> MatchResult:
     """In a process of this thread's own, so that threads do not share one interpreter's lock."""
-    pool: LocalExecutor = vars(_thread).pop("pool", None) or LocalExecutor(1)
-    games_before, told_at = pool.games_played, time.monotonic()
-    future = pool.submit(match)
+    executor: LocalExecutor = vars(_thread).pop("executor", None) or LocalExecutor(1, UserCache())
+    games_before, told_at = executor.games_played, time.monotonic()
+    future = executor.submit(match)
     while not wait([future], 0.1).done:
         if should_stop():
-            with pool:
-                pool.stop()
+            with executor:
+                executor.stop()
                 return future.result()
         if time.monotonic() > told_at + _TELL_EVERY:
             told_at = time.monotonic()
-            tell(pool.games_played - games_before)
-    _thread.pool = pool
+            tell(executor.games_played - games_before)
+    _thread.executor = executor
     return future.result()
 
 
+def can_build(program: Program) -> bool:
+    return UserCache().can_build(program)
+
+
 def receive(digest: str, archive: bytes) -> None:
-    build_cache.keep_sources(digest, archive)
+    UserCache().add_sources(digest, archive)
     logging.getLogger("distributed.worker").info("Received the bot %s", digest)
 
 

@@ -13,7 +13,7 @@ from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.steps import Check
 from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder.bots import builds
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds, stored_program
 from ryzykanci_referee.ladder.db.models import (
     PENDING,
     Bot,
@@ -106,7 +106,7 @@ def examine(
             _give_verdict(session, ladder.settings, submission, fit)
             unwanted = drop_source_if_unused(session, submission.digest)
         if unwanted:
-            builds.discard(ladder, submission.digest)
+            LadderBuilds(ladder).discard(submission.digest)
         Path(lock.lock_file).unlink(missing_ok=True)
         return submission
     finally:
@@ -124,13 +124,13 @@ def _check(ladder: Ladder, submission: Submission, should_stop: Callable[[], boo
         if program.build:
             write(f"Building: {program.build}")
         log = Log()
-        ready = builds.built(ladder, submission.digest, submission.name, should_stop, log)
+        ready = LadderBuilds(ladder).build(program, should_stop, log)
         if log.written:
             write(log.tail(20))
         return ready
 
     def find() -> Program:
-        return builds.unbuilt(ladder, submission.digest, submission.name)
+        return stored_program(ladder, submission.digest, submission.name)
 
     settings, fit = ladder.settings, False
     for step in Check(

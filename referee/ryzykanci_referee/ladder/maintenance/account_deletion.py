@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session, selectinload, undefer
 
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST
 from ryzykanci_referee.bots.packaging.upload import digest_of
-from ryzykanci_referee.ladder.bots import builds, submissions
+from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import (
     PENDING,
     Account,
@@ -45,7 +46,7 @@ def delete_account(ladder: Ladder, account_id: int) -> None:
         session.delete(account)
         unwanted = _erase_owner(session, owner) if alone else []
     for digest in unwanted:
-        builds.discard(ladder, digest)
+        LadderBuilds(ladder).discard(digest)
     finish_erasing(ladder)
 
 

@@ -59,6 +59,14 @@ def why_closed(
     return None
 
 
+def still_open_to(session: Session, settings: Settings) -> str:
+    """Who may still submit: "everyone", some names, or nobody."""
+    if not why_closed(session, settings, None, now()):
+        return "everyone"
+    extended = session.scalars(select(Owner).where(Owner.extension >= now()))
+    return ", ".join(owner.name for owner in extended)
+
+
 def require_open(session: Session, settings: Settings, owner: Owner, at: datetime) -> None:
     if why := why_closed(session, settings, owner, at):
         raise Failed(f"{why} Dry runs and practice games still work.")

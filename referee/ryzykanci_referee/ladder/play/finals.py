@@ -1,139 +1,56 @@
-"""The finals: new ratings from a balanced schedule, round by round."""
+"""Playing the finals. `ladder finals` and the site both do it with FinalsPlanner."""
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from random import Random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder.db.models import Entry, Finals, Kind, Rated, StoredMatch, Version
+from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.db.models import Finals, Kind, Rated, StoredMatch, Version
+from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
-from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
-from ryzykanci_referee.ladder.play.pairing import Planner
+from ryzykanci_referee.ladder.play.finals_schedule import (
+    Budget,
+    games_each_round,
+    plan_finals,
+    round_seconds,
+    round_tables,
+)
+from ryzykanci_referee.ladder.play.planner import Planner
 from ryzykanci_referee.ladder.results import ratings
 from ryzykanci_referee.ladder.results.standings import active_versions
-from ryzykanci_referee.ladder.settings import Settings, now
-from ryzykanci_referee.match.schedule import cycle_length, mixed_rounds
-from ryzykanci_referee.text import counted
-
-GAMES_EACH = 2000
-_DECISIONS_A_SEAT, _START_SECONDS, _REFEREE_SECONDS = 29, 0.3, 0.002
-_MIN_ROUNDS = 12
+from ryzykanci_referee.ladder.settings import Settings
 
 
 @dataclass(frozen=True)
-class Budget:
+class FinalsRequest:
+    """The site stores these fields by name, so that a restart goes on with the finals."""
+
     games_each: int
     hours: float | None
-    jobs: int
-
-    @property
-    def seconds(self) -> float:
-        return 3600 * self.hours if self.hours else math.inf
-
-
-@dataclass(frozen=True)
-class Estimate:
-    bots: int
-    rounds: int
-    games: int
-    games_each: int
-    hours: float
-    """For what is still to be played."""
-
-    def __str__(self) -> str:
-        time = (
-            f"{self.hours:.1f} hours"
-            if self.hours >= 1
-            else f"{max(1, round(60 * self.hours))} min"
-        )
-        return (
-            f"{self.bots} bots, {counted(self.rounds, 'round')}, {self.games:,} games "
-            f"({self.games_each:,} each). What is left will take about {time}."
-        )
-
-
-def draw_up(session: Session, settings: Settings, budget: Budget) -> Finals:
-    """Finals for the versions that are active now. They are not yet added to the session."""
-    versions = active_versions(session)
-    if len(versions) < 2:
-        raise Failed("Finals need two bots or more.")
-    seats = min(settings.seats, len(versions))
-    rounds = mixed_rounds(len(versions), seats, cycle_length(len(versions), seats))
-    entries = [Entry(version_id=version.id, version=version) for version in versions]
-    finals = Finals(
-        started_at=now(), seats=seats, deals=1, tables={"rounds": rounds}, rounds=0, entries=entries
-    )
-    # Short matches, so that there are rounds enough for the tables to mix.
-    finals.deals = max(
-        1, min(MAX_DEALS, budget.games_each // (_MIN_ROUNDS * _games_each_round(finals)))
-    )
-    while (
-        finals.deals > 1
-        and _MIN_ROUNDS * _round_seconds(finals, settings, 1) > budget.seconds * budget.jobs
-    ):
-        finals.deals -= 1
-    return finals
-
-
-def estimate(finals: Finals, settings: Settings, budget: Budget) -> Estimate:
-    """From the time that each version has taken on the ladder, or else from its whole clock."""
-    seconds = _round_seconds(finals, settings, 1) / budget.jobs
-    first = 0 if finals.rounds else _round_seconds(finals, settings, 0) / budget.jobs
-    more = max(0, math.ceil(budget.games_each / _games_each_round(finals)) - finals.rounds)
-    rounds = finals.rounds + int(min(more, max(1, (budget.seconds - first) / seconds)))
-    bots, each = len(finals.entries), rounds * _games_each_round(finals)
-    left = first + (rounds - finals.rounds) * seconds
-    return Estimate(bots, rounds, each * bots // finals.seats, each, left / 3600)
-
-
-def _games_each_round(finals: Finals) -> int:
-    bots = len(finals.entries)
-    return math.lcm(bots, finals.seats) * finals.deals * finals.seats // bots
-
-
-def _round_seconds(finals: Finals, settings: Settings, round: int) -> float:
-    return sum(_seconds(table, finals.deals, settings) for table in _tables(finals, round))
-
-
-def _seconds(table: Sequence[Version], deals: int, settings: Settings) -> float:
-    whole_clock = _DECISIONS_A_SEAT * settings.move_ms / 1000
-    game = sum(_REFEREE_SECONDS + (v.seconds_a_game if v.games else whole_clock) for v in table)
-    return len(table) * (len(table) * _START_SECONDS + deals * game)
-
-
-def _tables(finals: Finals, round: int) -> list[list[Version]]:
-    if round == 0:
-        return _yardstick_tables(finals)
-    cycle, index = divmod(round - 1, len(finals.tables["rounds"]))
-    versions = [entry.version for entry in finals.entries]
-    Random(cycle).shuffle(versions)  # Each cycle brings other tables.
-    return [[versions[bot] for bot in table] for table in finals.tables["rounds"][index]]
-
-
-def _yardstick_tables(finals: Finals) -> list[list[Version]]:
-    """Every entrant meets every yardstick, however large the field is."""
-    versions = [entry.version for entry in finals.entries]
-    yardsticks = [version for version in versions if version.bot.owner_id is None]
-    room = finals.seats - 1
-    return [
-        [version, *yardsticks[start : start + room]]
-        for version in versions
-        if version not in yardsticks
-        for start in range(0, len(yardsticks), room)
-    ]
+    new: bool
+    last_submission: int | None = None
+    """Submissions up to this one are checked first. None means the whole queue."""
+    finals_id: int | None = None
+    """Set once the schedule is stored."""
 
 
 class FinalsPlanner(Planner):
-    """Plays whatever is missing of the rounds, and starts none that would not fit in the budget."""
+    """Waits for the queue, stores the schedule, and then plays the tables that are missing.
 
-    def __init__(self, finals_id: int, budget: Budget) -> None:
-        self._id, self._budget = finals_id, budget
-        self._started = time.monotonic()
+    At least one round is played. After that, a round starts only if it fits in the time left.
+    """
+
+    def __init__(
+        self, ladder: Ladder, request: FinalsRequest, jobs: int, report: Callable[[str], None]
+    ) -> None:
+        self.request = request
+        self._ladder, self._report = ladder, report
+        self._budget = Budget(request.games_each, request.hours, jobs)
+        self._started: float | None = None
         self._last_round = 0
         """The latest that has been begun."""
         self._games_stored = 0
@@ -141,59 +58,89 @@ class FinalsPlanner(Planner):
     def next(
         self, session: Session, settings: Settings, running: Sequence[PlannedMatch]
     ) -> PlannedMatch | None:
-        finals = session.get_one(Finals, self._id)
+        if self.request.finals_id is None:
+            self._begin(session)
+            return None  # This session cannot see what was stored just now.
+        self._started = self._started or time.monotonic()
+        finals = session.get_one(Finals, self.request.finals_id)
         taken = {planned.finals for planned in running}
         for round, number, table in self._missing(session, finals):
-            if (self._id, round, number) in taken:
+            if (finals.id, round, number) in taken:
                 continue
             if round > self._last_round and not self._has_time(finals, settings, running):
                 return None
             self._last_round = max(self._last_round, round)
-            kind, entrants = (
-                Kind.FINALS if round else Kind.YARDSTICKS,
-                tuple(map(Entrant.of, table)),
-            )
-            return PlannedMatch(entrants, finals.deals, settings, kind, (self._id, round, number))
+            kind = Kind.FINALS if round else Kind.YARDSTICKS
+            entrants = tuple(map(Entrant.of, table))
+            return PlannedMatch(entrants, finals.deals, settings, kind, (finals.id, round, number))
         return None
 
-    def count(self, planned: PlannedMatch) -> None:
-        self._games_stored += planned.games
-
     def stored(self, session: Session, planned: PlannedMatch) -> None:
-        finals = session.get_one(Finals, self._id)
-        entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
-        while len(self._played(session, finals.rounds + 1)) == len(finals.tables["rounds"][0]):
-            finals.rounds += 1
-            ledger = ratings.Ledger(session, entries)
-            ledger.add(ratings.round_games(session, finals, finals.rounds))
-            ledger.write(entries)
+        rate_whole_rounds(session, planned)
+
+    def count(self, planned: PlannedMatch) -> None:
+        if planned.finals and planned.finals[0] == self.request.finals_id:
+            self._games_stored += planned.games
 
     def is_done(self, session: Session) -> bool:
-        return True
+        return self._started is not None
+
+    def store_schedule(self, session: Session) -> tuple[FinalsRequest, list[str]]:
+        """Returns the request with its `finals_id`, and lines for the log."""
+        finals, guess = plan_finals(session, self._ladder.settings, self._budget, self.request.new)
+        session.add(finals)
+        session.flush()
+        lines = [f"Finals: {guess}"]
+        if {e.version_id for e in finals.entries} != {v.id for v in active_versions(session)}:
+            lines.insert(0, "Bots have changed since these finals began. The old versions play.")
+        return replace(self.request, finals_id=finals.id), lines
+
+    def _begin(self, session: Session) -> None:
+        last = self.request.last_submission
+        if any(last is None or number <= last for number in submissions.waiting(session)):
+            self.state = "The finals will begin when the waiting submissions have been checked."
+            return
+        with self._ladder.writing() as writing:
+            request, lines = self.store_schedule(writing)
+        self.request, self.state = request, ""  # Not before: the commit may fail.
+        for line in lines:
+            self._report(line)
 
     def _missing(
         self, session: Session, finals: Finals
     ) -> Iterator[tuple[int, int, list[Version]]]:
-        last = math.ceil(self._budget.games_each / _games_each_round(finals))
+        last = math.ceil(self._budget.games_each / games_each_round(finals))
         for round in (0, *range(finals.rounds + 1, last + 1)):
-            played = self._played(session, round)
-            for number, table in enumerate(_tables(finals, round)):
+            played = _tables_played(session, finals, round)
+            for number, table in enumerate(round_tables(finals, round)):
                 if number not in played:
                     yield round, number, table
-
-    def _played(self, session: Session, round: int) -> set[int | None]:
-        query = select(StoredMatch.table_number).filter_by(finals_id=self._id, round=round)
-        return set(session.scalars(query))
 
     def _has_time(
         self, finals: Finals, settings: Settings, running: Sequence[PlannedMatch]
     ) -> bool:
-        if self._last_round == 0:
-            return True  # Every run plays one round at least.
+        if self._last_round == 0 or self._started is None:
+            return True
         spent = time.monotonic() - self._started
-        games = _games_each_round(finals) * len(finals.entries) / finals.seats
+        games = games_each_round(finals) * len(finals.entries) / finals.seats
         if self._games_stored:
             needed = (games + sum(f.games for f in running) / 2) * spent / self._games_stored
         else:
-            needed = (1 + len(running)) * _round_seconds(finals, settings, 1) / self._budget.jobs
+            needed = (1 + len(running)) * round_seconds(finals, settings, 1) / self._budget.jobs
         return spent + needed <= self._budget.seconds
+
+
+def rate_whole_rounds(session: Session, planned: PlannedMatch) -> None:
+    """After a match of the finals is stored: rate each round that is now complete."""
+    assert planned.finals is not None
+    finals = session.get_one(Finals, planned.finals[0])
+    entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
+    tables = len(finals.tables["rounds"][0])
+    while len(_tables_played(session, finals, finals.rounds + 1)) == tables:
+        finals.rounds += 1
+        ratings.add_games(session, entries, ratings.round_games(session, finals, finals.rounds))
+
+
+def _tables_played(session: Session, finals: Finals, round: int) -> set[int | None]:
+    query = select(StoredMatch.table_number).filter_by(finals_id=finals.id, round=round)
+    return set(session.scalars(query))

@@ -12,32 +12,11 @@ from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Version
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.matchmaking import Candidate, choose_table, deals_for
+from ryzykanci_referee.ladder.play.planner import Planner
 from ryzykanci_referee.ladder.results.standings import active_versions
 from ryzykanci_referee.ladder.settings import Settings
 
 _TRICKLE_DEALS = 4
-
-
-class Planner:
-    """Tells a Runner what to play."""
-
-    state = ""
-    """Why it has nothing to play now, if people should be told."""
-
-    def next(
-        self, session: Session, settings: Settings, running: Sequence[PlannedMatch]
-    ) -> PlannedMatch | None:
-        return None
-
-    def stored(self, session: Session, planned: PlannedMatch) -> None:
-        """In the transaction that stores a match of its own. That may be tried again."""
-
-    def count(self, planned: PlannedMatch) -> None:
-        """Once for each match, when it is safely stored."""
-
-    def is_done(self, session: Session) -> bool:
-        """Asked when it has nothing to play and nothing is running."""
-        return False
 
 
 class Pairing(Planner):

@@ -9,16 +9,17 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import BadInput, HostFault, Stopped
-from ryzykanci_referee.executors.executor import MAX_JOBS, open_executor
-from ryzykanci_referee.executors.local import TRIES
-from ryzykanci_referee.ladder.bots import builds, submissions
+from ryzykanci_referee.executors.executor import MAX_JOBS, TRIES, Executor
+from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database
 from ryzykanci_referee.ladder.db.database import Outage
 from ryzykanci_referee.ladder.db.models import Kind, StoredMatch, Submission, Version
 from ryzykanci_referee.ladder.ladder import Ladder, fact
 from ryzykanci_referee.ladder.people import owners
-from ryzykanci_referee.ladder.planned_match import NoLongerBuilds, PlannedMatch, play_planned
-from ryzykanci_referee.ladder.play.pairing import Planner
+from ryzykanci_referee.ladder.planned_match import PlannedMatch
+from ryzykanci_referee.ladder.play.matches import NoLongerBuilds, play_planned
+from ryzykanci_referee.ladder.play.planner import Planner
 from ryzykanci_referee.ladder.results import ratings, storing
 from ryzykanci_referee.ladder.settings import read_settings
 from ryzykanci_referee.match.match import MatchResult
@@ -28,7 +29,7 @@ _TICK, _SWEEP_SECONDS, _MAX_REST = 0.25, 600, 600
 
 
 class Runner:
-    """Hold `ladder.running()` around it. `tell` gets a line for each thing that happens.
+    """Hold `ladder.running()` around it. `report` gets a line for each thing that happens.
 
     If `patient`, it waits out a host that keeps failing. Otherwise that is a HostFault.
     """
@@ -37,8 +38,9 @@ class Runner:
         self,
         ladder: Ladder,
         planner: Planner,
+        executor: Executor,
         jobs: int,
-        tell: Callable[[str], None],
+        report: Callable[[str], None],
         should_stop: Callable[[], bool],
         patient: bool = True,
     ) -> None:
@@ -47,8 +49,8 @@ class Runner:
         """Why it is not playing, if it is not."""
         self.paused = False
         """Whether that is because the host fails."""
-        self._ladder, self._jobs, self._tell, self._patient = ladder, jobs, tell, patient
-        self._stopping = False
+        self._ladder, self._jobs, self._report, self._patient = ladder, jobs, report, patient
+        self._executor, self._stopping = executor, False
         self._should_stop: Callable[[], bool] = lambda: self._stopping or should_stop()
         self._slots: dict[Future[Any], PlannedMatch | int] = {}
         """Matches, and the ids of submissions."""
@@ -62,18 +64,19 @@ class Runner:
         self._settings_error = ""
 
     def run(self) -> None:
-        executor = open_executor(self._jobs, self._ladder.scheduler, self._tell)
-        with ThreadPoolExecutor(self._jobs + MAX_JOBS) as self._threads, executor as self._executor:
+        """When it returns, the executor has been stopped."""
+        with ThreadPoolExecutor(self._jobs + MAX_JOBS) as self._threads:
             try:
                 while not self._should_stop() and self._step():
                     pass
             finally:
                 self._stopping = True
+                self._executor.stop()
 
     def _step(self) -> bool:
         """False when there is no more to do."""
         try:
-            self._keep_house()
+            self._housekeeping()
             self._finished += [f for f in self._slots if f.done() and f not in self._finished]
             while self._finished:
                 self._take(self._finished[0])
@@ -95,23 +98,23 @@ class Runner:
             time.sleep(_TICK)
         return not done
 
-    def _keep_house(self) -> None:
+    def _housekeeping(self) -> None:
         ladder = self._ladder
         try:
             ladder.settings, self._settings_error = read_settings(ladder.folder), ""
         except BadInput as error:
             if str(error) != self._settings_error:
                 self._settings_error = str(error)
-                self._tell(f"{error} The settings from before still hold.")
+                self._report(f"{error} The settings from before still hold.")
         with ladder.reading() as session:
             changed = fact(session, "rating") != ladder.settings.rating
         if changed:
-            self._tell(f"Rating every game again with {ladder.settings.rating}.")
+            self._report(f"Rating every game again with {ladder.settings.rating}.")
             with ladder.writing() as session:
                 ratings.rate_again(session, ladder.settings.rating)
         if time.monotonic() > self._swept_at + _SWEEP_SECONDS:
             self._swept_at = time.monotonic()
-            builds.sweep(ladder)
+            LadderBuilds(ladder).prune()
 
     def _fill_slots(self) -> bool:
         """True if there is nothing more to wait for."""
@@ -128,18 +131,18 @@ class Runner:
             while None not in self._resting and self._has_room_for_match(len(running)):
                 if (planned := self.planner.next(session, ladder.settings, running)) is None:
                     return not self._slots and self.planner.is_done(session)
-                play = partial(play_planned, ladder, planned, self._executor, self._should_stop)
+                play = partial(play_planned, ladder, planned, self._executor)
                 self._slots[self._threads.submit(play)] = planned
                 running.append(planned)
         return False
 
     def _has_room_here(self) -> bool:
-        jobs = self._slots.values()
-        here = [job for job in jobs if isinstance(job, int)] if self._ladder.scheduler else jobs
+        """Submissions are always checked on this machine."""
+        here = [j for j in self._slots.values() if isinstance(j, int) or self._executor.is_local]
         return len(here) < self._jobs
 
     def _has_room_for_match(self, running: int) -> bool:
-        return running < self._executor.jobs if self._ladder.scheduler else self._has_room_here()
+        return self._has_room_here() if self._executor.is_local else running < self._executor.jobs
 
     def _take(self, future: Future[Any]) -> None:
         job, error = self._slots[future], future.exception()
@@ -163,11 +166,11 @@ class Runner:
     def _examined(self, number: int, done: Submission | None, error: BaseException | None) -> None:
         if done:
             verdict = done.log.rstrip().rpartition("\n")[2]
-            self._tell(f"Submission {number} by {done.owner.name}: {verdict}")
+            self._report(f"Submission {number} by {done.owner.name}: {verdict}")
         elif error and not self._patient:
             raise error
         elif error:
-            self._tell(f"Submission {number} stays in the queue. The host failed: {error}")
+            self._report(f"Submission {number} stays in the queue. The host failed: {error}")
         if not done:
             self._resting[number] = time.monotonic() + (60 if error else 2)
 
@@ -185,16 +188,16 @@ class Runner:
         self._committing, self._failures = None, 0
         self.planner.count(planned)
         players = ", ".join(planned.version_ids)
-        self._tell(f"Match {match.id}: {counted(planned.games, 'game')} of {players}")
+        self._report(f"Match {match.id}: {counted(planned.games, 'game')} of {players}")
         for version in playing:
             if version.benched:
-                self._tell(
+                self._report(
                     f"Benched: {version.bot.label} version {version.number}. {version.benched}"
                 )
 
     def _do_without(self, planned: PlannedMatch, error: NoLongerBuilds) -> None:
         """It did build once, so it is benched only when it has failed to three times running."""
-        self._tell(str(error))
+        self._report(str(error))
         if planned.kind is not Kind.LADDER:
             return
         with self._ladder.writing() as session:
@@ -203,13 +206,13 @@ class Runner:
             if version.host_faults >= TRIES:
                 owners.bench(version, "It no longer builds on this host.")
         if version.benched:
-            self._tell(f"Benched: {error.entrant.label}. {version.benched}")
+            self._report(f"Benched: {error.entrant.label}. {version.benched}")
 
     def _set_aside(self, planned: PlannedMatch, error: Exception) -> None:
         with self._ladder.writing() as session:
             flagged = [v.bot.label for v in storing.set_aside(session, planned, str(error))]
         shared = f" Such matches share: {', '.join(flagged)}." if flagged else ""
-        self._tell(
+        self._report(
             f"Set aside, with no bot blamed: {', '.join(planned.version_ids)}. {error}{shared}"
         )
         self._failures += 1
@@ -226,7 +229,7 @@ class Runner:
 
     def _set_state(self, state: str) -> None:
         if state != self.state:
-            self._tell(state or "Playing again.")
+            self._report(state or "Playing again.")
             self.state = state
 
 

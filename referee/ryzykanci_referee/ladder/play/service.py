@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from ryzykanci_referee.bots.sandbox.inventory import Available, available
 from ryzykanci_referee.errors import HostFault, UserFacingError
-from ryzykanci_referee.executors.executor import count_jobs
+from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.account_deletion import finish_erasing
-from ryzykanci_referee.ladder.planned_match import NoLongerBuilds
-from ryzykanci_referee.ladder.play.planner import SitePlanner, stop_finals
+from ryzykanci_referee.ladder.play.matches import NoLongerBuilds
 from ryzykanci_referee.ladder.play.runner import Runner
+from ryzykanci_referee.ladder.play.site_planner import SitePlanner, stop_finals
 
 _REST_SECONDS = 10
 
@@ -20,17 +20,26 @@ _REST_SECONDS = 10
 class LadderService:
     """Hold `ladder.running()` around it."""
 
-    def __init__(self, ladder: Ladder, jobs: int, tell: Callable[[str], None]) -> None:
-        self.jobs, self.tell = jobs, tell
-        self.match_jobs = count_jobs(jobs, ladder.scheduler)
+    def __init__(
+        self,
+        ladder: Ladder,
+        new_executor: Callable[[], Executor],
+        jobs: int,
+        report: Callable[[str], None],
+    ) -> None:
+        self.jobs, self.report = jobs, report
+        with new_executor() as executor:
+            self.match_jobs = executor.jobs
         """What the finals' time is estimated by."""
-        self.planner = SitePlanner(ladder, self.match_jobs, tell)
+        self.planner = SitePlanner(ladder, self.match_jobs, report)
         self.available: Available | None = None
         """None until it has been found out, and without a sandbox."""
-        self._ladder = ladder
-        self._stop = threading.Event()
+        self._ladder, self._new_executor = ladder, new_executor
+        self._started, self._stop = threading.Event(), threading.Event()
         self._runner: Runner | None = None
-        self._threads = [threading.Thread(target=job) for job in (self._play, self._take_stock)]
+        self._threads = [
+            threading.Thread(target=job) for job in (self._play, self._list_toolchains)
+        ]
 
     @property
     def healthy(self) -> bool:
@@ -44,9 +53,9 @@ class LadderService:
         return runner.state if runner else "The ladder is starting. See the server's log."
 
     def __enter__(self) -> "LadderService":
-        self._runner = self._new_runner()
         for thread in self._threads:
             thread.start()
+        self._started.wait()  # So that /healthz is right from the first request.
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -54,31 +63,33 @@ class LadderService:
         for thread in self._threads:
             thread.join()
 
-    def _new_runner(self) -> Runner:
-        return Runner(self._ladder, self.planner, self.jobs, self.tell, self._stop.is_set)
-
     def _play(self) -> None:
         """Nobody is watching, so whatever stops the ladder, it is started again."""
         while not self._stop.is_set():
             try:
                 finish_erasing(self._ladder)
-                self._runner = self._runner or self._new_runner()
-                self._run(self._runner)
+                self._run()
             except Exception as error:
                 self._runner = None
+                self._started.set()
                 cause = str(error) if isinstance(error, UserFacingError) else traceback.format_exc()
-                self.tell(f"The ladder stopped, and starts again in {_REST_SECONDS} s. {cause}")
+                self.report(f"The ladder stopped, and starts again in {_REST_SECONDS} s. {cause}")
                 self._stop.wait(_REST_SECONDS)
 
-    def _run(self, runner: Runner) -> None:
+    def _run(self) -> None:
         try:
-            runner.run()
+            with self._new_executor() as executor:
+                self._runner = Runner(
+                    self._ladder, self.planner, executor, self.jobs, self.report, self._stop.is_set
+                )
+                self._started.set()
+                self._runner.run()
         except NoLongerBuilds as error:
             with self._ladder.writing() as session:
                 stop_finals(session, str(error))
             raise
 
-    def _take_stock(self) -> None:
+    def _list_toolchains(self) -> None:
         if sandbox := self._ladder.sandbox:
             with suppress(HostFault):  # The ladder reports a sandbox that fails.
                 self.available = available(sandbox)

@@ -26,8 +26,9 @@ from ryzykanci_referee.ladder.db.models import (
     Version,
 )
 from ryzykanci_referee.ladder.results import ratings
-from ryzykanci_referee.ladder.results.ratings import Games, Ledger
+from ryzykanci_referee.ladder.results.ratings import Games
 from ryzykanci_referee.ladder.results.totals import Totals, add_game, totals_of
+from ryzykanci_referee.rating.standings import Standings
 from ryzykanci_referee.replays.files import unpack
 
 
@@ -41,15 +42,15 @@ def problems(
         yield f"The database is damaged: {message}"
         return
     yield from _sources(session)
-    ledger, games_seen, matches_seen, points_seen = Ledger(session), 0, 0, 0
+    standings, games_seen, matches_seen, points_seen = ratings.new_standings(session), 0, 0, 0
     versions = {version.id: version for version in session.scalars(select(Version))}
     totals: dict[int, Totals] = defaultdict(Totals)
     for match_id, games in ratings.stored_matches(session):
         match = session.get_one(StoredMatch, match_id)
         yield from _match(session, match, games, versions, totals)
         if match.kind == Kind.LADDER:
-            ledger.add(games)
-            for point in ledger.history(match_id, games):
+            ratings.rate_games(standings, games)
+            for point in ratings.rating_points(standings, match_id, games):
                 points_seen += 1
                 stored = session.get(RatingPoint, (point["version_id"], match_id))
                 if not (stored and all(_same(getattr(stored, key), point[key]) for key in point)):
@@ -63,14 +64,14 @@ def problems(
     ):
         if (stored_rows := session.scalar(select(func.count()).select_from(table))) != seen:
             yield f"{table.__tablename__} has {stored_rows} rows, and the games explain {seen}."
-    yield from _standings("the ladder", ledger, versions, versions)
+    yield from _standings("the ladder", standings, versions, versions)
     for version in versions.values():
         if totals_of(session, version.id) != totals[version.id]:
             yield f"{version.bot.label} version {version.number}: its page's totals are wrong."
     for finals in session.scalars(select(Finals)):
         entries = {entry.version_id: entry for entry in finals.entries}
         yield from _standings(
-            "the finals", ratings.finals_ledger(session, finals), entries, versions
+            "the finals", ratings.finals_standings(session, finals), entries, versions
         )
 
 
@@ -125,10 +126,13 @@ def _match(
 
 
 def _standings(
-    where: str, ledger: Ledger, rows: Mapping[int, Rated], versions: Mapping[int, Version]
+    where: str,
+    standings: Standings[int],
+    rows: Mapping[int, Rated],
+    versions: Mapping[int, Version],
 ) -> Iterator[str]:
     for version_id, row in rows.items():
-        stored, right = ratings.standing_of(row).as_json(0), ledger.standings[version_id].as_json(0)
+        stored, right = ratings.standing_of(row).as_json(0), standings.by_key[version_id].as_json(0)
         for key in ("games", "wins", "forfeits", "mean_score", "mu", "sigma"):
             if not _same(stored[key], right[key]):
                 version = versions[version_id]

@@ -1,7 +1,7 @@
 """From stored games to ratings and totals, both as games come in and all over again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from ryzykanci_referee.ladder.db.models import (
     Version,
 )
 from ryzykanci_referee.ladder.ladder import fact, set_fact
-from ryzykanci_referee.rating.standings import Standing
+from ryzykanci_referee.rating.standings import Standing, Standings
 from ryzykanci_referee.rating.systems import SYSTEMS
 
 
@@ -41,49 +41,47 @@ def standing_of(row: Rated, name: str = "") -> Standing:
     return Standing(name, row.rating, row.games, row.wins, row.forfeits, row.points)
 
 
-class Ledger:
-    """Standings by version id, in the ladder's rating system."""
+def new_standings(session: Session) -> Standings[int]:
+    """By version id, in the ladder's rating system."""
+    return Standings(defaultdict(lambda: Standing("")), SYSTEMS[fact(session, "rating")])
 
-    def __init__(self, session: Session, rows: dict[int, Rated] | None = None) -> None:
-        self._rate = SYSTEMS[fact(session, "rating")]
-        self.standings: dict[int, Standing] = defaultdict(lambda: Standing(""))
-        self.standings |= {version_id: standing_of(row) for version_id, row in (rows or {}).items()}
 
-    def add(self, games: Iterable[Sequence[Outcome]]) -> None:
-        for game in games:
-            standings = [self.standings[seat.version_id] for seat in game]
-            after = self._rate([s.rating for s in standings], [seat.place for seat in game])
-            for standing, seat, rating in zip(standings, game, after, strict=True):
-                standing.rating = rating
-                standing.games += 1
-                standing.wins += seat.won
-                standing.forfeits += seat.fault is not None
-                standing.points += seat.score
+def rate_games(standings: Standings[int], games: Games) -> None:
+    for game in games:
+        standings.rate([seat.version_id for seat in game], [seat.place for seat in game])
+        for seat in game:
+            standings.count(seat.version_id, seat.won, seat.score, seat.fault is not None)
 
-    def write(self, rows: dict[int, Rated]) -> None:
-        for version_id, row in rows.items():
-            s = self.standings[version_id]
-            row.mu, row.sigma = s.rating
-            row.games, row.wins, row.forfeits, row.points = s.games, s.wins, s.forfeits, s.points
 
-    def history(self, match_id: int, games: Games) -> list[dict[str, float]]:
-        """The RatingPoints after a match."""
-        ids = sorted({seat.version_id for seat in games[0]})
-        return [
-            {"version_id": i, "match_id": match_id, "games": s.games, **s.rating._asdict()}
-            for i in ids
-            for s in [self.standings[i]]
-        ]
+def rating_points(standings: Standings[int], match_id: int, games: Games) -> list[dict[str, float]]:
+    """The RatingPoints after a match."""
+    after = {seat.version_id: standings.by_key[seat.version_id] for seat in games[0]}
+    return [
+        {"version_id": version_id, "match_id": match_id, "games": s.games, **s.rating._asdict()}
+        for version_id, s in sorted(after.items())
+    ]
+
+
+def add_games(session: Session, rows: dict[int, Rated], games: Games) -> Standings[int]:
+    """Update stored standings, by version id."""
+    standings = new_standings(session)
+    standings.by_key |= {version_id: standing_of(row) for version_id, row in rows.items()}
+    rate_games(standings, games)
+    _save(standings, rows)
+    return standings
+
+
+def _save(standings: Standings[int], rows: dict[int, Rated]) -> None:
+    for version_id, row in rows.items():
+        s = standings.by_key[version_id]
+        row.mu, row.sigma = s.rating
+        row.games, row.wins, row.forfeits, row.points = s.games, s.wins, s.forfeits, s.points
 
 
 def rate_match(session: Session, match_id: int, games: Games) -> None:
-    versions: dict[int, Rated] = {
-        s.version_id: session.get_one(Version, s.version_id) for s in games[0]
-    }
-    ledger = Ledger(session, versions)
-    ledger.add(games)
-    ledger.write(versions)
-    session.execute(insert(RatingPoint), ledger.history(match_id, games))
+    ids = [seat.version_id for seat in games[0]]
+    standings = add_games(session, {i: session.get_one(Version, i) for i in ids}, games)
+    session.execute(insert(RatingPoint), rating_points(standings, match_id, games))
 
 
 def stored_matches(
@@ -113,21 +111,23 @@ def round_games(session: Session, finals: Finals, round: int) -> Games:
     return list(filter(None, chain.from_iterable(zip_longest(*(games for _, games in matches)))))
 
 
-def finals_ledger(session: Session, finals: Finals) -> Ledger:
-    ledger = Ledger(session)
+def finals_standings(session: Session, finals: Finals) -> Standings[int]:
+    standings = new_standings(session)
     for round in range(1, finals.rounds + 1):
-        ledger.add(round_games(session, finals, round))
-    return ledger
+        rate_games(standings, round_games(session, finals, round))
+    return standings
 
 
 def rate_again(session: Session, system: str) -> None:
     """Every rating, from the first game on, in another system."""
     set_fact(session, "rating", system)
     session.execute(delete(RatingPoint))
-    ledger = Ledger(session)
+    standings = new_standings(session)
     for match_id, games in stored_matches(session, StoredMatch.kind == Kind.LADDER):
-        ledger.add(games)
-        session.execute(insert(RatingPoint), ledger.history(match_id, games))
-    ledger.write({version.id: version for version in session.scalars(select(Version))})
+        rate_games(standings, games)
+        session.execute(insert(RatingPoint), rating_points(standings, match_id, games))
+    _save(standings, {version.id: version for version in session.scalars(select(Version))})
     for finals in session.scalars(select(Finals)):
-        finals_ledger(session, finals).write({entry.version_id: entry for entry in finals.entries})
+        _save(
+            finals_standings(session, finals), {entry.version_id: entry for entry in finals.entries}
+        )

@@ -10,9 +10,9 @@ from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.db.models import Owner
 from ryzykanci_referee.ladder.ladder import set_fact
 from ryzykanci_referee.ladder.people import owners
-from ryzykanci_referee.ladder.play import planner
-from ryzykanci_referee.ladder.play.contest import plan_finals, still_open_to
-from ryzykanci_referee.ladder.play.finals import GAMES_EACH, Budget
+from ryzykanci_referee.ladder.people.owners import still_open_to
+from ryzykanci_referee.ladder.play import site_planner
+from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, plan_finals
 from ryzykanci_referee.ladder.results import grades
 from ryzykanci_referee.ladder.results.export import csv_text
 from ryzykanci_referee.ladder.settings import read_moment
@@ -104,7 +104,7 @@ def start_finals(plan: FinalsPlan, site: TheSite) -> FinalsEstimate:
     """Check the queue, and then play the finals in place of the ladder's matches."""
     guess = estimate_finals(plan, site)
     with site.ladder.writing() as session:
-        planner.order_finals(session, plan.games_each, plan.hours, plan.new)
+        site_planner.start_finals(session, plan.games_each, plan.hours, plan.new)
     site.cache.clear()
     return guess
 
@@ -113,7 +113,7 @@ def start_finals(plan: FinalsPlan, site: TheSite) -> FinalsEstimate:
 def stop_finals(site: TheSite) -> None:
     """Go back to the ladder's matches. The finals can be resumed."""
     with site.ladder.writing() as session:
-        planner.stop_finals(session)
+        site_planner.stop_finals(session)
     site.cache.clear()
 
 

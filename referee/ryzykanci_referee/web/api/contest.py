@@ -17,7 +17,7 @@ from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.ladder.db.models import Owner
 from ryzykanci_referee.ladder.ladder import fact
 from ryzykanci_referee.ladder.people.owners import deadline_of, why_closed
-from ryzykanci_referee.ladder.play.planner import finals_order
+from ryzykanci_referee.ladder.play.site_planner import finals_request
 from ryzykanci_referee.ladder.results import standings
 from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.web.api.common import Page, Paged, download, file_of
@@ -105,7 +105,7 @@ def list_standings(site: TheSite, paging: Paged) -> Page[Standing]:
 def get_finals(site: TheSite) -> FinalsState:
     """How far the latest finals are."""
     with site.ladder.reading() as session:
-        finals, order = standings.latest_finals(session), finals_order(session)
+        finals, order = standings.latest_finals(session), finals_request(session)
         return FinalsState(
             state="playing" if order else "ended" if finals else "none",
             rounds=finals.rounds if finals else 0,

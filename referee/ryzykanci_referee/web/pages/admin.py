@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
-from ryzykanci_referee.ladder.play.contest import still_open_to
-from ryzykanci_referee.ladder.play.finals import GAMES_EACH
-from ryzykanci_referee.ladder.play.planner import finals_trouble
+from ryzykanci_referee.ladder.people.owners import still_open_to
+from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH
+from ryzykanci_referee.ladder.play.site_planner import finals_error
 from ryzykanci_referee.web.api import contest, people, submissions
 from ryzykanci_referee.web.api.common import Paging, PathId, QueryId, Text
 from ryzykanci_referee.web.rendering import page
@@ -18,7 +18,7 @@ def admin_page(
     request: Request, site: TheSite, user: Admin, search: Text = "", cursor: QueryId = None
 ) -> Response:
     with site.ladder.reading() as session:
-        trouble, open_to = finals_trouble(session), still_open_to(session, site.ladder.settings)
+        trouble, open_to = finals_error(session), still_open_to(session, site.ladder.settings)
     return page(
         request,
         "site/admin.html",

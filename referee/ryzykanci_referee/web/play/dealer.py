@@ -17,7 +17,7 @@ from sqlalchemy.exc import NoResultFound
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.errors import Failed, HostFault, Stopped
-from ryzykanci_referee.ladder.bots.builds import built
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds, stored_program
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.match.seat import BotSeat
 from ryzykanci_referee.web.play.table import Table
@@ -107,7 +107,8 @@ class Dealer:
             return running.seat
         self._make_room()
         stop = self._closing.is_set
-        program = built(self._ladder, table.opponents[seat].digest, table.names[seat], stop)
+        program = stored_program(self._ladder, table.opponents[seat].digest, table.names[seat])
+        program = LadderBuilds(self._ladder).build(program, stop)
         clock = replace(table.clock, reserve_ms=table.clock.reserve_ms + _EXTRA_RESERVE_MS)
         bot = BotSeat(program, seat, clock, Log(), stop)
         self._running[table, seat] = _Running(bot, time.monotonic())

@@ -9,14 +9,17 @@ from ryzykanci_referee.cli.commands.ladder.options import (
     HERE,
     Folder,
     Sandboxed,
+    executor_for,
+    log_line,
     open_to_play,
 )
-from ryzykanci_referee.cli.commands.ladder.running import print_rows, tell
+from ryzykanci_referee.cli.commands.ladder.running import print_rows
 from ryzykanci_referee.cli.terminal import print_json, remark, say, stop_signals, warn
-from ryzykanci_referee.executors.executor import count_jobs
 from ryzykanci_referee.ladder.ladder import Ladder
-from ryzykanci_referee.ladder.play.contest import hold_finals, plan_finals, still_open_to
-from ryzykanci_referee.ladder.play.finals import GAMES_EACH, Budget
+from ryzykanci_referee.ladder.people.owners import still_open_to
+from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
+from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, plan_finals
+from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.results.standings import finals_rows, latest_finals
 from ryzykanci_referee.text import counted
 
@@ -42,17 +45,25 @@ def finals(
 ) -> None:
     """Rate the active versions afresh, on a balanced schedule. Run it again to resume."""
     jobs = options.chosen_jobs(jobs)
-    budget = Budget(games_each, hours, count_jobs(jobs, scheduler))
-    ladder = Ladder(folder) if estimate else open_to_play(folder, sandboxed, scheduler)
-    with ladder.reading() as session:
-        if estimate:
+    if estimate:
+        ladder = Ladder(folder)
+        with executor_for(ladder, jobs, scheduler) as executor, ladder.reading() as session:
+            budget = Budget(games_each, hours, executor.jobs)
             _, guess = plan_finals(session, ladder.settings, budget, new)
-            print_json(vars(guess)) if as_json else say(str(guess))
-            return
+        print_json(vars(guess)) if as_json else say(str(guess))
+        return
+    ladder = open_to_play(folder, sandboxed)
+    with ladder.reading() as session:
         if late := still_open_to(session, ladder.settings):
             warn(f"Submissions are still open to {late}. Later ones will not be in these finals.")
-    with ladder.running(), stop_signals() as stop:
-        hold_finals(ladder, budget, jobs, new, tell, stop.is_set)
+    with (
+        ladder.running(),
+        stop_signals() as stop,
+        executor_for(ladder, jobs, scheduler) as executor,
+    ):
+        request = FinalsRequest(games_each, hours, new)
+        planner = FinalsPlanner(ladder, request, executor.jobs, log_line)
+        Runner(ladder, planner, executor, jobs, log_line, stop.is_set, patient=False).run()
     with ladder.reading() as session:
         if held := latest_finals(session):
             rows = finals_rows(held)

@@ -1,13 +1,17 @@
 """What the ladder's commands share."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from ryzykanci_referee.bots.sandbox import require_sandbox
-from ryzykanci_referee.cli.terminal import warn
+from ryzykanci_referee.cli.terminal import remark, warn
 from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.executors.executor import Executor
+from ryzykanci_referee.executors.factory import open_executor
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.ladder import Ladder
 
 HERE = Path("ladder")
@@ -21,10 +25,9 @@ Sandboxed = Annotated[
 ]
 
 
-def open_to_play(folder: Path, sandboxed: bool, scheduler: str | None = None) -> Ladder:
+def open_to_play(folder: Path, sandboxed: bool) -> Ladder:
     """A ladder whose bots are about to be run."""
     ladder = Ladder(folder, sandboxed)
-    ladder.scheduler = scheduler
     if ladder.sandbox is None:
         warn("No sandbox: the bots can read and change whatever you can, this ladder included.")
         return ladder
@@ -35,3 +38,11 @@ def open_to_play(folder: Path, sandboxed: bool, scheduler: str | None = None) ->
             f"{fault}\nFor bots that you trust, --no-sandbox does without it."
         ) from None
     return ladder
+
+
+def executor_for(ladder: Ladder, jobs: int, scheduler: str | None) -> Executor:
+    return open_executor(jobs, scheduler, LadderBuilds(ladder), log_line)
+
+
+def log_line(line: str) -> None:
+    remark(f"{time.strftime('%H:%M:%S')} {line}")

@@ -18,6 +18,7 @@ from ryzykanci_referee.cli.commands.ladder.options import (
 from ryzykanci_referee.cli.report import new_table, print_table
 from ryzykanci_referee.cli.terminal import busy, plain, print_json, say
 from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import Owner, StoredLog, Submission
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.people.owners import (
@@ -27,7 +28,7 @@ from ryzykanci_referee.ladder.people.owners import (
     find_owner,
     find_version,
 )
-from ryzykanci_referee.ladder.planned_match import play_planned
+from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.play.practice import find_playing, plan_practice
 from ryzykanci_referee.ladder.results.standings import games_stored
@@ -153,8 +154,11 @@ def practice(
         own = find_version(find_bot(find_owner(session, owner), bot), version)
         opponents = [find_playing(session, name) for name in against or []]
         planned = plan_practice(session, ladder.settings, own, opponents, deals)
-    with busy(f"Playing {counted(planned.games, 'game')}"), LocalExecutor(1) as pool:
-        result = play_planned(ladder, planned, pool, lambda: False)
+    with (
+        busy(f"Playing {counted(planned.games, 'game')}"),
+        LocalExecutor(1, LadderBuilds(ladder)) as executor,
+    ):
+        result = play_planned(ladder, planned, executor)
     with ladder.writing() as session:
         store_match(session, planned, result, ladder.sandboxed)
         last = games_stored(session)

@@ -1,15 +1,21 @@
 """Starting a ladder, running it and looking at it."""
 
-import time
 from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder, Sandboxed, open_to_play
+from ryzykanci_referee.cli.commands.ladder.options import (
+    HERE,
+    Folder,
+    Sandboxed,
+    executor_for,
+    log_line,
+    open_to_play,
+)
 from ryzykanci_referee.cli.report import print_standings
-from ryzykanci_referee.cli.terminal import print_json, quoted, remark, say, stop_signals
+from ryzykanci_referee.cli.terminal import print_json, quoted, say, stop_signals
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.bots.yardsticks import enter_yardstick, withdraw_yardstick
 from ryzykanci_referee.ladder.ladder import Ladder
@@ -68,15 +74,14 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Check submissions and play matches."""
-    ladder = open_to_play(folder, sandboxed, scheduler)
-    with ladder.running(), stop_signals() as stop:
-        jobs = options.chosen_jobs(jobs)
-        Runner(ladder, Pairing(games), jobs, tell, stop.is_set, patient=games is None).run()
+    ladder, jobs = open_to_play(folder, sandboxed), options.chosen_jobs(jobs)
+    with (
+        ladder.running(),
+        stop_signals() as stop,
+        executor_for(ladder, jobs, scheduler) as executor,
+    ):
+        Runner(ladder, Pairing(games), executor, jobs, log_line, stop.is_set, games is None).run()
     _show(ladder, as_json)
-
-
-def tell(line: str) -> None:
-    remark(f"{time.strftime('%H:%M:%S')} {line}")
 
 
 def standings(folder: Folder = HERE, as_json: options.Json = False) -> None:

@@ -1,0 +1,131 @@
+"""The schedule of the finals: balanced tables, round by round, and how long they will take."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.ladder.db.models import Entry, Finals, Version
+from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
+from ryzykanci_referee.ladder.results.standings import active_versions, latest_finals
+from ryzykanci_referee.ladder.settings import Settings, now
+from ryzykanci_referee.match.schedule import cycle_length, mixed_rounds
+from ryzykanci_referee.text import counted
+
+GAMES_EACH = 2000
+_DECISIONS_A_SEAT, _START_SECONDS, _REFEREE_SECONDS = 29, 0.3, 0.002
+_MIN_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Budget:
+    games_each: int
+    hours: float | None
+    jobs: int
+
+    @property
+    def seconds(self) -> float:
+        return 3600 * self.hours if self.hours else math.inf
+
+
+@dataclass(frozen=True)
+class Estimate:
+    bots: int
+    rounds: int
+    games: int
+    games_each: int
+    hours: float
+    """For what is still to be played."""
+
+    def __str__(self) -> str:
+        time = (
+            f"{self.hours:.1f} hours"
+            if self.hours >= 1
+            else f"{max(1, round(60 * self.hours))} min"
+        )
+        return (
+            f"{self.bots} bots, {counted(self.rounds, 'round')}, {self.games:,} games "
+            f"({self.games_each:,} each). What is left will take about {time}."
+        )
+
+
+def plan_finals(
+    session: Session, settings: Settings, budget: Budget, new: bool
+) -> tuple[Finals, Estimate]:
+    """The finals to resume, or new ones that are not yet stored."""
+    finals = (None if new else latest_finals(session)) or _draw_up(session, settings, budget)
+    return finals, _estimate(finals, settings, budget)
+
+
+def _draw_up(session: Session, settings: Settings, budget: Budget) -> Finals:
+    """Finals for the versions that are active now. They are not yet added to the session."""
+    versions = active_versions(session)
+    if len(versions) < 2:
+        raise Failed("Finals need two bots or more.")
+    seats = min(settings.seats, len(versions))
+    rounds = mixed_rounds(len(versions), seats, cycle_length(len(versions), seats))
+    entries = [Entry(version_id=version.id, version=version) for version in versions]
+    finals = Finals(
+        started_at=now(), seats=seats, deals=1, tables={"rounds": rounds}, rounds=0, entries=entries
+    )
+    # Short matches, so that there are rounds enough for the tables to mix.
+    finals.deals = max(
+        1, min(MAX_DEALS, budget.games_each // (_MIN_ROUNDS * games_each_round(finals)))
+    )
+    while (
+        finals.deals > 1
+        and _MIN_ROUNDS * round_seconds(finals, settings, 1) > budget.seconds * budget.jobs
+    ):
+        finals.deals -= 1
+    return finals
+
+
+def _estimate(finals: Finals, settings: Settings, budget: Budget) -> Estimate:
+    """From the time that each version has taken on the ladder, or else from its whole clock."""
+    seconds = round_seconds(finals, settings, 1) / budget.jobs
+    first = 0 if finals.rounds else round_seconds(finals, settings, 0) / budget.jobs
+    more = max(0, math.ceil(budget.games_each / games_each_round(finals)) - finals.rounds)
+    rounds = finals.rounds + int(min(more, max(1, (budget.seconds - first) / seconds)))
+    bots, each = len(finals.entries), rounds * games_each_round(finals)
+    left = first + (rounds - finals.rounds) * seconds
+    return Estimate(bots, rounds, each * bots // finals.seats, each, left / 3600)
+
+
+def games_each_round(finals: Finals) -> int:
+    bots = len(finals.entries)
+    return math.lcm(bots, finals.seats) * finals.deals * finals.seats // bots
+
+
+def round_seconds(finals: Finals, settings: Settings, round: int) -> float:
+    return sum(_seconds(table, finals.deals, settings) for table in round_tables(finals, round))
+
+
+def _seconds(table: Sequence[Version], deals: int, settings: Settings) -> float:
+    whole_clock = _DECISIONS_A_SEAT * settings.move_ms / 1000
+    game = sum(_REFEREE_SECONDS + (v.seconds_a_game if v.games else whole_clock) for v in table)
+    return len(table) * (len(table) * _START_SECONDS + deals * game)
+
+
+def round_tables(finals: Finals, round: int) -> list[list[Version]]:
+    if round == 0:
+        return _yardstick_tables(finals)
+    cycle, index = divmod(round - 1, len(finals.tables["rounds"]))
+    versions = [entry.version for entry in finals.entries]
+    Random(cycle).shuffle(versions)  # Each cycle brings other tables.
+    return [[versions[bot] for bot in table] for table in finals.tables["rounds"][index]]
+
+
+def _yardstick_tables(finals: Finals) -> list[list[Version]]:
+    """Every entrant meets every yardstick, however large the field is."""
+    versions = [entry.version for entry in finals.entries]
+    yardsticks = [version for version in versions if version.bot.owner_id is None]
+    room = finals.seats - 1
+    return [
+        [version, *yardsticks[start : start + room]]
+        for version in versions
+        if version not in yardsticks
+        for start in range(0, len(yardsticks), room)
+    ]
