@@ -74,7 +74,7 @@ __all__ = [
 
 
 def run(bot: type[Bot]) -> None:
-    """Play the referee's games, each with a new object of this class, until it has no more."""
+    """Connect to the referee and play its games. Each game gets a new object of the class `bot`."""
     # Imported here so that using the rules alone does not load gRPC.
     from ryzykanci.runtime import connect
 

@@ -20,47 +20,49 @@ if TYPE_CHECKING:
 
 
 class Bot(ABC):
-    """One seat in one game. Each game gets a new object, so keep what you remember on `self`.
+    """Subclass this and write `choose`. Each game gets a new object, so keep state on `self`.
 
-    An exception in any method forfeits that game alone.
+    An exception in any method forfeits only that game.
     """
 
     max_games: ClassVar[int] = 512
-    """How many games may be under way at once. Lower it if each takes much memory."""
+    """How many games may be in progress at once. Lower it if each game needs much memory."""
 
     seat: int
+    """Your seat, counted from 0."""
     seat_count: int
+    """How many players there are."""
     cards: tuple[Card, ...] = STANDARD_DECK
     """All 63 cards in play."""
 
-    # The runtime sets these. The defaults serve a bot that a unit test has made.
+    # The runtime sets these. The defaults are for a bot that a unit test creates.
     _random_seed = 0
     _deadline: float | None = None
     _note = ""
     _unread: Any = ()
-    """Messages with events that `knowledge` has not had. Most bots never ask for it."""
+    """Messages whose events `knowledge` has not read yet. Most bots never use `knowledge`."""
 
     @abstractmethod
     def choose(self, view: View, moves: list[Move]) -> Move:
-        """Return one of `moves`: two or more, all of one kind."""
+        """Return one of `moves`. There are always two or more, all of one kind."""
 
     def on_start(self) -> None:  # noqa: B027
-        """Called first."""
+        """Called at the start of the game, before any event."""
 
     def on_event(self, event: Event) -> None:  # noqa: B027
-        """Called with each event in order, your own moves too, before the next `choose`."""
+        """Called with each event in order, including your own moves, before the next `choose`."""
 
     def on_end(self, result: GameResult) -> None:  # noqa: B027
-        """Called after the last event."""
+        """Called at the end of the game, after the last event."""
 
     @cached_property
     def random(self) -> Random:
-        """A generator that the referee seeds, so that a game can be repeated."""
+        """A random generator that the referee seeds, so that a game can be repeated."""
         return Random(self._random_seed)
 
     @property
     def time_left(self) -> float:
-        """Seconds left of this decision's share of the clock, without the reserve."""
+        """The seconds left for this decision, not counting the reserve."""
         if self._deadline is None:
             self._deadline = time.monotonic() + 0.1
         return max(0.0, self._deadline - time.monotonic())
@@ -81,23 +83,23 @@ class Bot(ABC):
         return Knowledge(self.cards)
 
     def sample(self, view: View, moves: Sequence[Move]) -> State:
-        """A whole game that agrees with all that you have seen, with the rest drawn at random."""
+        """A random game that agrees with everything that you have seen, at this decision."""
         return self.knowledge.sample(view, moves, self.random)
 
     def evaluate(
         self, view: View, moves: Sequence[Move], playouts: int, policy: "Policy" = "simple"
     ) -> list["Estimate"]:
-        """For each of `moves`, how it does in so many playouts to the end of the round.
+        """Estimate each of `moves` by `playouts` simulated games to the end of the round.
 
-        All are tried in the same sampled worlds. `policy` is how everyone is imagined to play:
-        "simple", "random", or weights for features of a move.
+        Every move is tried in the same sampled games. `policy` is how all the simulated players
+        choose: "simple", "random", or a dict of weights for the features of a move.
         """
         from ryzykanci.simulator.evaluation import evaluate  # It takes 0.1 s to load.
 
         return evaluate(self.knowledge, view, moves, playouts, policy, self.random)
 
     def sample_worlds(self, view: View, moves: Sequence[Move], count: int) -> "Worlds":
-        """So many samples in the fast simulator, for an evaluation of your own."""
+        """`count` games like those of `sample`, in the fast simulator, for your own evaluation."""
         from ryzykanci.simulator import Worlds
 
         return Worlds.sample(self.knowledge, view, moves, count, self.random)

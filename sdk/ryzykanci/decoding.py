@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from ryzykanci.rules.cards import Card, Character
 from ryzykanci.rules.events import (
@@ -102,22 +103,26 @@ def decode_event(event: pb.Event) -> Event | None:
 
 
 def decode_view(view: pb.View) -> View:
-    return View(
-        seat=view.seat,
-        round=view.round,
-        turn_seat=view.turn_seat,
-        hand=decode_cards(view.hand),
-        treasure=decode_cards(view.treasure),
-        players=tuple(
+    return View(**view_fields(view))
+
+
+def view_fields(view: pb.View) -> dict[str, Any]:
+    return {
+        "seat": view.seat,
+        "round": view.round,
+        "turn_seat": view.turn_seat,
+        "hand": decode_cards(view.hand),
+        "treasure": decode_cards(view.treasure),
+        "players": tuple(
             Player(decode_cards(p.expedition), p.hand_size, p.treasure_size, p.active)
             for p in view.players[:]
         ),
-        threats=_threats(view.threats),
-        discarded_threats=_threats(view.discarded_threats),
-        discards=decode_cards(view.discards),
-        deck_size=view.deck_size,
-        intimidated=Character(view.intimidated) if view.intimidated else None,
-    )
+        "threats": _threats(view.threats),
+        "discarded_threats": _threats(view.discarded_threats),
+        "discards": decode_cards(view.discards),
+        "deck_size": view.deck_size,
+        "intimidated": Character(view.intimidated) if view.intimidated else None,
+    }
 
 
 def decode_result(result: pb.GameResult) -> GameResult:

@@ -31,7 +31,7 @@ __all__ = ["env", "vector_env"]
 def env(
     seat_count: int = 4, cards: Sequence[Card] = STANDARD_DECK, render_mode: str | None = None
 ) -> Any:
-    """A game between `player_0`, `player_1` and so on, who sit in that order."""
+    """A PettingZoo AEC environment for one game. The agents are `player_0`, `player_1`, ..."""
     return OrderEnforcingWrapper(_Environment(seat_count, cards, render_mode))
 
 
@@ -41,10 +41,10 @@ def vector_env(
     opponents: "Policy | None" = None,
     cards: Sequence[Card] = STANDARD_DECK,
 ) -> Any:
-    """So many games at once, in the fast simulator, with the observations and actions of `env`.
+    """A Gymnasium vector environment of `games` games. Observations and actions are as in `env`.
 
-    With no `opponents`, each step is for whichever seat is to move. Otherwise you have one seat,
-    and the others follow that policy: "random", "simple", or weights for features of a move.
+    With no `opponents`, each step is a move of whichever seat is to move. Otherwise you play one
+    seat, and the others follow that policy: "random", "simple", or a dict of weights.
     """
     from ryzykanci.simulator.vector import VectorEnvironment  # `env` does not need it.
 
@@ -130,7 +130,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         pass
 
     def _advance(self) -> None:
-        """As under the referee, a lone move is made without asking."""
+        """If only one move is legal, it is made without asking, as the referee does."""
         game = self.game
         while len(game.legal_moves) == 1:
             game.apply(game.legal_moves[0])

@@ -1,11 +1,12 @@
-"""Decode only what a bot reads, and what recurs only once."""
+"""Decode only what a bot reads, and cache the moves and events that repeat."""
 
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from ryzykanci.decoding import decode_event, decode_move, decode_view
+from ryzykanci.decoding import decode_event, decode_move, view_fields
 from ryzykanci.rules.events import Event
 from ryzykanci.rules.moves import Move
 from ryzykanci.rules.view import View
@@ -49,29 +50,35 @@ def event_from(data: bytes) -> Event | None:
     return decode_event(game_pb2.Event.FromString(data))
 
 
-class UnreadView(View):
-    """Turns into a plain View when it is first read."""
-
-    def __init__(self, data: bytes) -> None:
-        self.__dict__["_data"] = data
-
-    def _read(self) -> View:
-        view = decode_view(game_pb2.View.FromString(self.__dict__.pop("_data")))
-        self.__dict__.update(view.__dict__)
-        object.__setattr__(self, "__class__", View)
-        return self
+class _LazyView(View):
+    """A View that decodes its fields at the first read. Many decisions never read it."""
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._read(), name)
+        # Python calls this only for an attribute that is not set.
+        attributes = vars(self)
+        if (data := attributes.get("_data")) is not None:
+            attributes.update(view_fields(game_pb2.View.FromString(data)))
+            attributes.pop("_data", None)
+        return object.__getattribute__(self, name)
+
+    def __reduce__(self) -> tuple[type[View], tuple[Any, ...]]:
+        return View, _field_values(self)
+
+    # A dataclass's own == and repr would treat this class as different from View.
 
     def __eq__(self, other: object) -> bool:
-        return self._read() == other
-
-    def __hash__(self) -> int:
-        return hash(self._read())
+        return View(*_field_values(self)) == other
 
     def __repr__(self) -> str:
-        return repr(self._read())
+        return repr(View(*_field_values(self)))
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        return self._read().__reduce_ex__(protocol)
+    __hash__ = View.__hash__
+
+
+_field_values = attrgetter(*View.__match_args__)
+
+
+def view_from(data: bytes) -> View:
+    view = object.__new__(_LazyView)
+    view.__dict__["_data"] = data
+    return view

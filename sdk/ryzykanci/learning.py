@@ -49,7 +49,7 @@ ACTIONS: tuple[Move, ...] = (
     *INTIMIDATIONS,
     *threats_to_face(tuple(Threat), _ROW),
 )
-"""What each action means, as a move of seat 0."""
+"""The move that each action number stands for, as seat 0 would make it."""
 
 _NUMBERS = {move: number for number, move in enumerate(ACTIONS)}
 _KINDS = list(dict.fromkeys(map(type, ACTIONS)))
@@ -72,17 +72,18 @@ _SIZES = {
     "expeditions": MAX_SEATS * _ROW * _PLACE,
 }
 OBSERVATION_SIZE = sum(_SIZES.values())
+"""How many numbers an observation has."""
 FIELDS = {
     name: slice(end - size, end)
     for (name, size), end in zip(_SIZES.items(), accumulate(_SIZES.values()), strict=True)
 }
-"""Where each part of an observation is."""
+"""The slice of an observation that holds each part, by name."""
 
 
 def encode(
     view: View, moves: Sequence[Move], knowledge: Knowledge
 ) -> tuple["array[int]", "array[int]"]:
-    """The observation and the action mask, as signed bytes."""
+    """The observation and the action mask for a decision, as arrays of signed bytes."""
     if not knowledge.hands:
         raise ValueError("an observation needs the seat's events: give them to knowledge.observe")
     numbers = array("b", bytes(OBSERVATION_SIZE))
@@ -133,7 +134,7 @@ def encode(
 
 
 def decode(action: int, view: View, moves: Sequence[Move]) -> Move:
-    """The one of `moves` that an action stands for."""
+    """The move in `moves` that has this action number. Raises IllegalMove if there is none."""
     action = index(action)
     for move in moves:
         if _action(move, view.seat, len(view.players)) == action:
@@ -142,19 +143,20 @@ def decode(action: int, view: View, moves: Sequence[Move]) -> Move:
 
 
 class PolicyBot(Bot):
-    """A bot that sees just what the environment showed in training."""
+    """A bot for a trained policy. Write `act`, which gets the same observations as in training."""
 
     @abstractmethod
     def act(self, observation: "array[int]", action_mask: "array[int]") -> int:
         """Return an action whose mask is 1."""
 
     def choose(self, view: View, moves: list[Move]) -> Move:
+        """Encode the decision, call `act`, and decode its action."""
         return decode(self.act(*encode(view, moves, self.knowledge)), view, moves)
 
 
 @cache
 def _action(move: Move, seat: int, seat_count: int) -> int | None:
-    """None for a position past the twelfth."""
+    """The move's action number. None if the move names a position after the twelfth."""
     match move:
         case SwapHands(target):
             move = SwapHands((target - seat) % seat_count)

@@ -14,7 +14,7 @@ import grpc
 
 from ryzykanci.bot import Bot
 from ryzykanci.decoding import decode_cards, decode_result
-from ryzykanci.lazy import ShallowRefereeMessage, UnreadView, event_from, move_from
+from ryzykanci.lazy import ShallowRefereeMessage, event_from, move_from, view_from
 from ryzykanci.v1 import game_pb2
 from ryzykanci.v1.referee_pb2 import BotMessage, Hello
 
@@ -43,7 +43,7 @@ def connect(bot_class: type[Bot]) -> None:
     games = Games(bot_class)
     outbox: SimpleQueue[BotMessage | None] = SimpleQueue()
     outbox.put(BotMessage(hello=Hello(token=token, max_games=bot_class.max_games)))
-    gc.freeze()  # Spares the collector the modules, in play and at exit.
+    gc.freeze()  # The garbage collector then skips the modules, in play and at exit.
     gc.set_threshold(20_000)
     with grpc.insecure_channel(address, _OPTIONS) as channel:
         play = channel.stream_stream(
@@ -61,7 +61,7 @@ def connect(bot_class: type[Bot]) -> None:
 
 
 class Games:
-    """The games under way on one stream."""
+    """The games in progress on one stream."""
 
     def __init__(self, bot_class: type[Bot]) -> None:
         self._class = bot_class
@@ -116,7 +116,7 @@ class Games:
         if self._wants_events:
             self._tell(bot, decision.events[:])
         moves = list(map(move_from, decision.legal_moves[:]))
-        move = bot.choose(UnreadView(decision.view), moves.copy())
+        move = bot.choose(view_from(decision.view), moves.copy())
         try:
             return moves.index(move)
         except ValueError:

@@ -8,7 +8,7 @@ import pytest
 
 from helpers import PATIENT, faults, replays, ryzykanci, sdk_bot, summary
 from ryzykanci import State, View
-from ryzykanci.lazy import UnreadView, event_from
+from ryzykanci.lazy import event_from, view_from
 from ryzykanci_bots.greedy_bot import Greedy
 from ryzykanci_referee.match.wire.encoding import ViewEncoder, nested
 
@@ -92,6 +92,12 @@ def test_a_bot_can_be_tested_without_a_referee():
     assert Greedy().choose(state.view(0), list(state.legal_moves)) in state.legal_moves
 
 
+def matched(view):
+    match view:
+        case View(seat, round, hand=hand):
+            return seat, round, hand
+
+
 @pytest.mark.parametrize(
     "use",
     [
@@ -102,17 +108,26 @@ def test_a_bot_can_be_tested_without_a_referee():
         copy.deepcopy,
         dataclasses.replace,
         dataclasses.asdict,
+        dataclasses.fields,
         lambda v: v,
+        lambda v: dataclasses.replace(v, round=3),
+        lambda v: repr(dataclasses.replace(v, round=3)),
+        lambda v: (v == v, v != dataclasses.replace(v, round=3), v == 1, v in {copy.copy(v)}),
+        lambda v: (hasattr(v, "nothing"), v.hand, hasattr(v, "nothing"), vars(v)),
+        lambda v: View(**{field.name: getattr(v, field.name) for field in dataclasses.fields(v)}),
+        lambda v: type(copy.copy(v)),
+        matched,
         lambda v: pickle.loads(pickle.dumps(v)),
     ],
 )
 def test_an_unread_view_is_like_any_other(use):
     state = State(3, 1)
-    assert use(UnreadView(ViewEncoder(state).encode(1))) == use(state.view(1))
+    assert use(view_from(ViewEncoder(state).encode(1))) == use(state.view(1))
+    assert use(state.view(1)) == use(view_from(ViewEncoder(state).encode(1)))
 
 
 def test_an_unread_view_is_immutable():
-    view = UnreadView(ViewEncoder(State(3, 1)).encode(1))
+    view = view_from(ViewEncoder(State(3, 1)).encode(1))
     assert isinstance(view, View)
     with pytest.raises(AttributeError):
         view.hand = ()

@@ -19,7 +19,7 @@ class Worded(IntEnum):
 
 
 class Character(Worded):
-    """Each character is also a colour."""
+    """One of the seven characters. A card's character is also its colour."""
 
     REPORTER = 1
     ADVENTURER = 2
@@ -34,7 +34,7 @@ class Character(Worded):
 
 
 class Symbol(Worded):
-    """A gem symbol's number is its worth in points."""
+    """What a card scores as: gems, an artifact or a map. A gem symbol's number is its points."""
 
     ONE_GEM = 1
     TWO_GEMS = 2
@@ -79,6 +79,7 @@ class Card(Worded):
 
     @classmethod
     def of(cls, character: Character, symbol: Symbol) -> "Card":
+        """The card with this character and symbol."""
         return cls(10 * character + symbol)
 
     def __str__(self) -> str:
@@ -170,5 +171,5 @@ def check_deck(cards: Iterable[Card]) -> None:
 
 
 def listed(things: Iterable[object]) -> str:
-    """Cards or threats in words."""
+    """Cards or threats as text, with commas between them."""
     return ", ".join(map(str, things)) or "nothing"

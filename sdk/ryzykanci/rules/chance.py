@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Chance(Protocol):
-    """Decides a game's random outcomes. Copies of a state share one, so it must not change."""
+    """Decides a game's random outcomes. Copies of a state share one, so it must be immutable."""
 
     def shuffle(self, state: "State", cards: Sequence[Card]) -> list[Card]:
         """The order, top first, in which `cards` go under the deck before this round's deal."""
@@ -28,15 +28,17 @@ class Chance(Protocol):
 
 
 def derive(seed: int, *labels: object) -> int:
-    """A 128-bit seed for one purpose, from which neither `seed` nor its other uses can be told."""
+    """A 128-bit seed for one purpose, which reveals neither `seed` nor its other uses."""
     key = hashlib.blake2b(b"%x" % seed).digest()
     message = "/".join(map(str, labels)).encode()
     return int.from_bytes(hashlib.blake2b(message, key=key, digest_size=16).digest())
 
 
 class Deal:
-    """The chance of one seed. Each outcome has a stream of its own, so that games on the same
-    deal stay alike for as long as they can, on every version of Python."""
+    """The random outcomes of one seed, the same on every version of Python.
+
+    Each outcome has its own random stream, so games on one deal stay alike as long as possible.
+    """
 
     def __init__(self, seed: int) -> None:
         self._key = derive(seed, "chance").to_bytes(16)

@@ -1,7 +1,8 @@
 """What happens in a game, and how much of it each seat sees."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 from ryzykanci.rules.cards import Card, Worded, listed
@@ -22,6 +23,8 @@ class Fault(Worded):
 
 @dataclass(frozen=True, slots=True)
 class RoundStarted:
+    """The threats were opened and the hands dealt. Cards that you may not see are `Card.HIDDEN`."""
+
     round: int
     first_seat: int
     threats: tuple[Threat, ...]
@@ -37,6 +40,8 @@ class RoundStarted:
 
 @dataclass(frozen=True, slots=True)
 class Moved:
+    """A seat made a move. A card in it that you may not see is `Card.HIDDEN`."""
+
     seat: int
     move: Move
     note: str = ""
@@ -48,6 +53,8 @@ class Moved:
 
 @dataclass(frozen=True, slots=True)
 class CardDrawn:
+    """A seat drew a card for its Professor. The other seats see `Card.HIDDEN`."""
+
     seat: int
     card: Card
 
@@ -57,6 +64,8 @@ class CardDrawn:
 
 @dataclass(frozen=True, slots=True)
 class HandReceived:
+    """A seat got a new hand by an Adventurer's exchange. The other seats see `Card.HIDDEN`."""
+
     seat: int
     cards: tuple[Card, ...]
 
@@ -68,6 +77,8 @@ class HandReceived:
 
 @dataclass(frozen=True, slots=True)
 class Stuck:
+    """A seat could play none of its cards, and discarded them face up."""
+
     seat: int
     cards: tuple[Card, ...]
 
@@ -77,6 +88,8 @@ class Stuck:
 
 @dataclass(frozen=True, slots=True)
 class ExpeditionEnded:
+    """A seat faced a threat. It lost some cards of its row, and banked the rest as treasure."""
+
     seat: int
     lost: tuple[Card, ...]
     banked: tuple[Card, ...]
@@ -87,6 +100,8 @@ class ExpeditionEnded:
 
 @dataclass(frozen=True, slots=True)
 class Forfeited:
+    """A bot lost the game by a fault. Random moves are made for it from now on."""
+
     seat: int
     fault: Fault
     detail: str = ""
@@ -99,27 +114,51 @@ class Forfeited:
 Event: TypeAlias = (
     RoundStarted | Moved | CardDrawn | HandReceived | Stuck | ExpeditionEnded | Forfeited
 )
+"""Any event. Use `match` or `isinstance` to tell them apart."""
+
+
+def versions(event: Event, turn_seat: int) -> tuple[Event, Mapping[int, Event]]:
+    """The event as everyone may see it, and by seat, the versions for the seats that see more.
+
+    This is the only place that decides what an event shows. A version that hides nothing is the
+    event object itself. `turn_seat` is whose turn it was: it gets a card returned to a Collector.
+    """
+    match event:
+        case Stuck() | ExpeditionEnded():
+            return event, {}
+        case HandReceived():
+            return _hidden_hand(event.seat, len(event.cards)), {event.seat: event}
+        case Moved():
+            moved = Moved(event.seat, event.move) if event.note else event
+            match event.move:
+                case BuryCard():
+                    hidden: Move = BuryCard(Card.HIDDEN)
+                    seats = [event.seat]
+                case GiveCard(target):
+                    hidden, seats = GiveCard(target, Card.HIDDEN), [event.seat, target]
+                case ReturnCard():
+                    hidden, seats = ReturnCard(Card.HIDDEN), [event.seat, turn_seat]
+                case _:
+                    return moved, {}
+            return Moved(event.seat, hidden), dict.fromkeys(seats, moved)
+        case CardDrawn():
+            return CardDrawn(event.seat, Card.HIDDEN), {event.seat: event}
+        case RoundStarted(round, first_seat, threats, hands, deck, reshuffled):
+            backs, deck = tuple([_hidden(len(hand)) for hand in hands]), _hidden(len(deck))
+
+            def showing(hands: tuple[tuple[Card, ...], ...]) -> RoundStarted:
+                return RoundStarted(round, first_seat, threats, hands, deck, reshuffled)
+
+            own = {s: showing((*backs[:s], hand, *backs[s + 1 :])) for s, hand in enumerate(hands)}
+            return showing(backs), own
+        case Forfeited():
+            return Forfeited(event.seat, event.fault) if event.detail else event, {}
 
 
 def seen_by(seat: int, event: Event, turn_seat: int) -> Event:
-    """The event as a seat sees it: the very same object if nothing in it is hidden.
-
-    `turn_seat` is whose turn it was, and so who receives a card returned to a Collector.
-    """
-    match event:
-        case Moved(mover, move, note):
-            seen = _move_seen_by(seat, mover, move, turn_seat)
-            return event if seen is move and not note else Moved(mover, seen)
-        case RoundStarted(round, first_seat, threats, hands, deck, reshuffled):
-            hands = tuple(h if s == seat else _hidden(h) for s, h in enumerate(hands))
-            return RoundStarted(round, first_seat, threats, hands, _hidden(deck), reshuffled)
-        case CardDrawn(drawer) if drawer != seat:
-            return CardDrawn(drawer, Card.HIDDEN)
-        case HandReceived(receiver, cards) if receiver != seat:
-            return HandReceived(receiver, _hidden(cards))
-        case Forfeited(loser, fault, detail) if detail:
-            return Forfeited(loser, fault)
-    return event
+    """The event as one seat sees it."""
+    public, private = versions(event, turn_seat)
+    return private.get(seat, public)
 
 
 def history_seen_by(seat: int, events: Iterable[Event]) -> list[Event]:
@@ -133,17 +172,11 @@ def history_seen_by(seat: int, events: Iterable[Event]) -> list[Event]:
     return seen
 
 
-def _move_seen_by(seat: int, mover: int, move: Move, turn_seat: int) -> Move:
-    if seat != mover:
-        match move:
-            case BuryCard():
-                return BuryCard(Card.HIDDEN)
-            case GiveCard(target) if seat != target:
-                return GiveCard(target, Card.HIDDEN)
-            case ReturnCard() if seat != turn_seat:
-                return ReturnCard(Card.HIDDEN)
-    return move
+@cache
+def _hidden(count: int) -> tuple[Card, ...]:
+    return (Card.HIDDEN,) * count
 
 
-def _hidden(cards: tuple[Card, ...]) -> tuple[Card, ...]:
-    return (Card.HIDDEN,) * len(cards)
+@cache
+def _hidden_hand(seat: int, count: int) -> HandReceived:
+    return HandReceived(seat, _hidden(count))

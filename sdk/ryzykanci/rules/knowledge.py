@@ -31,16 +31,16 @@ from ryzykanci.rules.moves import (
     SwapHands,
     TakeBack,
 )
-from ryzykanci.rules.state import State
+from ryzykanci.rules.state import State, reshuffles_threats
 from ryzykanci.rules.threats import Threat
-from ryzykanci.rules.unseen import Impossible, Unseen
+from ryzykanci.rules.unseen import Impossible, Layout, Unseen
 from ryzykanci.rules.view import Player, View
 
 _LAYOUTS = 256
 
 
 class Knowledge:
-    """A perfect memory of one seat's events in a game with these `cards`."""
+    """Everything that one seat can deduce from its events, in a game with these `cards`."""
 
     def __init__(self, cards: Sequence[Card] = STANDARD_DECK) -> None:
         self._cards = cards
@@ -51,21 +51,21 @@ class Knowledge:
 
     @property
     def treasures(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat, each sorted."""
+        """Every seat's treasure, by seat, each sorted."""
         return tuple(self._treasures)
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        """By seat: the cards that were seen to go there and must have stayed, then hidden ones."""
+        """Every seat's hand, by seat. A card that this seat cannot be sure of is `Card.HIDDEN`."""
         return self._unseen.known_hands()
 
     @property
     def deck(self) -> tuple[Card, ...]:
-        """Top first: hidden cards, but for those that this seat buried."""
+        """The deck, top first. All are `Card.HIDDEN`, except the cards that this seat buried."""
         return self._unseen.known_deck()
 
     def observe(self, events: Iterable[Event]) -> None:
-        """Take in the seat's next events. The first of all is the start of round 1."""
+        """Add the seat's next events. The first event of a game is the start of round 1."""
         unread = list(events)
         if unread and not self._events and not _opens_game(unread[0]):
             raise ValueError(f"a game's events begin with the start of round 1, not: {unread[0]}")
@@ -82,15 +82,15 @@ class Knowledge:
             except Impossible:
                 if self._unseen.complete:
                     raise
-            # The truth was among the layouts that were dropped as unlikely.
+            # The true layout was dropped as unlikely. Start again, and keep more layouts.
             self._limit *= 4
             self._forget()
             unread = self._events
 
     def sample(self, view: View, moves: Sequence[Move], random: Random) -> State:
-        """A whole game at this decision that agrees with the events, or with no events, the view.
+        """A random game at this decision that agrees with the view and all observed events.
 
-        Its luck to come is drawn from `random` too. Its own `events` start empty.
+        Its future random outcomes are drawn from `random` too. Its own `events` start empty.
         """
         if not 0 <= view.seat < len(view.players):
             raise ValueError(f"the view's seat, {view.seat}, is not at its table")
@@ -112,7 +112,7 @@ class Knowledge:
         return state
 
     def _legal_moves(self, world: State) -> Moves:
-        """All that are on offer in a sample, by the last event. With no events, those it has."""
+        """All legal moves in a sample, found from the last event. With no events, its own."""
         events = (event for event in reversed(self._events) if not isinstance(event, Forfeited))
         hand, row = world.hands[world.seat].copy(), world.expeditions[world.seat]
         match next(events, None):
@@ -125,9 +125,8 @@ class Knowledge:
             case Moved(_, GiveCard()) if self._gift:
                 hand.remove(self._gift)
                 return choices.returns(hand)
-            case Moved(world.seat, PlayCard(card, side)):
-                others = range(1, len(row)) if side is Side.LEFT else range(len(row) - 1)
-                if effect := world.copy()._start_effect(card.character, others):
+            case Moved(world.seat, PlayCard() as played):
+                if effect := world.copy()._start_effect(played):
                     return effect
         return choices.plays(hand, row, world.intimidated)
 
@@ -205,7 +204,7 @@ class Knowledge:
             self._unseen.shuffle_under(self._discards)
             self._discards = []
         used = tuple(sorted(self._discarded_threats + self._faced))
-        self._discarded_threats = used if len(used) + len(event.hands) <= len(Threat) else ()
+        self._discarded_threats = () if reshuffles_threats(len(event.hands), used) else used
         self._round, self._opened = event.round, event.threats
         self._faced, self._out, self._intimidated = (), (), None
         self._unseen.deal(event.first_seat, len(event.hands[0]))
@@ -230,7 +229,7 @@ class Knowledge:
                 unseen.bury(seat, card)
             case GiveCard(_, Card.HIDDEN):
                 self._collector = seat
-                unseen.mix(seat)  # The card moves with the answer, which cannot be the same one.
+                unseen.mix(seat)  # The card moves at the ReturnCard, which must be another card.
             case GiveCard(target, card):
                 self._collector, self._gift = seat, card
                 unseen.remove(seat, card)
@@ -238,7 +237,7 @@ class Knowledge:
             case ReturnCard(Card.HIDDEN):
                 unseen.trade(self._collector, seat)
             case ReturnCard(card):
-                unseen.remove(seat, self._gift, card)  # If they are twins, it held both.
+                unseen.remove(seat, self._gift, card)  # If the two are equal, the seat held both.
                 unseen.add(seat, self._gift)
                 unseen.add(self._collector, card)
                 self._gift = Card.HIDDEN
@@ -246,6 +245,18 @@ class Knowledge:
                 self._intimidated = character
             case FaceThreat(threat):
                 self._faced += (threat,)
+
+
+def for_sampling(
+    knowledge: Knowledge, view: View, moves: Sequence[Move], random: Random
+) -> tuple[State, dict[Layout, float]]:
+    """What the simulator needs to draw samples itself. Not a method, since it is not public.
+
+    That is one sample with all its legal moves, and the weighted layouts of the hidden cards.
+    """
+    world = knowledge.sample(view, moves, random)
+    world.legal_moves = knowledge._legal_moves(world)
+    return world, knowledge._unseen.layouts if knowledge.hands else {}
 
 
 def _opens_game(event: Event) -> bool:

@@ -9,28 +9,30 @@ from ryzykanci.rules.threats import Threat
 
 
 class Side(Worded):
+    """An end of an expedition."""
+
     LEFT = 1
     RIGHT = 2
 
 
-_MADE: dict[tuple[object, ...], object] = {}
+_INTERNED: dict[tuple[object, ...], object] = {}
 
 
-class _MadeOnce(type):
+class _Interned(type):
     """Equal moves are one object, which makes comparing and hashing them nearly free."""
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
         move = super().__call__(*args, **kwargs)
         values = vars(move)
-        if made := _MADE.get((cls, *values.values())):
+        if made := _INTERNED.get((cls, *values.values())):
             return made
-        # Every later game shares this object, so a bare 3 must not stand in for the Rope bridge.
+        # Every later game shares this object, so convert a plain 3 to Threat.ROPE_BRIDGE.
         for name, kind in cls.__annotations__.items():
             values[name] = kind(index(values[name]))
-        return _MADE.setdefault((cls, *values.values()), move)
+        return _INTERNED.setdefault((cls, *values.values()), move)
 
 
-class _Move(metaclass=_MadeOnce):
+class _Move(metaclass=_Interned):
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), tuple(vars(self).values())
 
@@ -40,7 +42,7 @@ class _Move(metaclass=_MadeOnce):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PlayCard(_Move):
-    """Add a card to one end of your expedition. An empty one offers only the right."""
+    """Add a card to one end of your expedition. If it is empty, the side is always RIGHT."""
 
     card: Card
     side: Side
@@ -86,7 +88,7 @@ class SwapCards(_Move):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BuryCard(_Move):
-    """Professor: having drawn, put a card under the deck."""
+    """Professor: after drawing a card, put a card under the deck."""
 
     card: Card
 
@@ -96,7 +98,7 @@ class BuryCard(_Move):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GiveCard(_Move):
-    """Collector: hand a card over."""
+    """Collector: give a card to an opponent."""
 
     target_seat: int
     card: Card
@@ -148,3 +150,4 @@ Move: TypeAlias = (
     | Intimidate
     | FaceThreat
 )
+"""Any move. Use `match` or `isinstance` to tell them apart."""

@@ -36,15 +36,15 @@ class Replay:
         return tuple(cards)
 
     def opening(self) -> State:
-        """The game before its first move, with the recorded luck ahead of it."""
+        """The game before its first move, set up to repeat the recorded random outcomes."""
         if not MIN_SEATS <= len(self.players) <= MAX_SEATS:
             raise BrokenRules(f"it has {len(self.players)} players, not {MIN_SEATS} to {MAX_SEATS}")
         return State(len(self.players), _RecordedChance(self.events), self.cards)
 
     def follow(self) -> Iterator[tuple[State, Moved | Forfeited | None]]:
-        """Each position with the recorded event that comes next, and last the end with None.
+        """Each position with the recorded event that follows it, then the last position with None.
 
-        It is one State that moves on, so copy it to keep it. Raises BrokenRules.
+        The same State is changed each time, so copy it to keep it. Raises BrokenRules.
         """
         state = self.opening()
         for index, event in enumerate(self.events):
@@ -106,8 +106,8 @@ def _result_error(recorded: GameResult, expected: GameResult) -> str:
 
 
 class _RecordedChance:
-    """Gives each outcome as it was recorded if that was possible, and else any possible one,
-    which then differs from the record."""
+    """Gives each outcome as recorded. If the record is impossible, it gives a possible outcome,
+    and `follow` then reports the difference."""
 
     def __init__(self, events: Sequence[Event]) -> None:
         self._events = events

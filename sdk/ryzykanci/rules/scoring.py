@@ -11,6 +11,8 @@ SET_BONUS = 4
 
 @dataclass(frozen=True, slots=True)
 class SeatResult:
+    """One seat's place and score. `score` is the sum of the three kinds of points."""
+
     place: int
     """1 + the number of seats placed ahead. Equal places are a draw."""
     score: int
@@ -24,6 +26,8 @@ class SeatResult:
 
 @dataclass(frozen=True, slots=True)
 class GameResult:
+    """The result of a game. `seats` is indexed by seat."""
+
     seats: tuple[SeatResult, ...]
     winner: int | None
     """None when everyone is disqualified or has forfeited."""
@@ -63,17 +67,17 @@ def score(cards: Iterable[Card]) -> int:
 def game_result(treasures: Sequence[Sequence[Card]], forfeited: Collection[int] = ()) -> GameResult:
     """Score the seats' piles and place them."""
     parts = [points(treasure) for treasure in treasures]
-    level: dict[tuple[int, int, int], list[int]] = {}
+    tied: dict[tuple[int, int, int], list[int]] = {}
     for seat, treasure in enumerate(treasures):
         if seat not in forfeited:
-            level.setdefault((-sum(parts[seat]), len(treasure), parts[seat][0]), []).append(seat)
+            tied.setdefault((-sum(parts[seat]), len(treasure), parts[seat][0]), []).append(seat)
 
-    best_first = sorted(level)
+    best_first = sorted(tied)
     lowest_first = sorted(best_first[1:], key=lambda key: (-key[0], key[1], key[2]))
     winner = None
     disqualified: list[int] = []
     for key in best_first[:1] + lowest_first:
-        group = level.pop(key)
+        group = tied.pop(key)
         if len(group) == 1:
             winner = group[0]
             break
@@ -81,7 +85,7 @@ def game_result(treasures: Sequence[Sequence[Card]], forfeited: Collection[int] 
 
     groups = [
         [] if winner is None else [winner],
-        *(level[key] for key in sorted(level)),
+        *(tied[key] for key in sorted(tied)),
         disqualified,
         set(forfeited),
     ]

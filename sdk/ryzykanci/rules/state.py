@@ -51,10 +51,16 @@ def hand_size(seat_count: int, cards_left: int) -> int:
     return min(9 if seat_count == 2 else 6, cards_left // seat_count)
 
 
-class State:
-    """A game between `seat_count` players. `chance` is a seed, or decides each outcome itself.
+def reshuffles_threats(seat_count: int, used: Sequence[Threat]) -> bool:
+    """Whether too few threats are unused for a new round, so that the used ones go back."""
+    return len(_THREATS) - len(used) < seat_count
 
-    Read the attributes freely, and change them only through `apply` and `forfeit`.
+
+class State:
+    """A game between `seat_count` players, with nothing hidden, waiting for the next move.
+
+    `chance` is a seed, or an object that decides each random outcome. Read the attributes freely,
+    but change them only through `apply` and `forfeit`.
     """
 
     __slots__ = (
@@ -121,55 +127,57 @@ class State:
 
     @property
     def seat_count(self) -> int:
+        """How many players there are."""
         return len(self.treasures)
 
     @property
     def is_over(self) -> bool:
+        """Whether the last round has ended."""
         return not self.legal_moves
 
     def copy(self) -> "State":
-        """An independent game in the same position, with the same luck ahead of it."""
-        twin = State.__new__(State)
-        twin.seat, twin.turn_seat, twin.round = self.seat, self.turn_seat, self.round
-        twin.legal_moves, twin.chance = self.legal_moves, self.chance
-        twin.active, twin.intimidated = self.active, self.intimidated
-        twin.deck, twin.discards, twin.forfeited = self.deck, self.discards, self.forfeited
-        twin.threats, twin.faced_threats = self.threats, self.faced_threats
-        twin.discarded_threats = self.discarded_threats
-        twin.hands = [hand.copy() for hand in self.hands]
-        twin.expeditions = [row.copy() for row in self.expeditions]
-        twin.treasures, twin.events = self.treasures.copy(), self.events.copy()
-        return twin
+        """An independent copy of this game, with the same future random outcomes."""
+        new = State.__new__(State)
+        new.seat, new.turn_seat, new.round = self.seat, self.turn_seat, self.round
+        new.legal_moves, new.chance = self.legal_moves, self.chance
+        new.active, new.intimidated = self.active, self.intimidated
+        new.deck, new.discards, new.forfeited = self.deck, self.discards, self.forfeited
+        new.threats, new.faced_threats = self.threats, self.faced_threats
+        new.discarded_threats = self.discarded_threats
+        new.hands = [hand.copy() for hand in self.hands]
+        new.expeditions = [row.copy() for row in self.expeditions]
+        new.treasures, new.events = self.treasures.copy(), self.events.copy()
+        return new
 
     __copy__ = copy
 
     def apply(self, move: Move) -> None:
-        """Make a move and go on to the next choice. An illegal one changes nothing."""
+        """Make a move and go on to the next choice. An illegal move raises IllegalMove."""
         if move not in self.legal_moves:
             if not isinstance(move, Move):
                 raise TypeError(f"{move!r} is not a move")
             why = "the game is over" if self.is_over else f"seat {self.seat} may not do that now"
             raise IllegalMove(f"cannot {move}: {why}")
         self.events.append(_moved(self.seat, move))
-        _CARRY_OUT[type(move)](self, move)
+        _APPLY[type(move)](self, move)
 
     def play_out(self, random: Random, last_round: int = ROUNDS) -> None:
-        """Make random moves for everyone until that round is over."""
+        """Make random moves for everyone until `last_round` is over."""
         lot = random.random
         while (moves := self.legal_moves) and self.round <= last_round:
             move = moves[int(lot() * len(moves))]
             self.events.append(_moved(self.seat, move))
-            _CARRY_OUT[type(move)](self, move)
+            _APPLY[type(move)](self, move)
 
     def forfeit(self, seat: int, fault: Fault, detail: str = "") -> None:
-        """Put a seat in the last place. Its moves must still be made."""
+        """Give a seat the last place. The game goes on, and its moves must still be made."""
         if self.is_over or seat in self.forfeited or not 0 <= seat < self.seat_count:
             raise IllegalMove(f"seat {seat} has no game to forfeit")
         self.forfeited += (seat,)
         self.events.append(Forfeited(seat, fault, detail))
 
     def result(self) -> GameResult:
-        """Scores and places. Before the end, those of the treasure that is banked so far."""
+        """Scores and places. Before the end of the game, they count the treasure banked so far."""
         return game_result(self.treasures, self.forfeited)
 
     def view(self, seat: int) -> View:
@@ -233,7 +241,7 @@ class State:
         count = self.seat_count
         used = tuple(sorted(self.discarded_threats + self.faced_threats))
         unused = [threat for threat in _THREATS if threat not in used]
-        if len(unused) < count:
+        if reshuffles_threats(count, used):
             opened = unused + self.chance.draw_threats(self, used, count - len(unused))
             used = ()
         else:
@@ -266,27 +274,25 @@ class State:
         hand.remove(move.card)
         if move.side is _LEFT:
             row.insert(0, move.card)
-            others = range(1, len(row))
         else:
             row.append(move.card)
-            others = range(len(row) - 1)
         if not hand:
             self._offer_threats()
             return
-        self.legal_moves = self._start_effect(move.card.character, others)
+        self.legal_moves = self._start_effect(move)
         if not self.legal_moves:
             self._end_turn()
 
-    def _start_effect(self, character: Character, others: range) -> Moves:
-        """The choices of an effect. `others` are the positions of the cards played before."""
-        seat = self.seat
+    def _start_effect(self, played: PlayCard) -> Moves:
+        """The choices that the effect of the card just played offers."""
+        seat, character = self.seat, played.card.character
         if character is _ADVENTURER:
             return choices.hand_swaps(_without(self.active, seat))
         if character is _GUIDE:
-            return choices.take_backs(others)
+            return choices.take_backs(self._earlier_positions(played))
         if character is _AERONAUT:
             rows = [(s, len(self.expeditions[s])) for s in _without(self.active, seat)]
-            return choices.card_swaps(others, rows)
+            return choices.card_swaps(self._earlier_positions(played), rows)
         if character is _PROFESSOR and self.deck:
             card, self.deck = self.deck[0], self.deck[1:]
             insort(self.hands[seat], card)
@@ -297,6 +303,11 @@ class State:
         if character is _HUNTER:
             return choices.INTIMIDATIONS
         return ()
+
+    def _earlier_positions(self, played: PlayCard) -> range:
+        """The positions in the row of the cards that were there before this one."""
+        size = len(self.expeditions[self.seat])
+        return range(1, size) if played.side is _LEFT else range(size - 1)
 
     def _swap_hands(self, move: SwapHands) -> None:
         hands, seat, target = self.hands, self.seat, move.target_seat
@@ -359,7 +370,7 @@ class State:
             self.legal_moves = ()
 
 
-_CARRY_OUT: dict[type, Callable[[State, Any], None]] = {
+_APPLY: dict[type, Callable[[State, Any], None]] = {
     PlayCard: State._play_card,
     SwapHands: State._swap_hands,
     TakeBack: State._take_back,

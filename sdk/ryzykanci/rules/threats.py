@@ -7,6 +7,8 @@ from ryzykanci.rules.cards import STANDARD_DECK, Card, Character, Symbol, Worded
 
 
 class Threat(Worded):
+    """One of the twelve threats. A player faces one to end an expedition."""
+
     TRAP = 1
     SANDSTORM = 2
     ROPE_BRIDGE = 3
@@ -29,14 +31,14 @@ class Threat(Worded):
         return _DESCRIPTIONS[self]
 
     def takes(self, expedition: Sequence[Card], position: int = 0) -> list[Card]:
-        """The cards that it takes from a row, left to right.
+        """The cards that this threat takes from a row, left to right.
 
-        `position` is the left one of a Rope bridge's two. A Sandstorm's two are drawn at random,
-        so here it is a ValueError if there is any choice: see `outcomes`.
+        For a Rope bridge, `position` is the left one of the two cards. A Sandstorm takes two at
+        random, so with more than two cards this raises ValueError: use `outcomes`.
         """
-        if self in _PREY:
-            prey = _PREY[self]
-            return [card for card in expedition if card in prey]
+        if self in _TARGETS:
+            targets = _TARGETS[self]
+            return [card for card in expedition if card in targets]
         if len(expedition) < 2:
             return []
         if self is Threat.ROPE_BRIDGE:
@@ -62,7 +64,7 @@ def _of(*characters: Character) -> frozenset[Card]:
     return frozenset(card for card in STANDARD_DECK if card.character in characters)
 
 
-_PREY = {
+_TARGETS = {
     Threat.SWAMP: _with(Symbol.CHALICE, Symbol.STATUETTE),
     Threat.SPIDER_NEST: _with(Symbol.RING, Symbol.STATUETTE),
     Threat.COLLAPSING_TEMPLE: _with(Symbol.CHALICE, Symbol.ANKH),

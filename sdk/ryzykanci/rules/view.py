@@ -8,6 +8,8 @@ from ryzykanci.rules.threats import Threat
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """What everyone can see of one player."""
+
     expedition: tuple[Card, ...]
     """Left to right."""
     hand_size: int
@@ -22,6 +24,8 @@ class Player:
 
 @dataclass(frozen=True)
 class View:
+    """The table as one seat sees it at a decision. It cannot be changed."""
+
     seat: int
     round: int
     turn_seat: int

@@ -1,7 +1,7 @@
 """The Rust kit's simulator, as WebAssembly, for `Bot.evaluate` and for batches of games.
 
-Importing this loads and compiles it, which takes 0.1 s or more. Otherwise the first `evaluate`
-does that, on the clock.
+Importing this module compiles the simulator, which takes 0.1 s or more. Import it at the top of
+your bot. Otherwise the first `evaluate` imports it, and that time counts against your clock.
 """
 
 from ryzykanci.simulator.evaluation import Estimate

@@ -11,8 +11,8 @@ from ryzykanci.rules.view import View
 from ryzykanci.simulator import wasm, wire
 from ryzykanci.simulator.policy import Policy, packed
 
-_WORLDS_A_CALL = 4096
-"""Few enough that Ctrl-C is soon heard."""
+_WORLDS_PER_CALL = 4096
+"""Small enough that Ctrl-C works quickly."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +20,9 @@ class Estimate:
     """How a move does on average, at the end of the round."""
 
     win: float
-    """The chance to win the game. Before the last round, it is judged from the treasures."""
+    """The chance to win the game. Before the last round, it is estimated from the treasures."""
     lead: float
-    """Your score, less the mean of the others'."""
+    """Your score minus the mean score of the other players."""
 
 
 def evaluate(
@@ -36,8 +36,8 @@ def evaluate(
     playouts = wire.whole_number("playouts", playouts, 1)
     weights, sampler = packed(policy), wire.sampler(knowledge, view, moves, random)
     wins, leads = [0.0] * len(moves), [0.0] * len(moves)
-    for done in range(0, playouts, _WORLDS_A_CALL):
-        count = wire.numbers(min(_WORLDS_A_CALL, playouts - done))
+    for done in range(0, playouts, _WORLDS_PER_CALL):
+        count = wire.numbers(min(_WORLDS_PER_CALL, playouts - done))
         sums = wasm.call("evaluate", sampler, wire.seeds(random), weights, count)
         for index, (win, lead) in enumerate(struct.iter_unpack("<2d", sums)):
             wins[index] += win

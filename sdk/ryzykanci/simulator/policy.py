@@ -12,6 +12,7 @@ Policy: TypeAlias = str | Mapping[str, float]
 """One of "simple" and "random", or weights by feature. A feature that is left out weighs 0."""
 
 FEATURES: tuple[str, ...] = tuple(wasm.call("feature_names").decode().split())
+"""The names of the features of a move, which are the keys of a policy's weights."""
 
 SIMPLE: Mapping[str, float] = MappingProxyType(
     {
@@ -47,7 +48,7 @@ def _weights(policy: Mapping[str, float]) -> list[float]:
             close = get_close_matches(str(name), FEATURES, n=1)
             hint = f"Did you mean {close[0]!r}?" if close else "See ryzykanci.simulator.FEATURES."
             raise ValueError(f"there is no feature called {name!r}. {hint}")
-        # Asking for float first spares the slow question to Real.
+        # float comes first because the check for Real is slow.
         if not (isinstance(weight, float | Real) and abs(weight) < _MOST):
             raise ValueError(f"the weight of {name} must be a finite number, not {weight!r}")
         weights[_INDEX[name]] = weight

@@ -13,7 +13,7 @@ _DONE, _ILLEGAL_MOVE, _IMPOSSIBLE = range(3)
 
 
 class SimulatorError(RuntimeError):
-    """The simulator stopped with a trap. The next call gets a new one."""
+    """The simulator crashed (a WebAssembly trap). The next call starts a new simulator."""
 
 
 def _compile() -> tuple[wasmtime.Engine, wasmtime.Module]:
@@ -37,7 +37,7 @@ class Instance:
         self._exports = wasmtime.Instance(self._store, _MODULE, []).exports(self._store)
 
     def call(self, name: str, *arguments: bytes | memoryview) -> memoryview:
-        """The answer lies in the simulator's memory, so it is valid only until the next call."""
+        """The answer is in the simulator's memory, so it is valid only until the next call."""
         try:
             address = self._invoke("request", sum(map(len, arguments))) % 2**32
             memory = self._memory()

@@ -9,7 +9,7 @@ from random import Random
 from typing import get_args
 
 from ryzykanci.rules.cards import Card
-from ryzykanci.rules.knowledge import Knowledge
+from ryzykanci.rules.knowledge import Knowledge, for_sampling
 from ryzykanci.rules.moves import Move
 from ryzykanci.rules.state import IllegalMove, State
 from ryzykanci.rules.view import View
@@ -94,11 +94,10 @@ def sampler(knowledge: Knowledge, view: View, moves: Sequence[Move], random: Ran
     """A decision with what its seat knows. The seed for the samples must follow."""
     if not moves:
         raise ValueError("there are no moves to try")
-    table, tried = knowledge.sample(view, moves, random), _counted(map(move, moves))
-    table.legal_moves = knowledge._legal_moves(table)
+    table, layouts = for_sampling(knowledge, view, moves, random)
+    tried = _counted(map(move, moves))
     for illegal in (m for m in moves if m not in table.legal_moves):
         raise IllegalMove(f"cannot {illegal}: that is not legal now")
-    layouts = knowledge._unseen.layouts if knowledge.hands else {}
     total = sum(layouts.values())
     packed = (
         numbers(len(hands)) + lists(*hands, deck) + numbers(len(bags)) + lists(*bags)

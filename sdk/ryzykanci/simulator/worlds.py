@@ -15,8 +15,8 @@ from ryzykanci.simulator import wasm, wire
 from ryzykanci.simulator.policy import FEATURES, Policy, packed
 
 MOST = 100_000
-_A_CALL = 512
-"""The simulator's memory never shrinks, so it gets so many worlds at a time."""
+_PER_CALL = 512
+"""The simulator's memory never shrinks, so it gets only this many worlds at a time."""
 
 _SEATS = -1
 _ARRAYS: dict[str, tuple[Any, ...]] = {
@@ -40,10 +40,10 @@ _ARRAYS: dict[str, tuple[Any, ...]] = {
 
 
 class Worlds:
-    """Up to 100,000 games with the same number of seats, each with its own luck ahead of it.
+    """Up to 100,000 games ("worlds") in the fast simulator, all with the same number of seats.
 
-    Make them with `Bot.sample_worlds`, `Worlds.deal` or `Worlds.of`. A call that fails changes
-    nothing.
+    Each has its own future random outcomes. Make them with `Bot.sample_worlds`, `Worlds.deal` or
+    `Worlds.of`. A call that fails changes nothing.
     """
 
     seat_count: int
@@ -63,7 +63,7 @@ class Worlds:
     def sample(
         cls, knowledge: Knowledge, view: View, moves: Sequence[Move], count: int, random: Random
     ) -> Self:
-        """`Bot.sample_worlds`, outside a bot."""
+        """Like `Bot.sample_worlds`, for use outside a bot."""
         sizes, sampler = _sizes(count), wire.sampler(knowledge, view, moves, random)
         parts = (wasm.call("sample", sampler, wire.seeds(random), wire.numbers(n)) for n in sizes)
         return cls._made(len(view.players), sum(sizes), parts)
@@ -72,14 +72,14 @@ class Worlds:
     def deal(
         cls, count: int, seat_count: int, seed: int = 0, cards: Sequence[Card] = STANDARD_DECK
     ) -> Self:
-        """New games. They are not the deals that `State` makes from a seed."""
+        """`count` new games. The deals differ from those that `State` makes from the same seed."""
         sizes, random, table = _sizes(count), Random(seed), table_of(seat_count, cards)
         parts = (wasm.call("deal", table, wire.numbers(n), wire.seeds(random, n)) for n in sizes)
         return cls._made(seat_count, sum(sizes), parts)
 
     @classmethod
     def of(cls, states: Sequence[State], seed: int = 0) -> Self:
-        """These positions, with new luck."""
+        """Copies of these games, with new future random outcomes drawn from `seed`."""
         sizes, random = _sizes(len(states)), Random(seed)
         if len({state.seat_count for state in states}) > 1:
             raise ValueError("these games do not all have the same number of seats")
@@ -91,11 +91,11 @@ class Worlds:
         return self._count
 
     def copy(self) -> Self:
-        """The same games, with the same luck ahead of them."""
+        """Independent copies of these games, with the same future random outcomes."""
         return self._made(self.seat_count, self._count, [self._data])
 
     def select(self, indices: Iterable[int]) -> Self:
-        """Copies of these worlds, in this order. An index may recur."""
+        """Copies of the worlds with these indices, in this order. An index may be repeated."""
         last, size = self._count - 1, len(self._data) // self._count
         chosen = [wire.whole_number("an index", i, 0, last) for i in islice(indices, MOST + 1)]
         data = memoryview(self._data)
@@ -103,12 +103,16 @@ class Worlds:
         return self._made(self.seat_count, sum(_sizes(len(chosen))), parts)
 
     def legal_moves(self) -> list[tuple[Move, ...]]:
-        """For each world. A finished one has none."""
+        """The legal moves of each world. A finished world has none."""
         moves = iter(wire.read_moves(self._read("moves")))
         return [tuple(islice(moves, count)) for count in self.array("move_count")]
 
     def apply(self, moves: Move | Sequence[Move | int | None]) -> None:
-        """One move for all, or for each a move, an index into its legal moves, or None to wait."""
+        """Make one move in each world.
+
+        Give a single move for all worlds, or a list with an entry for each: a move, an index into
+        that world's legal moves, or None to leave that world as it is.
+        """
         each = [moves] * self._count if isinstance(moves, Move) else moves
         if len(each) != self._count:
             raise ValueError(f"there are {self._count} worlds, and {len(each)} moves")
@@ -129,12 +133,15 @@ class Worlds:
         self._data = self._map("step", lambda _: weights)
 
     def play_out(self, policy: Policy = "simple", last_round: int = ROUNDS) -> None:
-        """The policy makes everyone's moves until that round is over."""
+        """The policy makes everyone's moves until `last_round` is over."""
         how = packed(policy) + wire.numbers(wire.whole_number("last_round", last_round, 1, ROUNDS))
         self._data = self._map("play_out", lambda _: how)
 
     def array(self, name: str) -> "memoryview[Any]":
-        """A row for each world. Read it with `[world, seat]`, `tolist()` or `numpy.asarray`."""
+        """The array called `name`, such as "scores", with a row for each world.
+
+        Read it with `[world, seat]`, `tolist()` or `numpy.asarray`.
+        """
         if name not in _ARRAYS:
             raise ValueError(f"there is no array called {name!r}. There are: {', '.join(_ARRAYS)}")
         kind, *shape = _ARRAYS[name]
@@ -152,13 +159,13 @@ class Worlds:
         return self._map("read", lambda _: wire.numbers(len(name)) + name.encode())
 
     def _map(self, function: str, arguments: Callable[[int], bytes]) -> bytes:
-        """Calls it with each batch of worlds, after the arguments for a batch of that size."""
+        """Call `function` on each batch of worlds. `arguments(batch size)` goes before it."""
         return b"".join(wasm.call(function, arguments(n), batch) for n, batch in self._batches())
 
     def _batches(self) -> Iterator[tuple[int, memoryview]]:
         data, size = memoryview(self._data), len(self._data) // self._count
         for number, count in enumerate(_sizes(self._count)):
-            yield count, data[number * _A_CALL * size :][: count * size]
+            yield count, data[number * _PER_CALL * size :][: count * size]
 
 
 def table_of(seat_count: int, cards: Sequence[Card]) -> bytes:
@@ -170,7 +177,7 @@ def table_of(seat_count: int, cards: Sequence[Card]) -> bytes:
 
 def _sizes(count: int) -> list[int]:
     count = wire.whole_number("the number of worlds", count, 1, MOST)
-    return [min(_A_CALL, count - done) for done in range(0, count, _A_CALL)]
+    return [min(_PER_CALL, count - done) for done in range(0, count, _PER_CALL)]
 
 
 def _entry(move: Move | int | None) -> bytes:

@@ -95,20 +95,16 @@ def encode_event(event: Event) -> bytes:
             return b"\x32%c\x08%c\x12%c%b\x1a%c%b" % (size, event.seat, *parts)
         case Stuck():
             return _seat_and_cards(5, event.seat, event.cards)
-        case HandReceived(seat, cards):
-            return hand_received(seat, cards)
-        case CardDrawn(seat, card):
-            return card_drawn(seat, card)
+        case HandReceived():
+            return _seat_and_cards(4, event.seat, event.cards)
         case RoundStarted():
-            return round_started(round_opening(event), map(dealt_hand, event.hands), event.deck)
+            return _round_started(event)
+        case CardDrawn(seat, card):
+            return nested(3, _numbers([seat, card]))
         case Moved(seat, move, note):
             return nested(2, number(1, seat) + nested(2, encode_move(move)) + _text(3, note))
         case Forfeited(seat, fault, detail):
             return nested(7, _numbers([seat, fault]) + _text(3, detail))
-
-
-def hand_received(seat: int, cards: Sequence[int]) -> bytes:
-    return _seat_and_cards(4, seat, cards)
 
 
 def _seat_and_cards(field: int, seat: int, cards: Sequence[int]) -> bytes:
@@ -116,28 +112,15 @@ def _seat_and_cards(field: int, seat: int, cards: Sequence[int]) -> bytes:
     return b"%c%c\x08%c\x12%c%b" % (field << 3 | 2, size + 4, seat, size, bytes(cards))
 
 
-def card_drawn(seat: int, card: int) -> bytes:
-    return b"\x1a\x04\x08%c\x10%c" % (seat, card)
-
-
-def round_opening(event: RoundStarted) -> bytes:
-    """The fields that are no secret."""
-    threats = len(event.threats), bytes(event.threats)
-    return b"\x08%c\x10%c\x1a%c%b\x30%c" % (
-        event.round,
-        event.first_seat,
-        *threats,
-        event.reshuffled,
-    )
-
-
-def dealt_hand(cards: Sequence[int]) -> bytes:
-    return b"\x22%c\x0a%c%b" % (len(cards) + 2, len(cards), bytes(cards))
-
-
-def round_started(opening: bytes, hands: Iterable[bytes], deck: Sequence[int]) -> bytes:
-    fields = b"%b%b\x2a%c%b" % (opening, b"".join(hands), len(deck), bytes(deck))
-    return b"\x0a%b%b" % (_SHORT[len(fields)], fields)
+def _round_started(event: RoundStarted) -> bytes:
+    data = [8, event.round, 16, event.first_seat, 26, len(event.threats), *event.threats]
+    data += 48, event.reshuffled
+    for hand in event.hands:
+        data += 34, len(hand) + 2, 10, len(hand)
+        data += hand
+    data += 42, len(event.deck)
+    data += event.deck
+    return nested(1, bytes(data))
 
 
 def _text(field: int, text: str) -> bytes:
