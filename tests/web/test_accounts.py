@@ -7,10 +7,10 @@ from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from fastapi import HTTPException
 
 from helpers import eventually, ryzykanci
 from ladders import Club
+from ryzykanci_referee.ladder.errors import LimitReached
 from ryzykanci_referee.ladder.people import passwords
 from ryzykanci_referee.web.api.accounts import _is_password
 from ryzykanci_referee.web.rate_limits import Throttle
@@ -186,7 +186,7 @@ def test_an_address_that_tries_too_often_still_gets_one_try_for_each_account(mon
         return _is_password(site, request, SimpleNamespace(id=number, password="right"), password)
 
     assert not any(attempt(number, "wrong") for number in range(501))
-    with pytest.raises(HTTPException, match="tries from this address"):
+    with pytest.raises(LimitReached, match="tries from this address"):
         attempt(500, "wrong again")
     assert attempt(501, "right") and attempt(501, "right")
 

@@ -4,15 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
-from ryzykanci_referee.ladder.db.models import RatingPoint
+from ryzykanci_referee.ladder.views import Session
+from ryzykanci_referee.ladder.views.bots import Version, rating_history
 from ryzykanci_referee.rating.skill import Rating
-from ryzykanci_referee.web.api.bots import Version
 
 _VERSIONS, _POINTS = 8, 60
-"""At most, in a plot and in each of its curves."""
+"""The most versions in a plot, and the most points in a curve."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Scale:
 
     @classmethod
     def around(cls, ratings: Iterable[Rating]) -> "Scale":
-        """Wide enough for three sigmas, but not of a new bot, which would crush all others."""
+        """Wide enough for three sigmas. Sigma is capped, or a new bot would squeeze the others."""
         ends = [r.mu + side * 3 * min(r.sigma, 2) for r in ratings for side in (-1, 1)] or [25]
         return cls(min(ends) - 0.3, max(ends) + 0.3)
 
@@ -41,9 +38,9 @@ class Curve:
     left: float
     width: float
     line: str
-    """The points of a polyline through its skill."""
+    """The points of a polyline through mu."""
     band: str
-    """Those of a polygon three sigmas to either side, whose lower edge is the rating."""
+    """The points of a polygon, three sigmas to either side. Its lower edge is the rating."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ def rating_plot(session: Session, versions: Sequence[Version], shown: Version) -
     """The versions around the one that is shown, side by side, each from its first game on."""
     played = [version for version in versions if version.games]
     nearest = sorted(played, key=lambda version: abs(version.number - shown.number))[:_VERSIONS]
-    histories = [(v, _history(session, v)) for v in played if v in nearest]
+    histories = [(v, rating_history(session, v.id, _POINTS)) for v in played if v in nearest]
     scale = Scale.around(
         rating for _, points in histories for _, rating in points[len(points) // 5 :]
     )
@@ -70,12 +67,3 @@ def rating_plot(session: Session, versions: Sequence[Version], shown: Version) -
         )
         curves.append(Curve(version, left, width, " ".join(line), " ".join(upper + lower[::-1])))
     return Plot(scale, curves)
-
-
-def _history(session: Session, version: Version) -> list[tuple[int, Rating]]:
-    query = select(RatingPoint.games, RatingPoint.mu, RatingPoint.sigma)
-    rows = session.execute(
-        query.filter_by(version_id=version.id).order_by(RatingPoint.match_id)
-    ).all()
-    kept = rows[:: -max(1, math.ceil(len(rows) / _POINTS))][::-1]
-    return [(games, Rating(mu, sigma)) for games, mu, sigma in kept]

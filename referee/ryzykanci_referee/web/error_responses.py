@@ -1,4 +1,4 @@
-"""Every refusal is a sentence: as {"detail": …} from the API, and else on a page."""
+"""Turns an error into a response: {"detail": …} for the API, and otherwise an error page."""
 
 from urllib.parse import urlencode
 
@@ -9,15 +9,27 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ryzykanci_referee.errors import BadInput, Failed, HostFault
+from ryzykanci_referee.ladder.errors import Forbidden, LimitReached, NotFound, NotSignedIn
 from ryzykanci_referee.text import printable
 from ryzykanci_referee.web.rendering import page
 
 REFUSALS = (HTTPException, RequestValidationError, BadInput, Failed, HostFault, ClientDisconnect)
+# Subclasses come first.
+_STATUSES = {
+    NotSignedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    LimitReached: 429,
+    BadInput: 422,
+    Failed: 409,
+}
 
 
 def refuse(request: Request, error: Exception) -> Response:
     status, detail = _explain(request, error)
     headers = dict(getattr(error, "headers", None) or {})
+    if isinstance(error, LimitReached):
+        headers["Retry-After"] = str(error.seconds)
     if request.scope["path"].startswith(("/api/", "/metrics")):
         if status == 401:
             headers["WWW-Authenticate"] = "Bearer"
@@ -42,11 +54,10 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"][1:])) or first["loc"][0]
             return 422, f"{where}: {first['msg'].removeprefix('Value error, ')}."
-        case BadInput():
-            return 422, str(error)
-        case Failed():
-            return 409, str(error)
         case HostFault():
             request.app.state.site.service.report(str(error))
-            return 503, "The server cannot do that now, through no fault of yours. Try again later."
-    return 400, "The request broke off."
+            return 503, "The server has a problem, and it is not your fault. Try again later."
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return status, str(error)
+    return 400, "The request was interrupted."

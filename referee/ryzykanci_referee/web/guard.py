@@ -1,4 +1,4 @@
-"""What holds for every route, whether it asks or not."""
+"""Middleware with the security checks that apply to every route."""
 
 from urllib.parse import urlsplit
 
@@ -11,8 +11,9 @@ from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder.db.models import Purpose
 from ryzykanci_referee.ladder.people import class_list, tokens
+from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.web.error_responses import refuse
-from ryzykanci_referee.web.site import COOKIE, NOT_SIGNED_IN, Site, User
+from ryzykanci_referee.web.site import COOKIE, NOT_SIGNED_IN, Site
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _BODY_LIMIT = 64 * 1024
@@ -24,7 +25,8 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "private, no-store",
 }
-_OUTSIDE_THE_WALL = {
+_STATIC_HEADERS = _HEADERS | {"Cache-Control": "no-cache"}
+_ALWAYS_PUBLIC = {
     ("GET", "/sign-in"),
     ("GET", "/sign-up"),
     ("GET", "/welcome"),
@@ -35,7 +37,7 @@ _OUTSIDE_THE_WALL = {
 
 
 class Guard:
-    """Finds out who is asking, and keeps the login wall, the CSRF rule and the limits on bodies."""
+    """Identifies the user. Enforces sign-in on a private site, the CSRF rule and body sizes."""
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
@@ -50,9 +52,7 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in (
-                    _HEADERS | ({"Cache-Control": "no-cache"} if static else {})
-                ).items():
+                for name, value in (_STATIC_HEADERS if static else _HEADERS).items():
                     headers.setdefault(name, value)
             await send(message)
 
@@ -60,7 +60,7 @@ class Guard:
         try:
             if not static and scope["path"] != "/healthz":
                 await self._admit(request)
-            receive = self._cut_off(request, receive)
+            receive = self._limit_body(request, receive)
         except (HTTPException, HostFault) as refusal:
             app = refuse(request, refusal)
         await app(scope, receive, send_with_headers)
@@ -70,22 +70,24 @@ class Guard:
         self._check_host(request)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
-            user = await run_in_threadpool(self._holder, secret.strip(), Purpose.API)
+            user = await run_in_threadpool(
+                self._site.read, tokens.holder, secret.strip(), Purpose.API
+            )
             if user is None:
                 raise HTTPException(401, "This API token is wrong or revoked. Make a new one.")
         elif secret := request.cookies.get(COOKIE, ""):
-            user = await run_in_threadpool(self._holder, secret, Purpose.SESSION)
+            user = await run_in_threadpool(self._site.read, tokens.holder, secret, Purpose.SESSION)
         else:
             user = None
         request.state.user = user
         if request.method not in ("GET", "HEAD", "OPTIONS") and self._is_forged(request, user):
             raise HTTPException(403, "This request did not come from the site's own pages.")
-        outside = (request.method, request.scope["path"]) in _OUTSIDE_THE_WALL
-        if settings.private and user is None and not outside:
+        public = (request.method, request.scope["path"]) in _ALWAYS_PUBLIC
+        if settings.private and user is None and not public:
             raise HTTPException(401, NOT_SIGNED_IN)
 
     def _check_host(self, request: Request) -> None:
-        """Else any web page could reach a site on loopback, by pointing its own name there."""
+        """Prevents DNS rebinding, by which any web page could reach a site on loopback."""
         known = (*LOOPBACK, urlsplit(self._site.ladder.settings.url).hostname)
         host = request.headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
@@ -94,11 +96,6 @@ class Guard:
                 421,
                 "The site does not know this address. Its organiser can set url in ladder.toml.",
             )
-
-    def _holder(self, secret: str, purpose: Purpose) -> User | None:
-        with self._site.ladder.reading() as session:
-            holder = tokens.holder(session, secret, purpose)
-        return User(*holder, by_cookie=purpose is Purpose.SESSION) if holder else None
 
     def _is_forged(self, request: Request, user: User | None) -> bool:
         """Browsers say where a request comes from, in headers that no page can set."""
@@ -109,7 +106,7 @@ class Guard:
             return origin not in (own, self._site.ladder.settings.url)
         return user is not None and user.by_cookie
 
-    def _cut_off(self, request: Request, receive: Receive) -> Receive:
+    def _limit_body(self, request: Request, receive: Receive) -> Receive:
         left = {
             "/api/v1/submissions": self._site.ladder.settings.limits.packed_mb * MB,
             "/api/v1/admin/class-list": class_list.SIZE_LIMIT,

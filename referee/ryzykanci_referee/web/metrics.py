@@ -14,14 +14,15 @@ from prometheus_client import (
 )
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
-from sqlalchemy import func, select
-from sqlalchemy.exc import DBAPIError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder.bots import submissions
-from ryzykanci_referee.ladder.db.models import Practice, SetAside
 from ryzykanci_referee.ladder.results.standings import active_versions, games_stored
+from ryzykanci_referee.ladder.views.contest import (
+    database_works,
+    matches_set_aside,
+    practice_waiting,
+)
 from ryzykanci_referee.web.site import Site, TheSite
 
 router = APIRouter(include_in_schema=False)
@@ -29,12 +30,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/healthz")
 def health(site: TheSite) -> Response:
-    try:
-        with site.ladder.reading() as session:
-            games_stored(session)
-        healthy = site.service.healthy
-    except (DBAPIError, HostFault):
-        healthy = False
+    healthy = database_works(site.ladder) and site.service.healthy
     return JSONResponse({"healthy": healthy}, 200 if healthy else 503)
 
 
@@ -51,7 +47,7 @@ def new_registry(site: Site) -> CollectorRegistry:
 
 
 class Timing:
-    """Times every request, by the name of its route, of which there are few."""
+    """Times every request, labelled by its route's name so that the labels are few."""
 
     def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:
         self._app = app
@@ -69,9 +65,8 @@ class Timing:
         async def timed(message: Message) -> None:
             if message["type"] == "http.response.start":
                 route = getattr(scope.get("route"), "name", "other")
-                self._seconds.labels(route, message["status"]).observe(
-                    time.perf_counter() - started
-                )
+                seconds = time.perf_counter() - started
+                self._seconds.labels(route, message["status"]).observe(seconds)
             await send(message)
 
         await self._app(scope, receive, timed)
@@ -86,23 +81,14 @@ class _LadderCollector(Collector):
             versions = active_versions(session)
             counters = {
                 "games": ("Games stored.", games_stored(session)),
-                "matches_set_aside": (
-                    "Matches that the host failed three times.",
-                    session.scalar(select(func.count(SetAside.id))),
-                ),
+                "matches_set_aside": ("Given up after 3 host faults.", matches_set_aside(session)),
             }
             gauges = {
                 "bots": ("Bots on the ladder.", len(versions)),
-                "bots_benched": ("Of those, benched.", sum(bool(v.benched) for v in versions)),
+                "bots_benched": ("Bots that are benched.", sum(bool(v.benched) for v in versions)),
                 "submissions_waiting": ("Not yet checked.", len(submissions.waiting(session))),
-                "practice_waiting": (
-                    "Practice matches not yet played.",
-                    session.scalar(select(func.count()).where(Practice.waiting)),
-                ),
-                "healthy": (
-                    "1 unless the ladder is stopped or paused.",
-                    self._site.service.healthy,
-                ),
+                "practice_waiting": ("Practice matches not yet played.", practice_waiting(session)),
+                "healthy": ("0 if the ladder is stopped or paused.", self._site.service.healthy),
             }
         for name, (meaning, value) in counters.items():
             yield CounterMetricFamily(f"ryzykanci_{name}", meaning, value)

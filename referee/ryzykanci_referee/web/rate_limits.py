@@ -1,39 +1,31 @@
-"""Rate limits. They go by account wherever there is one, since a class shares an address."""
+"""Rate limits. They count by account where possible, since a class may share one address."""
 
-import math
 import time
 
-from fastapi import HTTPException
 from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from ryzykanci_referee.text import counted
+from ryzykanci_referee.ladder.errors import LimitReached
 
-
-def too_many(why: str, seconds: float) -> HTTPException:
-    seconds = max(1, math.ceil(seconds))
-    wait = (
-        counted(seconds, "second") if seconds < 90 else counted(math.ceil(seconds / 60), "minute")
-    )
-    return HTTPException(429, f"{why} Try again in {wait}.", {"Retry-After": str(seconds)})
+SUBMISSION_RATE, PRACTICE_RATE = "30 per hour", "20 per hour"
 
 
 class Throttle:
-    """A `rate` is like "30 per hour". `what` is what is counted, in the plural, and `who` whose."""
+    """A `rate` is like "30 per hour". `what` names the things counted, and `who` is the key."""
 
     def __init__(self) -> None:
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
 
     def hit(self, rate: str, what: str, *who: object) -> None:
-        """Count one, or refuse with 429 and say when to try again."""
+        """Count one request. If the limit is reached, raise LimitReached."""
         limit, keys = parse(rate), (what, *map(repr, who))
         if not self._limiter.hit(limit, *keys):
             seconds = self._limiter.get_window_stats(limit, *keys).reset_time - time.time()
-            raise too_many(f"Too many {what}: the limit is {rate}.", seconds)
+            raise LimitReached(f"Too many {what}: the limit is {rate}.", seconds)
 
     def allows(self, rate: str, what: str, *who: object) -> bool:
-        """The same, but it only tells."""
+        """Like `hit`, but it returns False instead of raising."""
         return self._limiter.hit(parse(rate), what, *map(repr, who))
 
     def forget(self, rate: str, what: str, *who: object) -> None:

@@ -1,10 +1,10 @@
-"""Jinja, with everything escaped."""
+"""Responses that are not JSON: pages from Jinja templates, all escaped, and downloads."""
 
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -13,7 +13,7 @@ from ryzykanci_referee.text import counted, printable
 
 
 def _moment(at: datetime) -> Markup:
-    """site.js turns it into the reader's own time."""
+    """site.js converts it to the reader's time zone."""
     tag = Markup('<time datetime="{}">{}</time>')
     return tag.format(at.isoformat(timespec="seconds"), f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
 
@@ -43,7 +43,7 @@ _TEMPLATES.filters |= {
 
 
 def fragment(template: str, /, **values: Any) -> Markup:
-    """Part of a page, which knows nothing of its reader and so can be cached."""
+    """Part of a page. It does not depend on who reads it, so it can be cached."""
     return Markup(_TEMPLATES.get_template(template).render(values))
 
 
@@ -52,3 +52,9 @@ def page(request: Request, template: str, code: int = 200, /, **values: Any) -> 
     settings = request.app.state.site.ladder.settings
     known = {"user": request.state.user, "settings": settings, "path": request.scope["path"]}
     return HTMLResponse(_TEMPLATES.get_template(template).render(known | values), code)
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    """`name` is not escaped, so it must never come from a user."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)

@@ -1,18 +1,25 @@
 """What every route is given: the site, and who is asking."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
-from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.db.models import Account
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.play.service import LadderService
+from ryzykanci_referee.ladder.results import standings
+from ryzykanci_referee.ladder.views import Session
+from ryzykanci_referee.ladder.views.contest import Contest, Standing, get_contest, standings_of
 from ryzykanci_referee.web.cache import Cache
 from ryzykanci_referee.web.rate_limits import Throttle
 
+P = ParamSpec("P")
+T = TypeVar("T")
+CACHE_SECONDS = 2
 COOKIE = "ryzykanci_session"
 NOT_SIGNED_IN = "Sign in first, or send an API token as: Authorization: Bearer TOKEN"
 
@@ -22,34 +29,42 @@ class Site:
     ladder: Ladder
     service: LadderService
     local: bool
-    """Whether it listens on loopback alone."""
+    """Whether it listens only on loopback."""
     cache: Cache = field(default_factory=Cache)
-    """Of what everyone sees alike. Clear it after changing any of that."""
+    """Only for data that is the same for every reader."""
     throttle: Throttle = field(default_factory=Throttle)
 
     def link(self, request: Request, path: str = "") -> str:
         return (self.ladder.settings.url or str(request.base_url).rstrip("/")) + path
 
+    def read(self, query: Callable[Concatenate[Session, P], T], *a: P.args, **kw: P.kwargs) -> T:
+        """Call a function of the ladder with a new read-only session as its first argument."""
+        with self.ladder.reading() as session:
+            return query(session, *a, **kw)
 
-@dataclass(frozen=True)
-class User:
-    id: int
-    """Of their account."""
-    nickname: str
-    admin: bool
-    owner_id: int
-    owner: str
-    """Their team's name, or else their nickname."""
-    by_cookie: bool
+    @contextmanager
+    def changing(self) -> Iterator[Session]:
+        """A transaction that changes cached data. The cache is cleared after the commit."""
+        with self.ladder.writing() as session:
+            yield session
+        self.cache.clear()
 
-    def may_read(self, owner_id: int | None) -> bool:
-        """That owner's sources, logs, notes and fault details."""
-        return self.admin or owner_id == self.owner_id
+    def contest(self, user: User | None) -> Contest:
+        return self.read(get_contest, self.ladder, self.service.available, user)
 
-    def account(self, session: Session) -> Account:
-        if (account := session.get(Account, self.id)) is None:
-            raise HTTPException(401, NOT_SIGNED_IN)
-        return account
+    def ladder_standings(self) -> list[Standing]:
+        def read() -> list[Standing]:
+            with self.ladder.reading() as session:
+                return standings_of(standings.ladder_rows(session))
+
+        return self.cache.get("standings", CACHE_SECONDS, read)
+
+    def finals_standings(self) -> list[Standing]:
+        with self.ladder.reading() as session:
+            if (finals := standings.rated_finals(session)) is None:
+                return []
+            key = ("finals", finals.id, finals.rounds)
+            return self.cache.get(key, 300, lambda: standings_of(standings.finals_rows(finals)))
 
 
 def address(request: Request) -> str:
@@ -78,7 +93,7 @@ async def _signed_in(user: MaybeUser, _: Annotated[object, Depends(_BEARER)]) ->
 
 
 SignedIn = Annotated[User, Depends(_signed_in)]
-"""A stranger gets 401 from the API, and the sign-in form for a page."""
+"""Anyone who is not signed in gets 401 from the API, or the sign-in form from a page."""
 
 
 async def admin_only(user: SignedIn) -> User:

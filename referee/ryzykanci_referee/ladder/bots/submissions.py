@@ -23,11 +23,14 @@ from ryzykanci_referee.ladder.db.models import (
     Submission,
     Version,
 )
+from ryzykanci_referee.ladder.errors import LimitReached
 from ryzykanci_referee.ladder.ladder import Ladder
-from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.people import deadlines, owners
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import printable
 
+MAX_WAITING = 3
+"""For each owner, on the site."""
 _LANGUAGES = {
     ".py": "Python", ".go": "Go", ".rs": "Rust", ".java": "Java", ".ts": "TypeScript",
     ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".mjs": "JavaScript",
@@ -54,7 +57,7 @@ def enqueue(
     dry_run: bool,
 ) -> Submission:
     if not dry_run:
-        owners.require_open(session, settings, owner, received_at)
+        deadlines.require_open(session, settings, owner, received_at)
         owners.bot_to_replace(owner, upload.program.name, settings)
     if session.get(Source, upload.digest) is None:
         session.add(Source(digest=upload.digest, archive=upload.archive))
@@ -68,6 +71,17 @@ def enqueue(
     session.add(submission)
     session.flush()
     return submission
+
+
+def require_room_in_queue(session: Session, owner_id: int) -> None:
+    theirs = Submission.status.in_(PENDING) & (Submission.owner_id == owner_id)
+    if (session.scalar(select(func.count()).where(theirs)) or 0) >= MAX_WAITING:
+        raise LimitReached(f"{MAX_WAITING} of your submissions are waiting to be checked.", 60)
+
+
+def latest(session: Session, owner: Owner) -> Submission | None:
+    query = select(Submission).filter_by(owner_id=owner.id).order_by(Submission.id.desc())
+    return session.scalar(query.limit(1))
 
 
 def waiting(session: Session) -> list[int]:

@@ -7,11 +7,13 @@ from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Account, Owner, Purpose, Token
+from ryzykanci_referee.ladder.errors import Forbidden, NotSignedIn, found
 from ryzykanci_referee.ladder.people import tokens
 from ryzykanci_referee.ladder.people.owners import enrol, name_key, owner_called
 from ryzykanci_referee.ladder.settings import Settings
 
 NICKNAME_LIMIT = 40
+WRONG_PASSWORD = "The nickname or the password is wrong. The organiser can reset a password."
 
 
 def tidy_name(name: str, what: str = "nickname") -> str:
@@ -26,6 +28,10 @@ def tidy_name(name: str, what: str = "nickname") -> str:
 
 def account_called(session: Session, nickname: str) -> Account | None:
     return session.scalar(select(Account).where(Account.key == name_key(nickname)))
+
+
+def get_account(session: Session, account_id: int) -> Account:
+    return found(session.get(Account, account_id), "account")
 
 
 def is_taken(session: Session, name: str) -> bool:
@@ -71,6 +77,17 @@ def sign_up(
     return account
 
 
+def sign_in(session: Session, checked: Account) -> Account:
+    """The caller has checked the password, which is slow. The account may have changed since."""
+    account = session.get(Account, checked.id)
+    if account is None or account.password != checked.password:
+        raise NotSignedIn(WRONG_PASSWORD)
+    if account.blocked:
+        raise Forbidden("This account is blocked. Ask the organiser.")
+    tokens.drop_expired(session)
+    return account
+
+
 def linked_account(session: Session, secret: str) -> Account:
     token = tokens.find(session, secret, Purpose.LINK)
     if token is None or token.account is None or token.account.blocked:
@@ -113,6 +130,16 @@ def first_admin_link(session: Session) -> str | None:
     if has_admin(session):
         return None
     return f"/sign-up?invitation={tokens.issue(session, Purpose.FIRST_ADMIN)[1]}"
+
+
+def change_flags(
+    session: Session, account: Account, blocked: bool | None, admin: bool | None
+) -> None:
+    """None leaves a flag as it is."""
+    if blocked or admin is False:
+        require_other_admin(session, account)
+    account.blocked = account.blocked if blocked is None else blocked
+    account.admin = account.admin if admin is None else admin
 
 
 def require_other_admin(session: Session, account: Account) -> None:

@@ -1,6 +1,7 @@
-"""Owners, their deadlines, and their choice of which versions play."""
+"""Owners, and their choice of which versions play."""
 
 import unicodedata
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import select
@@ -9,8 +10,10 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.bots.program import NAME_LIMIT
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Bot, Owner, Version
-from ryzykanci_referee.ladder.ladder import fact
-from ryzykanci_referee.ladder.settings import Settings, now, when
+from ryzykanci_referee.ladder.errors import Forbidden, found
+from ryzykanci_referee.ladder.people.deadlines import require_open
+from ryzykanci_referee.ladder.people.user import User
+from ryzykanci_referee.ladder.settings import Settings, now
 from ryzykanci_referee.text import counted, one_line, suggestion
 
 
@@ -30,6 +33,14 @@ def find_owner(session: Session, name: str) -> Owner:
     raise BadInput(f"This ladder has no owner called {name}.{near}")
 
 
+def get_owner(session: Session, owner_id: int) -> Owner:
+    return found(session.get(Owner, owner_id), "owner")
+
+
+def all_owners(session: Session) -> Sequence[Owner]:
+    return session.scalars(select(Owner).where(~Owner.deleted).order_by(Owner.key)).all()
+
+
 def enrol(session: Session, name: str) -> Owner:
     """The owner of that name, who is added if new."""
     tidy = unicodedata.normalize("NFC", one_line(name))
@@ -39,37 +50,6 @@ def enrol(session: Session, name: str) -> Owner:
         session.add(owner := Owner(name=tidy, key=name_key(tidy)))
         session.flush()
     return owner
-
-
-def deadline_of(owner: Owner | None, settings: Settings) -> datetime | None:
-    deadlines = [settings.deadline, owner.extension if owner else None]
-    return max(filter(None, deadlines)) if settings.deadline else None
-
-
-def why_closed(
-    session: Session, settings: Settings, owner: Owner | None, at: datetime
-) -> str | None:
-    """Why this owner may not change their bots at that moment. An extension outlasts a freeze."""
-    if owner and owner.extension and at <= owner.extension:
-        return None
-    if fact(session, "frozen", False):
-        return "Submissions are frozen."
-    if (deadline := deadline_of(owner, settings)) and at > deadline:
-        return f"The deadline was {when(deadline, settings.deadline)}."
-    return None
-
-
-def still_open_to(session: Session, settings: Settings) -> str:
-    """Who may still submit: "everyone", some names, or nobody."""
-    if not why_closed(session, settings, None, now()):
-        return "everyone"
-    extended = session.scalars(select(Owner).where(Owner.extension >= now()))
-    return ", ".join(owner.name for owner in extended)
-
-
-def require_open(session: Session, settings: Settings, owner: Owner, at: datetime) -> None:
-    if why := why_closed(session, settings, owner, at):
-        raise Failed(f"{why} Dry runs and practice games still work.")
 
 
 def bot_to_replace(owner: Owner, name: str, settings: Settings) -> Bot | None:
@@ -92,12 +72,16 @@ def _require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
 
 def find_bot(owner: Owner, name: str | None) -> Bot:
     """`name` may be left out if they have only one."""
-    found = [bot for bot in owner.bots if name is None or name_key(bot.name) == name_key(name)]
-    if len(found) == 1:
-        return found[0]
+    named = [bot for bot in owner.bots if name is None or name_key(bot.name) == name_key(name)]
+    if len(named) == 1:
+        return named[0]
     if not owner.bots:
         raise BadInput(f"{owner.name} has no bot on this ladder. Submit one first.")
     raise BadInput(f"Give --bot one of {owner.name}'s: {', '.join(b.name for b in owner.bots)}.")
+
+
+def get_version(session: Session, version_id: int) -> Version:
+    return found(session.get(Version, version_id), "version")
 
 
 def find_version(bot: Bot, number: int | None) -> Version:
@@ -122,6 +106,18 @@ def choose_version(session: Session, settings: Settings, bot: Bot, version: Vers
     if version:
         _require_room(bot.owner, bot, settings)
     activate(bot, version, now())
+
+
+def choose_own_version(
+    session: Session, settings: Settings, user: User, bot_id: int, version_id: int | None
+) -> Bot:
+    bot = found(session.get(Bot, bot_id), "bot")
+    if bot.owner_id != user.owner_id:
+        raise Forbidden("Only a bot's owner can choose its version.")
+    own = {version.id: version for version in bot.versions}
+    chosen = found(own.get(version_id), "version of this bot") if version_id else None
+    choose_version(session, settings, bot, chosen)
+    return bot
 
 
 def bench(version: Version, reason: str | None) -> None:

@@ -8,11 +8,16 @@ from datetime import timedelta
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
+from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Account, Owner, Purpose, Token
+from ryzykanci_referee.ladder.errors import Forbidden, found
+from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.settings import now
+from ryzykanci_referee.text import one_line
 
 LIFE = timedelta(days=30)
-"""Of all but API tokens, which last until they are revoked."""
+"""How long a token is valid. Only API tokens last longer: until they are revoked."""
+MAX_API_TOKENS = 20
 
 
 def issue(
@@ -22,7 +27,7 @@ def issue(
     name: str = "",
     uses: int = 1,
 ) -> tuple[Token, str]:
-    """With its secret, which cannot be had again."""
+    """Returns the token and its secret. Only the secret's hash is stored."""
     secret = f"{'ryz_' if purpose is Purpose.API else ''}{secrets.token_hex(20)}"
     token = Token(
         digest=_digest(secret),
@@ -38,6 +43,14 @@ def issue(
     return token, secret
 
 
+def issue_api_token(session: Session, user: User, name: str) -> tuple[Token, str]:
+    if not user.by_cookie:
+        raise Forbidden("A token cannot make another token. Sign in with your password.")
+    if len(held(session, Purpose.API, user.id)) >= MAX_API_TOKENS:
+        raise Failed(f"You have {MAX_API_TOKENS} tokens. Revoke one on your account page.")
+    return issue(session, Purpose.API, user.account(session), one_line(name) or "Unnamed")
+
+
 def find(session: Session, secret: str, *purposes: Purpose) -> Token | None:
     token = session.scalar(select(Token).where(Token.digest == _digest(secret)))
     if token is None or token.purpose not in purposes:
@@ -46,7 +59,7 @@ def find(session: Session, secret: str, *purposes: Purpose) -> Token | None:
 
 
 _HOLDER = (
-    select(Account.id, Account.nickname, Account.admin, Account.owner_id, Owner.name)
+    select(Account.id, Account.nickname, Account.admin, Account.owner_id, Owner.name.label("owner"))
     .select_from(Token)
     .join(Account)
     .join(Owner)
@@ -55,14 +68,11 @@ _HOLDER = (
 )
 
 
-def holder(
-    session: Session, secret: str, purpose: Purpose
-) -> tuple[int, str, bool, int, str] | None:
-    """Of an account that is not blocked: its id, nickname and admin flag, and its owner's id and
-    name. Every request asks this, so it makes no objects."""
+def holder(session: Session, secret: str, purpose: Purpose) -> User | None:
+    """None for a blocked account. Every request calls this, so it loads no ORM objects."""
     given = {"digest": _digest(secret), "purpose": purpose, "now": now()}
     row = session.connection().execute(_HOLDER, given).first()
-    return None if row is None else (row[0], row[1], row[2], row[3], row[4])
+    return None if row is None else User(**row._asdict(), by_cookie=purpose is Purpose.SESSION)
 
 
 def held(session: Session, purpose: Purpose, account_id: int | None) -> Sequence[Token]:
@@ -72,8 +82,17 @@ def held(session: Session, purpose: Purpose, account_id: int | None) -> Sequence
     ).all()
 
 
+def revoke(session: Session, token_id: int, purpose: Purpose, account_id: int | None) -> None:
+    query = select(Token).filter_by(id=token_id, purpose=purpose, account_id=account_id)
+    session.delete(found(session.scalar(query), "token of yours" if account_id else "invitation"))
+
+
+def sign_out(session: Session, secret: str) -> None:
+    session.execute(delete(Token).filter_by(digest=_digest(secret), purpose=Purpose.SESSION))
+
+
 def revoke_all(session: Session, account: Account, *purposes: Purpose) -> None:
-    """With no purposes, every one."""
+    """If no purposes are given, it revokes every token of the account."""
     theirs = (Token.account_id == account.id) & Token.purpose.in_(purposes or list(Purpose))
     session.execute(delete(Token).where(theirs))
 

@@ -16,7 +16,8 @@ from ryzykanci_referee.bots.packaging.upload import unpack
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.ladder.db.models import Source, StoredGame, StoredMatch, StoredSeat, Version
 from ryzykanci_referee.ladder.results import grades, standings
-from ryzykanci_referee.replays.files import ReplayFolder
+from ryzykanci_referee.replays import files
+from ryzykanci_referee.text import counted
 
 
 def export(session: Session, folder: Path, with_replays: bool) -> None:
@@ -31,12 +32,19 @@ def export(session: Session, folder: Path, with_replays: bool) -> None:
         _write(folder / "games", _seat_rows(session))
         _write(folder / "versions", _export_sources(session, folder))
         if with_replays:
-            replays = ReplayFolder(folder / "replays", standings.games_stored(session))
+            replays = files.ReplayFolder(folder / "replays", standings.games_stored(session))
             query = select(StoredGame.id, StoredGame.replay).execution_options(yield_per=500)
             for number, replay in session.execute(query):
                 replays.save(number, replay)
     except OSError as error:
         raise HostFault(f"{folder}: the export could not be written ({error.strerror}).") from None
+
+
+def replay_text(session: Session, game: int) -> str:
+    """A replay file, with every bot's notes."""
+    if not 0 < game <= (games := standings.games_stored(session)):
+        raise BadInput(f"There is no game {game}. The ladder has {counted(games, 'game')}.")
+    return files.replay_json(files.unpack(session.get_one(StoredGame, game).replay))
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -13,6 +13,7 @@ from ryzykanci_referee.ladder.db.models import (
     StoredSeat,
     Submission,
 )
+from ryzykanci_referee.ladder.people.owners import all_owners
 from ryzykanci_referee.ladder.results.standings import Row, finalists, ladder_rows
 from ryzykanci_referee.rating.intervals import rate_interval
 
@@ -63,7 +64,7 @@ def owner_rows(session: Session) -> list[dict[str, object]]:
     )
     submitted = dict(session.execute(tries).all())
     rows = []
-    for owner in session.scalars(select(Owner).where(~Owner.deleted).order_by(Owner.key)):
+    for owner in all_owners(session):
         row = best.get(owner.id)
         figures = row.as_json() if row else {}
         line: dict[str, object] = {

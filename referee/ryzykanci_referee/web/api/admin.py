@@ -1,4 +1,4 @@
-"""Steering the contest."""
+"""For admins: benching, deadlines, the finals and the grades."""
 
 from datetime import datetime
 from typing import Annotated
@@ -6,25 +6,22 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder.db.models import Owner
-from ryzykanci_referee.ladder.ladder import set_fact
-from ryzykanci_referee.ladder.people import owners
-from ryzykanci_referee.ladder.people.owners import still_open_to
+from ryzykanci_referee.ladder.people import deadlines, owners
 from ryzykanci_referee.ladder.play import site_planner
 from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, plan_finals
 from ryzykanci_referee.ladder.results import grades
 from ryzykanci_referee.ladder.results.export import csv_text
-from ryzykanci_referee.ladder.settings import read_moment
-from ryzykanci_referee.web.api.bots import Version, find_version
-from ryzykanci_referee.web.api.common import PathId, RequestBody, Text, download, file_of, found
+from ryzykanci_referee.ladder.views.bots import Version
+from ryzykanci_referee.web.api.common import RequestBody, file_of
+from ryzykanci_referee.web.parameters import PathId, Text
+from ryzykanci_referee.web.rendering import download
 from ryzykanci_referee.web.site import TheSite, admin_only
 
 router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(admin_only)])
 
 
 class Bench(RequestBody):
-    reason: Text | None = Field(description="Its owner sees this. Null lets it play again.")
+    reason: Text | None = Field(description="The owner sees it. Null lets the bot play again.")
 
 
 class Freeze(RequestBody):
@@ -32,7 +29,7 @@ class Freeze(RequestBody):
 
 
 class Until(RequestBody):
-    until: Text = Field(description='Like "2027-01-17 12:00 Europe/Warsaw". Empty ends it.')
+    until: Text = Field(description='Like "2027-01-17 12:00 Europe/Warsaw". Empty removes it.')
 
 
 class Extension(BaseModel):
@@ -41,8 +38,8 @@ class Extension(BaseModel):
 
 class FinalsPlan(RequestBody):
     games_each: int = Field(GAMES_EACH, ge=1, le=10**6)
-    hours: float | None = Field(None, ge=0.001, le=10**4, description="At most.")
-    new: bool = Field(False, description="Start again with today's bots, instead of resuming.")
+    hours: float | None = Field(None, ge=0.001, le=10**4, description="The time limit.")
+    new: bool = Field(False, description="Start again with the current bots, instead of resuming.")
 
 
 class FinalsEstimate(BaseModel):
@@ -50,76 +47,66 @@ class FinalsEstimate(BaseModel):
     rounds: int
     games: int
     games_each: int
-    hours: float = Field(description="For what is still to be played.")
+    hours: float = Field(description="The time for the games that are left.")
     summary: str
 
 
 @router.put("/versions/{version_id}/bench")
 def bench_version(version_id: PathId, asked: Bench, site: TheSite) -> Version:
     """Stop a version from playing, or let it play again."""
-    with site.ladder.writing() as session:
+    with site.changing() as session:
         reason = None if asked.reason is None else asked.reason or "The organiser benched it."
-        owners.bench(version := find_version(session, version_id), reason)
-    site.cache.clear()
+        owners.bench(version := owners.get_version(session, version_id), reason)
     return Version.of(version, private=True)
 
 
 @router.put("/freeze")
 def freeze(asked: Freeze, site: TheSite) -> Freeze:
     """Close submissions, or open them again."""
-    with site.ladder.writing() as session:
-        set_fact(session, "frozen", asked.frozen)
-    site.cache.clear()
+    with site.changing() as session:
+        deadlines.set_frozen(session, asked.frozen)
     return asked
 
 
 @router.put("/owners/{owner_id}/extension")
 def extend(owner_id: PathId, asked: Until, site: TheSite) -> Extension:
     """Let one owner submit after the deadline or a freeze."""
-    try:
-        until = read_moment(asked.until) if asked.until.strip() else None
-    except ValueError as error:
-        raise BadInput(f"An extension {error}") from None
+    until = deadlines.read_extension(asked.until) if asked.until.strip() else None
     with site.ladder.writing() as session:
-        found(session.get(Owner, owner_id), "owner").extension = until
+        deadlines.extend(owners.get_owner(session, owner_id), until)
     return Extension(until=until)
 
 
 @router.get("/finals/estimate")
 def estimate_finals(plan: Annotated[FinalsPlan, Query()], site: TheSite) -> FinalsEstimate:
-    """How long such finals would take."""
-    settings, budget = (
-        site.ladder.settings,
-        Budget(plan.games_each, plan.hours, site.service.match_jobs),
-    )
+    """How long the finals would take with these options."""
+    settings = site.ladder.settings
+    budget = Budget(plan.games_each, plan.hours, site.service.match_jobs)
     with site.ladder.reading() as session:
         _, guess = plan_finals(session, settings, budget, plan.new)
-        late = still_open_to(session, settings)
+        late = deadlines.still_open_to(session, settings)
     warning = f" Submissions are still open to {late}." if late else ""
     return FinalsEstimate(**vars(guess), summary=f"{guess}{warning}")
 
 
 @router.post("/finals", status_code=202)
 def start_finals(plan: FinalsPlan, site: TheSite) -> FinalsEstimate:
-    """Check the queue, and then play the finals in place of the ladder's matches."""
+    """Check the waiting submissions, and then play the finals instead of ladder matches."""
     guess = estimate_finals(plan, site)
-    with site.ladder.writing() as session:
+    with site.changing() as session:
         site_planner.start_finals(session, plan.games_each, plan.hours, plan.new)
-    site.cache.clear()
     return guess
 
 
 @router.delete("/finals", status_code=204)
 def stop_finals(site: TheSite) -> None:
-    """Go back to the ladder's matches. The finals can be resumed."""
-    with site.ladder.writing() as session:
+    """Stop the finals and go back to ladder matches. The finals can be resumed."""
+    with site.changing() as session:
         site_planner.stop_finals(session)
-    site.cache.clear()
 
 
 @router.get("/grades", **file_of("text/csv"))
 def get_grades(site: TheSite) -> Response:
-    """The owners.csv of `ryzykanci ladder export`."""
-    with site.ladder.reading() as session:
-        text = csv_text(grades.owner_rows(session))
+    """The grades: the same owners.csv that `ryzykanci ladder export` writes."""
+    text = csv_text(site.read(grades.owner_rows))
     return download(text.encode("utf-8-sig"), "owners.csv", "text/csv")

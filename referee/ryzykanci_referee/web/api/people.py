@@ -1,44 +1,24 @@
-"""An admin's care of accounts, invitations and class lists."""
+"""For admins: accounts, invitations and class lists."""
 
 from datetime import datetime
 
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from ryzykanci_referee.ladder.db import models
-from ryzykanci_referee.ladder.db.models import Purpose, Token
+from ryzykanci_referee.ladder.db.models import Purpose
 from ryzykanci_referee.ladder.maintenance import account_deletion
 from ryzykanci_referee.ladder.people import accounts, tokens
 from ryzykanci_referee.ladder.people.class_list import read_class_list
 from ryzykanci_referee.ladder.people.enrolment import Enrolled, enrol_class
 from ryzykanci_referee.ladder.results.export import csv_text
-from ryzykanci_referee.text import folded
-from ryzykanci_referee.web.api.accounts import Me
-from ryzykanci_referee.web.api.common import Page, Paged, PathId, RequestBody, Text, found, raw_body
+from ryzykanci_referee.ladder.views import accounts as views
+from ryzykanci_referee.ladder.views.paging import Page
+from ryzykanci_referee.web.api.common import Paged, RequestBody, raw_body
+from ryzykanci_referee.web.parameters import PathId, Text
 from ryzykanci_referee.web.site import TheSite, admin_only
 
 router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(admin_only)])
-
-
-class Account(Me):
-    blocked: bool
-    has_password: bool
-    name: str
-    email: str
-    student_id: str
-    extension: datetime | None
-
-    @classmethod
-    def of(cls, account: models.Account) -> "Account":
-        return cls(
-            **Me.of(account).model_dump(),
-            **{key: getattr(account, key) for key in ("blocked", "name", "email", "student_id")},
-            has_password=account.password is not None,
-            extension=account.owner.extension,
-        )
 
 
 class Change(RequestBody):
@@ -47,7 +27,7 @@ class Change(RequestBody):
 
 
 class Link(BaseModel):
-    link: str = Field(description="Shown this once.")
+    link: str = Field(description="Shown only this once.")
 
 
 class Uses(RequestBody):
@@ -56,7 +36,7 @@ class Uses(RequestBody):
 
 class Invitation(BaseModel):
     id: int
-    uses: int = Field(description="Left.")
+    uses: int = Field(description="How many more people can use it.")
     expires_at: datetime
 
 
@@ -67,64 +47,50 @@ class NewInvitation(Invitation, Link):
 class Enrolment(BaseModel):
     summary: str
     people: list[Enrolled]
-    csv: str = Field(description="The same people, for a spreadsheet.")
+    csv: str = Field(description="The same people, as CSV text.")
 
 
 @router.get("/accounts")
-def list_accounts(site: TheSite, paging: Paged, search: Text = "") -> Page[Account]:
-    """By nickname. `search` also looks in teams, names, emails and student IDs."""
-    with site.ladder.reading() as session:
-        everyone, wanted = select(models.Account).order_by(models.Account.key), folded(search)
-        rows = [
-            a
-            for a in session.scalars(everyone)
-            if any(
-                wanted in folded(t) for t in (a.key, a.owner.name, a.name, a.email, a.student_id)
-            )
-        ]
-        return paging.of(rows, Account.of)
+def list_accounts(site: TheSite, paging: Paged, search: Text = "") -> Page[views.Account]:
+    """Accounts by nickname. `search` looks in nicknames, teams, names, emails and student IDs."""
+    return site.read(views.list_accounts, paging, search)
 
 
 @router.patch("/accounts/{account_id}")
-def change_account(account_id: PathId, asked: Change, site: TheSite) -> Account:
-    """Block an account or make it an admin, or undo that. Its bots play on."""
+def change_account(account_id: PathId, asked: Change, site: TheSite) -> views.Account:
+    """Block an account or make it an admin, or undo that. Its bots keep playing."""
     with site.ladder.writing() as session:
-        account = find_account(session, account_id)
-        if asked.blocked or asked.admin is False:
-            accounts.require_other_admin(session, account)
-        for key, value in asked.model_dump(exclude_none=True).items():
-            setattr(account, key, value)
-        return Account.of(account)
+        account = accounts.get_account(session, account_id)
+        accounts.change_flags(session, account, asked.blocked, asked.admin)
+        return views.Account.of(account)
 
 
 @router.post("/accounts/{account_id}/link", status_code=201)
 def reset_password(account_id: PathId, site: TheSite, request: Request) -> Link:
-    """End an account's password, sessions and tokens, and get a link that sets a new password."""
+    """Revoke an account's password, sessions and tokens. Get a link that sets a new password."""
     with site.ladder.writing() as session:
-        path = accounts.reset_password(session, find_account(session, account_id))
+        path = accounts.reset_password(session, accounts.get_account(session, account_id))
     return Link(link=site.link(request, path))
 
 
 @router.delete("/accounts/{account_id}", status_code=204)
 def delete_account(account_id: PathId, site: TheSite) -> None:
-    """Delete an account for good, with its sources, logs and notes."""
-    with site.ladder.reading() as session:
-        find_account(session, account_id)
+    """Delete an account permanently, with its sources, logs and notes."""
+    site.read(accounts.get_account, account_id)
     account_deletion.delete_account(site.ladder, account_id)
     site.cache.clear()
 
 
 @router.get("/invitations")
 def list_invitations(site: TheSite, paging: Paged) -> Page[Invitation]:
-    """Those that can still be used."""
-    with site.ladder.reading() as session:
-        held = tokens.held(session, Purpose.INVITATION, None)
-        return paging.of(held, lambda token: Invitation.model_validate(token, from_attributes=True))
+    """The invitations that can still be used."""
+    held = site.read(tokens.held, Purpose.INVITATION, None)
+    return paging.of(held, lambda token: Invitation.model_validate(token, from_attributes=True))
 
 
 @router.post("/invitations", status_code=201)
 def invite(asked: Uses, site: TheSite, request: Request) -> NewInvitation:
-    """Make a link at which so many people can sign up."""
+    """Make a sign-up link that `uses` people can use."""
     with site.ladder.writing() as session:
         token, secret = tokens.issue(session, Purpose.INVITATION, uses=asked.uses)
     link = site.link(request, f"/sign-up?invitation={secret}")
@@ -133,10 +99,9 @@ def invite(asked: Uses, site: TheSite, request: Request) -> NewInvitation:
 
 @router.delete("/invitations/{invitation_id}", status_code=204)
 def revoke_invitation(invitation_id: PathId, site: TheSite) -> None:
-    """End an invitation."""
-    query = select(Token).filter_by(id=invitation_id, purpose=Purpose.INVITATION)
+    """Revoke an invitation."""
     with site.ladder.writing() as session:
-        session.delete(found(session.scalar(query), "invitation"))
+        tokens.revoke(session, invitation_id, Purpose.INVITATION, None)
 
 
 @router.post("/class-list", openapi_extra=raw_body("text/csv"))
@@ -150,7 +115,3 @@ async def import_class_list(site: TheSite, request: Request) -> Enrolment:
         return Enrolment(summary=summary, people=rows, csv=csv_text([vars(row) for row in rows]))
 
     return await run_in_threadpool(enrol, await request.body())
-
-
-def find_account(session: Session, account_id: int) -> models.Account:
-    return found(session.get(models.Account, account_id), "account")

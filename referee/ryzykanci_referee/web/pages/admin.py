@@ -2,11 +2,15 @@
 
 from fastapi import APIRouter, Request, Response
 
-from ryzykanci_referee.ladder.people.owners import still_open_to
+from ryzykanci_referee.ladder.db.models import Purpose
+from ryzykanci_referee.ladder.people import accounts, deadlines, tokens
 from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH
 from ryzykanci_referee.ladder.play.site_planner import finals_error
-from ryzykanci_referee.web.api import contest, people, submissions
-from ryzykanci_referee.web.api.common import Paging, PathId, QueryId, Text
+from ryzykanci_referee.ladder.views.accounts import list_accounts
+from ryzykanci_referee.ladder.views.contest import get_finals
+from ryzykanci_referee.ladder.views.paging import Paging
+from ryzykanci_referee.ladder.views.queues import list_submissions
+from ryzykanci_referee.web.parameters import PathId, QueryId, Text
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import Admin, TheSite
 
@@ -17,27 +21,25 @@ router = APIRouter(include_in_schema=False)
 def admin_page(
     request: Request, site: TheSite, user: Admin, search: Text = "", cursor: QueryId = None
 ) -> Response:
-    with site.ladder.reading() as session:
-        trouble, open_to = finals_error(session), still_open_to(session, site.ladder.settings)
     return page(
         request,
         "site/admin.html",
-        contest=contest.get_contest(site, None),
+        contest=site.contest(None),
         state=site.service.state,
         jobs=site.service.match_jobs,
-        finals=contest.get_finals(site),
-        trouble=trouble,
-        open_to=open_to,
+        finals=site.read(get_finals),
+        finals_error=site.read(finals_error),
+        open_to=site.read(deadlines.still_open_to, site.ladder.settings),
         games_each=GAMES_EACH,
-        accounts=people.list_accounts(site, Paging(cursor), search),
+        accounts=site.read(list_accounts, Paging(cursor), search),
         search=search,
-        invitations=people.list_invitations(site, Paging()).items,
-        submissions=submissions.list_submissions(site, user, Paging(limit=10), everyone=True).items,
+        invitations=site.read(tokens.held, Purpose.INVITATION, None)[: Paging.limit],
+        submissions=site.read(list_submissions, user, Paging(limit=10), everyone=True).items,
     )
 
 
 @router.get("/admin/accounts/{account_id}")
 def admin_account_page(request: Request, site: TheSite, _: Admin, account_id: PathId) -> Response:
     with site.ladder.reading() as session:
-        account = people.find_account(session, account_id)
+        account = accounts.get_account(session, account_id)
         return page(request, "site/admin_account.html", account=account)

@@ -5,9 +5,8 @@ from fastapi import APIRouter, Request, Response
 from ryzykanci import Threat
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.replays.viewer.prompts import EFFECTS
-from ryzykanci_referee.web.api import contest, practice, submissions
-from ryzykanci_referee.web.api.common import download
-from ryzykanci_referee.web.rendering import page
+from ryzykanci_referee.web.rate_limits import PRACTICE_RATE, SUBMISSION_RATE
+from ryzykanci_referee.web.rendering import download, page
 from ryzykanci_referee.web.site import MaybeUser, TheSite
 from ryzykanci_referee.web.wheel import RELEASE, WHEEL, wheel
 
@@ -16,14 +15,8 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/start")
 async def start_page(request: Request, site: TheSite) -> Response:
-    return page(
-        request,
-        "site/start.html",
-        languages=list(Language),
-        url=site.link(request),
-        wheel=WHEEL,
-        release=RELEASE,
-    )
+    package = {"wheel": WHEEL, "release": RELEASE}
+    return page(request, "site/start.html", languages=Language, url=site.link(request), **package)
 
 
 @router.get(f"/start/{WHEEL}")
@@ -38,9 +31,10 @@ async def rules_page(request: Request) -> Response:
 
 @router.get("/server")
 def server_page(request: Request, site: TheSite, user: MaybeUser) -> Response:
-    rates = {"submissions": submissions.RATE, "practice": practice.RATE}
-    terms = contest.get_contest(site, user)
-    return page(request, "site/server.html", contest=terms, rates=rates, release=RELEASE)
+    rates = {"submissions": SUBMISSION_RATE, "practice": PRACTICE_RATE}
+    return page(
+        request, "site/server.html", contest=site.contest(user), rates=rates, release=RELEASE
+    )
 
 
 @router.get("/api")

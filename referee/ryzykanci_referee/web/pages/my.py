@@ -1,9 +1,13 @@
-"""One's own bots, submissions, practice and account."""
+"""The user's own bots, submissions, practice and account."""
 
 from fastapi import APIRouter, Request, Response
 
-from ryzykanci_referee.web.api import accounts, bots, contest, games, practice, submissions
-from ryzykanci_referee.web.api.common import Paging, PathId, QueryId
+from ryzykanci_referee.ladder.db.models import Purpose
+from ryzykanci_referee.ladder.people import tokens
+from ryzykanci_referee.ladder.play.practice import MAX_QUEUED_DEALS
+from ryzykanci_referee.ladder.views import bots, games, queues
+from ryzykanci_referee.ladder.views.paging import Paging
+from ryzykanci_referee.web.parameters import PathId, QueryId
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import SignedIn, TheSite
 
@@ -12,15 +16,16 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/my")
 def my_page(request: Request, site: TheSite, user: SignedIn, cursor: QueryId = None) -> Response:
+    running = site.service.planner.practising
     return page(
         request,
         "site/my.html",
-        contest=contest.get_contest(site, user),
-        bots=bots.list_bots(site, user, Paging(), user.owner_id).items,
-        submissions=submissions.list_submissions(site, user, Paging(cursor, 8)),
-        practice=practice.list_practice(site, user, Paging(limit=5)).items,
-        rivals=[row for row in contest.ladder_standings(site) if not row.benched],
-        max_deals=practice.MAX_DEALS,
+        contest=site.contest(user),
+        bots=site.read(bots.list_bots, user, Paging(), user.owner_id).items,
+        submissions=site.read(queues.list_submissions, user, Paging(cursor, 8)),
+        practice=site.read(queues.list_practice, user, Paging(limit=5), running).items,
+        rivals=[row for row in site.ladder_standings() if not row.benched],
+        max_deals=MAX_QUEUED_DEALS,
         url=site.link(request),
     )
 
@@ -29,26 +34,25 @@ def my_page(request: Request, site: TheSite, user: SignedIn, cursor: QueryId = N
 def submission_page(
     request: Request, site: TheSite, user: SignedIn, submission_id: PathId
 ) -> Response:
-    submission = submissions.get_submission(submission_id, site, user)
+    submission = site.read(queues.own_submission, submission_id, user)
     return page(request, "site/submission.html", submission=submission)
 
 
 @router.get("/practice/{practice_id}")
 def practice_page(request: Request, site: TheSite, user: SignedIn, practice_id: PathId) -> Response:
-    match = practice.get_practice(practice_id, site, user)
-    played = (
-        games.list_games(site, Paging(), match_id=match.match_id).items if match.match_id else []
-    )
+    match = site.read(queues.own_practice, practice_id, user, site.service.planner.practising)
+    played = []
+    if match.match_id:
+        played = site.read(games.list_games, Paging(), match_id=match.match_id).items
     return page(request, "site/practice.html", match=match, games=played)
 
 
 @router.get("/versions/{version_id}/logs")
 def logs_page(request: Request, site: TheSite, user: SignedIn, version_id: PathId) -> Response:
-    logs = bots.list_logs(version_id, site, user, Paging()).items
     with site.ladder.reading() as session:
-        return page(
-            request, "site/logs.html", logs=logs, version=bots.find_version(session, version_id)
-        )
+        version = bots.own_version(session, version_id, user)
+        logs = bots.list_logs(session, version, Paging()).items
+        return page(request, "site/logs.html", logs=logs, version=version)
 
 
 @router.get("/account")
@@ -56,5 +60,5 @@ def account_page(request: Request, site: TheSite, user: SignedIn) -> Response:
     with site.ladder.reading() as session:
         owner = user.account(session).owner
         team = [member.nickname for member in owner.accounts] if owner.team else []
-    tokens = accounts.list_tokens(site, user, Paging()).items
-    return page(request, "site/account.html", team=team, tokens=tokens, url=site.link(request))
+    held = site.read(tokens.held, Purpose.API, user.id)
+    return page(request, "site/account.html", team=team, tokens=held, url=site.link(request))

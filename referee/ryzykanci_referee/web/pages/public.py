@@ -1,4 +1,4 @@
-"""The leaderboard, the finals, bots and games. What all readers see alike is cached."""
+"""The leaderboard, the finals, bots and games. What is the same for every reader is cached."""
 
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -10,22 +10,25 @@ from markupsafe import Markup
 from pydantic import TypeAdapter
 
 from ryzykanci.decoding import decode_replay
+from ryzykanci_referee.ladder.errors import found
+from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.results.totals import totals_of
+from ryzykanci_referee.ladder.views import bots, games
+from ryzykanci_referee.ladder.views.contest import Contest, FinalsState, Standing, get_finals
+from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.rating.skill import Rating
 from ryzykanci_referee.replays.viewer.story import story
-from ryzykanci_referee.web.api import bots, contest, games
-from ryzykanci_referee.web.api.common import Paging, PathId, QueryId, download, found
-from ryzykanci_referee.web.api.contest import Contest, FinalsState, Standing
 from ryzykanci_referee.web.charts import Scale, rating_plot
-from ryzykanci_referee.web.rendering import fragment, page
-from ryzykanci_referee.web.site import MaybeUser, Site, TheSite, User
+from ryzykanci_referee.web.parameters import PathId, QueryId
+from ryzykanci_referee.web.rendering import download, fragment, page
+from ryzykanci_referee.web.site import CACHE_SECONDS, MaybeUser, Site, TheSite
 from ryzykanci_referee.web.standalone_viewer import standalone_viewer
 
 router = APIRouter(include_in_schema=False)
 _BOT_SECONDS, _GAMES_SHOWN, _OPPONENTS_SHOWN = 120, 15, 12
 _JSON = TypeAdapter(dict[str, Any])
-_telling = CapacityLimiter(1)
-"""A story is the work of many pages, which should not wait behind several."""
+_story_limiter = CapacityLimiter(1)
+"""A story costs as much as many pages. One is made at a time, so that pages stay fast."""
 
 
 @router.get("/")
@@ -43,20 +46,20 @@ class _Board:
 
 async def _board(site: Site) -> _Board:
     def make() -> _Board:
-        rows = contest.ladder_standings(site)
-        terms, finals = contest.get_contest(site, None), contest.get_finals(site)
+        rows = site.ladder_standings()
+        terms, finals = site.contest(None), site.read(get_finals)
         return _Board(terms, finals, _table(rows), {row.bot_id: row for row in rows})
 
-    return await site.cache.await_get("/", contest.BOARD_SECONDS, make)
+    return await site.cache.await_get("/", CACHE_SECONDS, make)
 
 
 @router.get("/finals")
 async def finals_page(request: Request, site: TheSite) -> Response:
     def make() -> dict[str, object]:
-        rows = contest.finals_standings(site)
-        return {"finals": contest.get_finals(site), "podium": rows[:3], "table": _table(rows)}
+        rows = site.finals_standings()
+        return {"finals": site.read(get_finals), "podium": rows[:3], "table": _table(rows)}
 
-    shown = await site.cache.await_get("/finals", contest.BOARD_SECONDS, make)
+    shown = await site.cache.await_get("/finals", CACHE_SECONDS, make)
     return page(request, "site/finals.html", **shown)
 
 
@@ -103,11 +106,10 @@ def _bot_page(
     all_opponents: bool,
     user: User | None,
 ) -> _BotPage:
-    bot = bots.get_bot(bot_id, site, user)
-    wanted = (v for v in bot.versions if (v.number == number if number else v.active))
-    version = found(next(wanted, None if number else bot.versions[-1]), "version")
-    played = games.list_games(site, Paging(cursor, _GAMES_SHOWN), version.id, only)
     with site.ladder.reading() as session:
+        bot = bots.get_bot(session, bot_id, user)
+        wanted = (v for v in bot.versions if (v.number == number if number else v.active))
+        version = found(next(wanted, None if number else bot.versions[-1]), "version")
         totals = totals_of(session, version.id)
         record = fragment(
             "site/bot_record.html",
@@ -117,7 +119,7 @@ def _bot_page(
             statistics=bots.statistics(version.games, totals),
             opponents=bots.opponents(session, totals, None if all_opponents else _OPPONENTS_SHOWN),
             met=len(totals.met),
-            games=played,
+            games=games.list_games(session, Paging(cursor, _GAMES_SHOWN), version.id, only),
             only=only,
         )
     return _BotPage(bot, version, record)
@@ -128,16 +130,16 @@ async def games_page(
     request: Request, site: TheSite, cursor: QueryId = None, match: QueryId = None
 ) -> Response:
     def make() -> Markup:
-        played = games.list_games(site, Paging(cursor, 25), match_id=match)
+        played = site.read(games.list_games, Paging(cursor, 25), match_id=match)
         return fragment("site/games_list.html", games=played, match=match)
 
-    listed = await site.cache.await_get(("/games", cursor, match), contest.BOARD_SECONDS, make)
+    listed = await site.cache.await_get(("/games", cursor, match), CACHE_SECONDS, make)
     return page(request, "site/games.html", listed=listed, match=match)
 
 
 @router.get("/games/{game_id}")
 def game_page(request: Request, site: TheSite, game_id: PathId) -> Response:
-    game = games.get_game(game_id, site)
+    game = site.read(games.get_game, game_id)
     return page(request, "site/game.html", game=game, story_url=f"/games/{game_id}/story")
 
 
@@ -145,23 +147,23 @@ def game_page(request: Request, site: TheSite, game_id: PathId) -> Response:
 async def game_story(
     site: TheSite, user: MaybeUser, game_id: PathId, seats: bool = False
 ) -> Response:
-    """For the viewer alone, and so not in the API. It asks for `seats` when it needs them."""
-    showing = await to_thread.run_sync(games.showing, site, game_id, user)
-    told = await to_thread.run_sync(_story, showing, seats, limiter=_telling)
-    return Response(told, media_type="application/json")
+    """The replay viewer's data, which is not part of the API. `seats` adds each seat's view."""
+    visible = await to_thread.run_sync(site.read, games.visible_replay, game_id, user)
+    body = await to_thread.run_sync(_story, visible, seats, limiter=_story_limiter)
+    return Response(body, media_type="application/json")
 
 
 @lru_cache(maxsize=32)
-def _story(showing: games.Showing, with_seats: bool) -> bytes:
+def _story(visible: games.VisibleReplay, with_seats: bool) -> bytes:
     return _JSON.dump_json(
-        story(decode_replay(showing.replay()), showing.own_seats, with_seats=with_seats)
+        story(decode_replay(visible.replay()), visible.own_seats, with_seats=with_seats)
     )
 
 
 @router.get("/games/{game_id}/offline")
 async def game_offline(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
-    showing = await to_thread.run_sync(games.showing, site, game_id, user)
+    visible = await to_thread.run_sync(site.read, games.visible_replay, game_id, user)
     html = await to_thread.run_sync(
-        lambda: standalone_viewer(decode_replay(showing.replay())), limiter=_telling
+        lambda: standalone_viewer(decode_replay(visible.replay())), limiter=_story_limiter
     )
     return download(html.encode(), f"game-{game_id}.html", "text/html")

@@ -1,4 +1,4 @@
-"""The ways in."""
+"""The pages for signing in and signing up."""
 
 import re
 
@@ -20,8 +20,7 @@ async def sign_in_page(request: Request, next: str = "") -> Response:
 
 @router.get("/sign-up")
 def sign_up_page(request: Request, site: TheSite, invitation: str = "") -> Response:
-    with site.ladder.reading() as session:
-        token = accounts.find_invitation(session, invitation)
+    token = site.read(accounts.find_invitation, invitation)
     as_admin = token is not None and token.purpose == Purpose.FIRST_ADMIN
     return page(
         request, "site/sign_up.html", invitation=invitation, valid=bool(token), as_admin=as_admin
@@ -31,6 +30,5 @@ def sign_up_page(request: Request, site: TheSite, invitation: str = "") -> Respo
 @router.get("/welcome")
 def welcome_page(request: Request, site: TheSite, link: str = "") -> Response:
     """Opening a link does not use it up, since mail scanners open them too."""
-    with site.ladder.reading() as session:
-        account = accounts.linked_account(session, link)
+    account = site.read(accounts.linked_account, link)
     return page(request, "site/welcome.html", link=link, account=account)

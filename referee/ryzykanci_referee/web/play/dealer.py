@@ -12,13 +12,12 @@ from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 
 import psutil
-from sqlalchemy.exc import NoResultFound
 
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.errors import Failed, HostFault, Stopped
-from ryzykanci_referee.ladder.bots.builds import LadderBuilds, stored_program
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.play.practice import build_opponent
 from ryzykanci_referee.match.seat import BotSeat
 from ryzykanci_referee.web.play.table import Table
 
@@ -83,7 +82,7 @@ class Dealer:
                 self.attend(table)
         except Stopped:
             pass
-        except (Failed, NoResultFound):
+        except Failed:
             table.abandon("One of these bots can no longer run here. Please pick other opponents.")
         except Exception as error:
             expected = isinstance(error, HostFault)
@@ -107,8 +106,8 @@ class Dealer:
             return running.seat
         self._make_room()
         stop = self._closing.is_set
-        program = stored_program(self._ladder, table.opponents[seat].digest, table.names[seat])
-        program = LadderBuilds(self._ladder).build(program, stop)
+        digest, name = table.opponents[seat].digest, table.names[seat]
+        program = build_opponent(self._ladder, digest, name, stop)
         clock = replace(table.clock, reserve_ms=table.clock.reserve_ms + _EXTRA_RESERVE_MS)
         bot = BotSeat(program, seat, clock, Log(), stop)
         self._running[table, seat] = _Running(bot, time.monotonic())

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 
-from ryzykanci_referee.errors import UserFacingError
+from ryzykanci_referee.ladder.errors import LimitReached
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.planned_match import Entrant
 from ryzykanci_referee.web.play.dealer import Dealer
@@ -16,13 +16,6 @@ TABLES_EACH = 3
 IDLE_SECONDS = 3600.0
 CROWDED_IDLE_SECONDS = 300.0
 """When the room is full, a newcomer gets a table that has had no move for this long."""
-
-
-class RoomFull(UserFacingError):
-    def __init__(self, seconds: float) -> None:
-        super().__init__("Every table is taken.")
-        self.seconds = seconds
-        """Until one may be free."""
 
 
 class Room:
@@ -45,7 +38,7 @@ class Room:
             elif full:
                 spare = min(self._tables, key=self._spare_at)
                 if (wait := self._spare_at(spare) - time.monotonic()) > 0:
-                    raise RoomFull(wait)
+                    raise LimitReached("Every table is taken.", wait)
                 self._clear(spare)
             key = secrets.token_urlsafe(12)
             self._tables[key], self._guests[key] = table, guest

@@ -11,16 +11,14 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from ryzykanci.rules.choices import MAX_SEATS
-from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder.planned_match import Entrant
-from ryzykanci_referee.ladder.play.practice import find_playing
+from ryzykanci_referee.ladder.play.practice import chosen_opponents
 from ryzykanci_referee.ladder.results.standings import ladder_rows
 from ryzykanci_referee.replays.viewer.prompts import EFFECTS
 from ryzykanci_referee.replays.viewer.story import story
-from ryzykanci_referee.web.api.common import RequestBody, Text
-from ryzykanci_referee.web.play.room import Room, RoomFull
+from ryzykanci_referee.web.api.common import RequestBody
+from ryzykanci_referee.web.parameters import Text
+from ryzykanci_referee.web.play.room import Room
 from ryzykanci_referee.web.play.table import Sight, Table
-from ryzykanci_referee.web.rate_limits import too_many
 from ryzykanci_referee.web.rendering import page
 from ryzykanci_referee.web.site import MaybeUser, TheSite, address
 
@@ -100,11 +98,7 @@ def open_table(
     guest: Guest,
 ) -> OpenedTable:
     """Start an unrated game against bots. It is yours by your token, or else by a cookie."""
-    with site.ladder.reading() as session:
-        versions = [find_playing(session, name) for name in asked.opponents]
-        if benched := next((version for version in versions if version.benched), None):
-            raise BadInput(f"{benched.bot.label} is benched. Pick another bot.")
-        opponents = [Entrant.of(version) for version in versions]
+    opponents = site.read(chosen_opponents, asked.opponents)
     if user:
         site.throttle.hit(ACCOUNT_RATE, "new games", user.id)
     else:
@@ -114,10 +108,7 @@ def open_table(
         secure = request.headers.get("origin", str(request.url)).startswith("https:")
         response.set_cookie(GUEST_COOKIE, cookie, httponly=True, secure=secure)
         guest = f"cookie {cookie}"
-    try:
-        return OpenedTable(id=room.open(guest, opponents))
-    except RoomFull as full:
-        raise too_many(str(full), full.seconds) from None
+    return OpenedTable(id=room.open(guest, opponents))
 
 
 @api.get("/tables/{table_id}")

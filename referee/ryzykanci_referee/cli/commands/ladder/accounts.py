@@ -31,7 +31,7 @@ def admin(
     with ladder.writing() as session:
         known = accounts.account_called(session, nickname)
         account = known or accounts.add_account(session, nickname)
-        account.admin, account.blocked = True, False
+        accounts.change_flags(session, account, blocked=False, admin=True)
         link = _address(ladder, url) + accounts.reset_password(session, account)
     how = "Its password, sessions and tokens have ended." if known else "The account is new."
     say(f"{account.nickname} is an admin. {how} This link works once:\n\n  {link}")

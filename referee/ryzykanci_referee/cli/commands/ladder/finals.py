@@ -16,7 +16,7 @@ from ryzykanci_referee.cli.commands.ladder.options import (
 from ryzykanci_referee.cli.commands.ladder.running import print_rows
 from ryzykanci_referee.cli.terminal import print_json, remark, say, stop_signals, warn
 from ryzykanci_referee.ladder.ladder import Ladder
-from ryzykanci_referee.ladder.people.owners import still_open_to
+from ryzykanci_referee.ladder.people.deadlines import still_open_to
 from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
 from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, plan_finals
 from ryzykanci_referee.ladder.play.runner import Runner

@@ -10,8 +10,7 @@ from typer import Argument, Option
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder
 from ryzykanci_referee.cli.terminal import busy, game_progress, print_json, say
-from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder.db.models import StoredGame
+from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance import backup as backups
 from ryzykanci_referee.ladder.maintenance import transfer
@@ -19,7 +18,6 @@ from ryzykanci_referee.ladder.results import audit
 from ryzykanci_referee.ladder.results import export as exports
 from ryzykanci_referee.ladder.results.standings import games_stored
 from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE
-from ryzykanci_referee.replays.files import replay_json, unpack
 from ryzykanci_referee.text import counted
 
 _PROBLEMS_SHOWN = 50
@@ -42,9 +40,7 @@ def verify(folder: Folder = HERE, as_json: options.Json = False) -> None:
 def game(number: Annotated[int, Argument(metavar="NUMBER")], folder: Folder = HERE) -> None:
     """Print a stored game's replay, for `ryzykanci replay`. It holds every bot's notes."""
     with Ladder(folder).reading() as session:
-        if not 0 < number <= (games := games_stored(session)):
-            raise BadInput(f"There is no game {number}. The ladder has {counted(games, 'game')}.")
-        text = replay_json(unpack(session.get_one(StoredGame, number).replay))
+        text = exports.replay_text(session, number)
     sys.stdout.buffer.write(text.encode())
 
 

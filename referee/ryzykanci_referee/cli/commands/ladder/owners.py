@@ -1,9 +1,7 @@
 """What is done for one owner."""
 
-import zlib
 from typing import Annotated
 
-from sqlalchemy import select
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
@@ -18,10 +16,11 @@ from ryzykanci_referee.cli.commands.ladder.options import (
 from ryzykanci_referee.cli.report import new_table, print_table
 from ryzykanci_referee.cli.terminal import busy, plain, print_json, say
 from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
-from ryzykanci_referee.ladder.db.models import Owner, StoredLog, Submission
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.people.owners import (
+    all_owners,
     choose_version,
     enrol,
     find_bot,
@@ -34,6 +33,8 @@ from ryzykanci_referee.ladder.play.practice import find_playing, plan_practice
 from ryzykanci_referee.ladder.results.standings import games_stored
 from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.ladder.settings import when
+from ryzykanci_referee.ladder.views.bots import list_logs
+from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.runs.tally import Tally
 from ryzykanci_referee.text import counted
 
@@ -52,14 +53,11 @@ def owners(
     with ladder.writing() if add else ladder.reading() as session:
         for name in add or []:
             enrol(session, name)
-        for owner in session.scalars(select(Owner).where(~Owner.deleted).order_by(Owner.key)):
-            bots = ", ".join(bot.name for bot in owner.bots if bot.active) or "no bot"
-            until = (
-                f" (until {when(owner.extension, ladder.settings.deadline)})"
-                if owner.extension
-                else ""
-            )
-            say(f"{owner.name}: {bots}{until}")
+        for owner in all_owners(session):
+            line = f"{owner.name}: {', '.join(b.name for b in owner.bots if b.active) or 'no bot'}"
+            if owner.extension:
+                line += f" (until {when(owner.extension, ladder.settings.deadline)})"
+            say(line)
 
 
 def versions(owner: OwnerName, folder: Folder = HERE, as_json: options.Json = False) -> None:
@@ -99,18 +97,16 @@ def log(
     """Show an owner's last submission, and what their bot has printed and forfeited."""
     with Ladder(folder).reading() as session:
         person = find_owner(session, owner)
-        latest = select(Submission).filter_by(owner_id=person.id).order_by(Submission.id.desc())
-        if submission := session.scalar(latest.limit(1)):
+        if submission := submissions.latest(session, person):
             say(f"Submission {submission.id}, {submission.name}: {submission.status}", "bold")
             say(submission.log)
         bots = [find_bot(person, bot)] if bot or version or not submission else person.bots
         for chosen in (find_version(each, version) for each in bots):
-            logs = select(StoredLog).filter_by(version_id=chosen.id).order_by(StoredLog.match_id)
-            kept = session.scalars(logs).all()
+            kept = list_logs(session, chosen, Paging()).items[::-1]
             for row in [row for row in kept if row.forfeits][-2:] or kept[-1:]:
                 title = f"{chosen.bot.name} version {chosen.number} in match {row.match_id}"
                 say(f"{title}: {counted(row.forfeits, 'forfeit')}", "bold")
-                say(zlib.decompress(row.text).decode())
+                say(row.text)
 
 
 def use(

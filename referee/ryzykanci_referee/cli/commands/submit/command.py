@@ -40,16 +40,17 @@ def submit(
     if server is not None and owner is None:
         from ryzykanci_referee.cli.commands.submit.remote import submit_remote
 
-        summary = submit_remote(packing, server, dry_run, show)
+        done = submit_remote(packing, server, dry_run, show)
     elif owner is not None and server is None:
         from ryzykanci_referee.cli.commands.submit.local import submit_local
 
-        summary = submit_local(packing, folder, owner, dry_run, sandboxed, show)
+        done = submit_local(packing, folder, owner, dry_run, sandboxed, show)
     else:
         raise BadInput("Give either --server URL, or --ladder DIR and --owner NAME.")
     if as_json:
-        print_json(summary)
-    raise Exit(0 if summary["status"] == "accepted" else 1)
+        keys = ("version", "status", "name", "digest", "log")
+        print_json({"submission": done["id"]} | {key: done[key] for key in keys})
+    raise Exit(0 if done["status"] == "accepted" else 1)
 
 
 def _pack(bot: str, limits: Limits) -> Upload:

@@ -12,9 +12,10 @@ from ryzykanci_referee.cli.commands.ladder.options import open_to_play
 from ryzykanci_referee.cli.terminal import stop_signals
 from ryzykanci_referee.errors import Failed, Stopped
 from ryzykanci_referee.ladder.bots import submissions
-from ryzykanci_referee.ladder.db.models import PENDING, Status, Submission, Version
+from ryzykanci_referee.ladder.db.models import PENDING
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.settings import now, when
+from ryzykanci_referee.ladder.views.queues import get_submission
 
 
 def submit_local(
@@ -31,20 +32,15 @@ def submit_local(
     with stop_signals() as stop:
         number = submissions.receive(ladder, owner, upload, received_at, dry_run)
         show(f"Received as submission {number} at {when(received_at, ladder.settings.deadline)}.")
-        _follow(ladder, number, show, stop.is_set)
-    with ladder.reading() as session:
-        done = session.get_one(Submission, number)
-        version = session.get(Version, done.version_id) if done.version_id else None
-        summary = {key: getattr(done, key) for key in ("status", "name", "digest", "log")}
-        return {"submission": number, "version": version and version.number, **summary}
+        return _follow(ladder, number, show, stop.is_set)
 
 
 def _follow(
     ladder: Ladder, number: int, show: Callable[[str], None], should_stop: Callable[[], bool]
-) -> None:
-    """Show its progress. A running ladder checks it in one of its slots, and otherwise we do."""
-    shown, place = "", 0
-    ours: Future[Submission | None] | None = None
+) -> dict[str, Any]:
+    """Show the check's progress. If the ladder is not running, this process does the check."""
+    shown, place = "", None
+    ours: Future[object] | None = None
     with ThreadPoolExecutor(1) as thread:
         while not should_stop():
             if ours and ours.done() and not isinstance(ours.exception(), Stopped):
@@ -53,16 +49,13 @@ def _follow(
             if ours is None and not ladder.is_running():
                 ours = thread.submit(submissions.examine, ladder, number, should_stop)
             with ladder.reading() as session:
-                submission = session.get_one(Submission, number)
-                if news := submission.log.removeprefix(shown):
-                    show(news.rstrip("\n"))
-                shown = submission.log
-                if submission.status not in PENDING:
-                    return
-                now_at = submissions.place_in_queue(session, submission)
-                if submission.status == Status.QUEUED and ours is None and now_at != place:
-                    show(f"It is number {(place := now_at)} in the queue.")
+                latest = get_submission(session, number)
+            if news := latest.log.removeprefix(shown):
+                show(news.rstrip("\n"))
+            shown = latest.log
+            if latest.status not in PENDING:
+                return latest.model_dump(mode="json")
+            if ours is None and latest.place_in_queue not in (None, place):
+                show(f"It is number {(place := latest.place_in_queue)} in the queue.")
             time.sleep(0.1)
-    raise Failed(
-        f"Stopped. Submission {number} stays in the queue, and `ladder run` will check it."
-    )
+    raise Failed(f"Stopped. Submission {number} stays in the queue. `ladder run` will check it.")

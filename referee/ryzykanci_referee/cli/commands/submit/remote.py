@@ -29,8 +29,7 @@ def submit_remote(
     done = _follow(server, received, show)
     if done["bot_id"]:
         show(f"Its page is {server.address}/bots/{done['bot_id']}")
-    summary = {key: done[key] for key in ("version", "status", "name", "digest", "log")}
-    return {"submission": done["id"], **summary}
+    return done
 
 
 def _follow(server: Server, latest: dict[str, Any], show: Callable[[str], None]) -> dict[str, Any]:

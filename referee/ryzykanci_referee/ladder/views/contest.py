@@ -1,0 +1,124 @@
+"""The contest as a whole: its terms, its standings, its finals and its health."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.sandbox.inventory import Available
+from ryzykanci_referee.errors import HostFault
+from ryzykanci_referee.ladder.db.models import Owner, Practice, SetAside
+from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.people import deadlines
+from ryzykanci_referee.ladder.people.user import User
+from ryzykanci_referee.ladder.play.site_planner import finals_request
+from ryzykanci_referee.ladder.results.standings import Row, games_stored, latest_finals
+from ryzykanci_referee.ladder.settings import now
+
+
+class Contest(BaseModel):
+    title: str
+    deadline: datetime | None = Field(description="Your deadline, including any extension.")
+    closed: str | None = Field(description="Why you may not submit now. Null if you may.")
+    frozen: bool
+    games: int
+    seats: int
+    move_ms: int
+    reserve_ms: int
+    bots_per_owner: int
+    rating: str
+    sandbox: bool
+    limits: Limits
+    toolchains: dict[str, str] | None = Field(description="Versions. Null if they are not known.")
+    packages: dict[str, str] | None = Field(description="Python packages, apart from the SDK.")
+
+
+class Standing(BaseModel):
+    rank: int
+    bot_id: int
+    name: str
+    owner_id: int | None
+    owner: str | None = Field(description="Null for a yardstick.")
+    version: int
+    language: str
+    rating: float = Field(description="mu − 3 sigma")
+    mu: float
+    sigma: float
+    level_with_above: bool = Field(description="Too close to the bot above to tell them apart.")
+    games: int
+    wins: int
+    forfeits: int
+    mean_score: float
+    benched: bool
+    best_place: int | None = Field(None, description="In the finals, with 95% confidence.")
+    worst_place: int | None = None
+
+
+class FinalsState(BaseModel):
+    state: Literal["none", "playing", "ended"]
+    rounds: int = Field(description="Rounds that are complete and rated.")
+    started_at: datetime | None
+
+
+def get_contest(
+    session: Session, ladder: Ladder, available: Available | None, user: User | None
+) -> Contest:
+    settings, owner = ladder.settings, session.get(Owner, user.owner_id) if user else None
+    copied = ("title", "seats", "move_ms", "reserve_ms", "bots_per_owner", "rating", "limits")
+    return Contest(
+        **{key: getattr(settings, key) for key in copied},
+        deadline=deadlines.deadline_of(owner, settings),
+        closed=deadlines.why_closed(session, settings, owner, now()),
+        frozen=deadlines.is_frozen(session),
+        games=games_stored(session),
+        sandbox=ladder.sandboxed,
+        toolchains=available.toolchains if available else None,
+        packages=available.packages if available else None,
+    )
+
+
+def get_finals(session: Session) -> FinalsState:
+    finals, requested = latest_finals(session), finals_request(session)
+    return FinalsState(
+        state="playing" if requested else "ended" if finals else "none",
+        rounds=finals.rounds if finals else 0,
+        started_at=finals.started_at if finals else None,
+    )
+
+
+def standings_of(rows: Sequence[Row]) -> list[Standing]:
+    return [
+        Standing.model_validate(
+            row.as_json()
+            | {
+                "bot_id": row.version.bot_id,
+                "owner_id": row.version.bot.owner_id,
+                "benched": bool(row.version.benched),
+                "level_with_above": above is not None
+                and not row.standing.rating.apart_from(above.standing.rating),
+            }
+        )
+        for above, row in zip([None, *rows], rows, strict=False)
+    ]
+
+
+def database_works(ladder: Ladder) -> bool:
+    try:
+        with ladder.reading() as session:
+            games_stored(session)
+    except (DBAPIError, HostFault):
+        return False
+    return True
+
+
+def matches_set_aside(session: Session) -> int:
+    return session.scalar(select(func.count(SetAside.id))) or 0
+
+
+def practice_waiting(session: Session) -> int:
+    return session.scalar(select(func.count()).where(Practice.waiting)) or 0
