@@ -1,6 +1,6 @@
 """The site with 200 bots and 100,000 games stored, the ladder playing, and 50 readers at once.
 
-Every bot burns 60% of a 10 ms clock with a reserve of 100 ms, so a core that is taken from it shows
+Every bot burns 60% of a 10 ms clock with a reserve of 100 ms, so losing its core shows up
 as a time-out. The ladder plays first with no readers, to compare. Only loopback is used.
 """
 
@@ -107,7 +107,7 @@ def browsing(random: Random, games: int) -> Iterator[tuple[str, str]]:
 async def read(
     port: int, cookie: str, games: int, seconds: float, pause: float
 ) -> list[tuple[str, float]]:
-    """One reader, signed in. It speaks bare HTTP, so as to take little of the cores itself."""
+    """One reader, signed in. It writes HTTP by hand, so that it uses little CPU itself."""
     random, times, end = Random(), [], time.monotonic() + seconds
     await asyncio.sleep(random.uniform(0, pause))
     answers, requests = await asyncio.open_connection("127.0.0.1", port)

@@ -42,7 +42,7 @@ class Server:
 
     def use(self, token: str) -> None:
         if not (token.isascii() and token.isprintable() and token):
-            raise BadInput(f"That is no API token. Copy one from {self.address}/account")
+            raise BadInput(f"That is not an API token. Copy one from {self.address}/account")
         self._client.headers["Authorization"] = f"Bearer {token}"
 
     def ask(self, method: str, path: str, **request: Any) -> Any:
@@ -55,7 +55,9 @@ class Server:
         if response.status_code == 204:
             return None
         if response.is_redirect:
-            raise Failed(f"{self.address} has moved to {response.headers['location']}. Give that.")
+            raise Failed(
+                f"{self.address} has moved to {response.headers['location']}. Use that URL."
+            )
         try:
             answer = response.json()
             if response.is_success:
@@ -64,8 +66,8 @@ class Server:
         except (ValueError, KeyError, TypeError):
             kind = Unreachable if response.is_server_error else Failed
             raise kind(
-                f"{self.address} answered with status {response.status_code}, and not as a "
-                "contest site does. Check the address."
+                f"{self.address} answered with status {response.status_code}, and does not look "
+                "like a contest site. Check the address."
             ) from None
 
 
@@ -96,7 +98,7 @@ def _tokens_file() -> Path:
 
 
 def _saved() -> dict[str, str]:
-    """By the site's address. A damaged file counts as empty, and `login` writes it anew."""
+    """By the site's address. A damaged file counts as empty, and `login` replaces it."""
     try:
         return {site: str(token) for site, token in json.loads(_tokens_file().read_bytes()).items()}
     except (OSError, ValueError, AttributeError):

@@ -16,36 +16,20 @@ from ryzykanci_referee.web.api import (
     practice,
     submissions,
 )
-from ryzykanci_referee.web.api.common import Problem
-from ryzykanci_referee.web.error_responses import REFUSALS, refuse
+from ryzykanci_referee.web.error_responses import HANDLED, error_response
 from ryzykanci_referee.web.guard import Guard
 from ryzykanci_referee.web.pages import admin as admin_pages
 from ryzykanci_referee.web.pages import guides, my, public, sign_in
+from ryzykanci_referee.web.parameters import Problem
 from ryzykanci_referee.web.play import routes as play
 from ryzykanci_referee.web.site import Site
 from ryzykanci_referee.web.wheel import RELEASE
 
 API = "/api/v1"
-API_ROUTERS: list[APIRouter] = [
-    contest.router,
-    bots.router,
-    games.router,
-    submissions.router,
-    practice.router,
-    play.api,
-    accounts.router,
-    admin.router,
-    people.router,
-]
-PAGE_ROUTERS: list[APIRouter] = [
-    public.router,
-    guides.router,
-    sign_in.router,
-    my.router,
-    admin_pages.router,
-    play.pages,
-    metrics.router,
-]
+_API_MODULES = (contest, bots, games, submissions, practice, play, accounts, admin, people)
+API_ROUTERS: list[APIRouter] = [module.router for module in _API_MODULES]
+_PAGE_MODULES = (public, guides, sign_in, my, admin_pages, metrics)
+PAGE_ROUTERS: list[APIRouter] = [module.router for module in _PAGE_MODULES] + [play.pages]
 
 
 def make_app(site: Site) -> FastAPI:
@@ -61,11 +45,11 @@ def make_app(site: Site) -> FastAPI:
     for router in PAGE_ROUTERS:  # Routes are tried in order, and most requests are for pages.
         app.include_router(router)
     for router in API_ROUTERS:
-        refusal = {"model": Problem, "description": "Refused, with the cause."}
-        app.include_router(router, prefix=API, responses={"4XX": refusal, 503: refusal})
+        problem = {"model": Problem, "description": "The request was refused. `detail` says why."}
+        app.include_router(router, prefix=API, responses={"4XX": problem, 503: problem})
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")), "static")
-    for kind in REFUSALS:
-        app.add_exception_handler(kind, refuse)
+    for kind in HANDLED:
+        app.add_exception_handler(kind, error_response)
     app.add_middleware(Guard, site=site)
     app.add_middleware(metrics.Timing, registry=app.state.registry)
     return app

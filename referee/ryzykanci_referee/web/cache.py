@@ -1,4 +1,4 @@
-"""What many readers ask for at once is worked out once."""
+"""A cache with expiry, in which only one thread at a time computes each value."""
 
 import math
 import threading
@@ -24,7 +24,7 @@ class Cache:
     def __init__(self, size: int = 1000) -> None:
         self._size = size
         self._entries: dict[Hashable, _Entry] = {}
-        """The one that was used longest ago comes first."""
+        """The least recently used comes first."""
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, seconds: float, make: Callable[[], T], stamp: object = None) -> T:

@@ -13,19 +13,11 @@ from ryzykanci_referee.ladder.errors import Forbidden, LimitReached, NotFound, N
 from ryzykanci_referee.text import printable
 from ryzykanci_referee.web.rendering import page
 
-REFUSALS = (HTTPException, RequestValidationError, BadInput, Failed, HostFault, ClientDisconnect)
-# Subclasses come first.
-_STATUSES = {
-    NotSignedIn: 401,
-    Forbidden: 403,
-    NotFound: 404,
-    LimitReached: 429,
-    BadInput: 422,
-    Failed: 409,
-}
+HANDLED = (HTTPException, RequestValidationError, BadInput, Failed, HostFault, ClientDisconnect)
+_STATUSES: dict[type, int] = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, LimitReached: 429}
 
 
-def refuse(request: Request, error: Exception) -> Response:
+def error_response(request: Request, error: Exception) -> Response:
     status, detail = _explain(request, error)
     headers = dict(getattr(error, "headers", None) or {})
     if isinstance(error, LimitReached):
@@ -39,7 +31,7 @@ def refuse(request: Request, error: Exception) -> Response:
         back = request.scope["path"] + (f"?{query}" if query else "")
         if "authorization" not in request.headers or not back.startswith("/sign-in"):
             return RedirectResponse(f"/sign-in?{urlencode({'next': back})}", 303)
-    response = page(request, "site/refusal.html", status, status=status, detail=printable(detail))
+    response = page(request, "site/error.html", status, status=status, detail=printable(detail))
     response.headers.update(headers)
     return response
 
@@ -54,10 +46,11 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"][1:])) or first["loc"][0]
             return 422, f"{where}: {first['msg'].removeprefix('Value error, ')}."
+        case BadInput():
+            return _STATUSES.get(type(error), 422), str(error)
+        case Failed():
+            return _STATUSES.get(type(error), 409), str(error)
         case HostFault():
             request.app.state.site.service.report(str(error))
             return 503, "The server has a problem, and it is not your fault. Try again later."
-    for kind, status in _STATUSES.items():
-        if isinstance(error, kind):
-            return status, str(error)
     return 400, "The request was interrupted."

@@ -12,7 +12,7 @@ from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder.db.models import Purpose
 from ryzykanci_referee.ladder.people import class_list, tokens
 from ryzykanci_referee.ladder.people.user import User
-from ryzykanci_referee.web.error_responses import refuse
+from ryzykanci_referee.web.error_responses import error_response
 from ryzykanci_referee.web.site import COOKIE, NOT_SIGNED_IN, Site
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -61,8 +61,8 @@ class Guard:
             if not static and scope["path"] != "/healthz":
                 await self._admit(request)
             receive = self._limit_body(request, receive)
-        except (HTTPException, HostFault) as refusal:
-            app = refuse(request, refusal)
+        except (HTTPException, HostFault) as error:
+            app = error_response(request, error)
         await app(scope, receive, send_with_headers)
 
     async def _admit(self, request: Request) -> None:
@@ -112,16 +112,16 @@ class Guard:
             "/api/v1/admin/class-list": class_list.SIZE_LIMIT,
         }.get(request.scope["path"], _BODY_LIMIT)
         size = f"{left // MB} MB" if left >= MB else f"{left // 1024} KB"
-        refusal = HTTPException(413, f"This is larger than the limit of {size}. Send less.")
+        too_large = HTTPException(413, f"This is larger than the limit of {size}. Send less.")
         if int(request.headers.get("content-length", 0)) > left:
-            raise refusal
+            raise too_large
 
         async def counted() -> Message:
             nonlocal left
             message = await receive()
             left -= len(message.get("body", b""))
             if left < 0:
-                raise refusal
+                raise too_large
             return message
 
         return counted

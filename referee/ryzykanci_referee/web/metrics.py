@@ -3,15 +3,9 @@
 import time
 from collections.abc import Iterator
 
+import prometheus_client as prometheus
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
-from prometheus_client import (
-    CONTENT_TYPE_LATEST,
-    CollectorRegistry,
-    Histogram,
-    ProcessCollector,
-    generate_latest,
-)
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -36,22 +30,23 @@ def health(site: TheSite) -> Response:
 
 @router.get("/metrics")
 def metrics(request: Request) -> Response:
-    return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)
+    text = prometheus.generate_latest(request.app.state.registry)
+    return Response(text, media_type=prometheus.CONTENT_TYPE_LATEST)
 
 
-def new_registry(site: Site) -> CollectorRegistry:
-    registry = CollectorRegistry()
+def new_registry(site: Site) -> prometheus.CollectorRegistry:
+    registry = prometheus.CollectorRegistry()
     registry.register(_LadderCollector(site))
-    ProcessCollector(registry=registry)
+    prometheus.ProcessCollector(registry=registry)
     return registry
 
 
 class Timing:
     """Times every request, labelled by its route's name so that the labels are few."""
 
-    def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:
+    def __init__(self, app: ASGIApp, registry: prometheus.CollectorRegistry) -> None:
         self._app = app
-        self._seconds = Histogram(
+        self._seconds = prometheus.Histogram(
             "ryzykanci_request_seconds",
             "Time until a response begins.",
             ["route", "status"],

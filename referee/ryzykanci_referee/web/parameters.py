@@ -1,11 +1,11 @@
-"""The types of the routes' parameters, for both the pages and the API."""
+"""The types of the routes' parameters and bodies, shared by the pages and the API."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import Path, Query
-from pydantic import AfterValidator, Field
+from fastapi import Depends, Path, Query, Response
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from ryzykanci_referee.ladder.views.paging import MAX_ID
+from ryzykanci_referee.ladder.views.paging import MAX_ID, Paging
 from ryzykanci_referee.text import printable
 
 
@@ -19,3 +19,33 @@ Text = Annotated[str, Field(max_length=300), AfterValidator(_plain)]
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 PathId = Annotated[int, Path(ge=1, le=MAX_ID)]
 QueryId = Annotated[int | None, Query(ge=1, le=MAX_ID)]
+
+
+class RequestBody(BaseModel):
+    """A request's body. A misspelt key is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+async def _paging(
+    cursor: QueryId = None, limit: Annotated[int, Query(ge=1, le=200)] = 50
+) -> Paging:
+    return Paging(cursor, limit)
+
+
+Paged = Annotated[Paging, Depends(_paging)]
+
+
+def raw_body(media_type: str) -> dict[str, Any]:
+    """OpenAPI for a route whose whole body is a file."""
+    content = {media_type: {"schema": {"type": "string", "format": "binary"}}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def file_of(media_type: str) -> dict[str, Any]:
+    """The options of a route that answers with a file."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}

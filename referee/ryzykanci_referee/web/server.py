@@ -1,4 +1,4 @@
-"""Listening for the site."""
+"""The listening socket, and the HTTP server's thread."""
 
 import errno
 import ipaddress
@@ -15,9 +15,9 @@ from ryzykanci_referee.web.app import make_app
 from ryzykanci_referee.web.site import Site
 
 _NICENESS = 5
-"""The bots' clocks come before the pages, and the more so if no core is spare."""
+"""Bots have priority over pages. The value is doubled if no core is spare."""
 _SWITCH_SECONDS = 0.001
-"""How long a slow request keeps the GIL from a quick one, each time that needs it."""
+"""How long a slow request can hold the GIL while a quick one waits for it."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -46,7 +46,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
-    """Until `stop` is set."""
+    """Serve until `stop` is set."""
     # There is no access log, since sign-in links would be in it.
     config = uvicorn.Config(
         make_app(site),
@@ -59,7 +59,7 @@ def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
 
     def answer() -> None:
         try:
-            if sys.platform == "linux":  # There, it holds for this thread and those that it starts.
+            if sys.platform == "linux":  # On Linux, it affects only this thread and its children.
                 os.nice(_NICENESS if site.service.jobs < usable_cores() else 2 * _NICENESS)
             server.run([listener])
         finally:
@@ -69,7 +69,7 @@ def run(site: Site, listener: socket.socket, stop: threading.Event) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     thread = threading.Thread(target=answer)
     thread.start()
-    while not stop.wait(0.2):  # In short waits, so that signals get their turn.
+    while not stop.wait(0.2):  # Short waits let signal handlers run.
         pass
     server.should_exit = True
     thread.join()

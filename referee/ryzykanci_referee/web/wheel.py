@@ -1,4 +1,4 @@
-"""This release as a wheel, so that entrants install the very one that the server runs."""
+"""This release as a wheel, so that entrants install exactly the release that the server runs."""
 
 import base64
 import hashlib

@@ -21,7 +21,7 @@ from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.play.service import LadderService
 from ryzykanci_referee.match.seat import BotSeat
 from ryzykanci_referee.web.app import make_app
-from ryzykanci_referee.web.play import dealer, room, routes
+from ryzykanci_referee.web.play import bot_runner, open_tables, routes
 from ryzykanci_referee.web.site import Site
 from sites import PASSWORD, ok
 
@@ -107,16 +107,16 @@ def test_games_that_differ_only_in_hidden_cards_send_the_same_bytes(client, monk
                 order[1], order[top], order[-1] = order[top], order[-1], order[1]
             return order
 
-    monkeypatch.setattr(dealer.Dealer, "attend", lambda self, table: None)
+    monkeypatch.setattr(bot_runner.BotRunner, "schedule", lambda self, table: None)
     monkeypatch.setattr(routes, "ADDRESS_RATE", "1000 per hour")
     compared = 0
     for seed in range(12):
         urls, rng = [], random.Random(seed)
-        monkeypatch.setattr(room.secrets, "randbits", lambda bits, seed=seed: seed)
+        monkeypatch.setattr(open_tables.secrets, "randbits", lambda bits, seed=seed: seed)
         for chance in (Deal, Twin):
             monkeypatch.setattr(rules, "Deal", chance)
             urls.append(sit(client, *["random"] * (seats - 1)))
-        tables = [client.app.state.room._tables[url.rpartition("/")[2]] for url in urls]
+        tables = [client.app.state.tables._tables[url.rpartition("/")[2]] for url in urls]
         one, two = (table.game.state for table in tables)
         assert one.hands[1] != two.hands[1] or one.deck != two.deck
         while history_seen_by(0, one.events) == history_seen_by(0, two.events):
@@ -187,16 +187,16 @@ def test_wrong_opponents_are_refused_with_the_cause(client, club):
 
 
 def test_tables_are_bounded_for_each_and_in_all_and_idle_ones_are_cleared(client, monkeypatch):
-    monkeypatch.setattr(room, "MAX_TABLES", 4)
+    monkeypatch.setattr(open_tables, "MAX_TABLES", 4)
     own = [sit(client, "random") for _ in range(4)]
     assert [client.get(table).status_code for table in own] == [404, 200, 200, 200]
     sit(other_than(client), "random")
     refusal = other_than(client).post(TABLES, json={"opponents": ["random"]})
     assert refusal.status_code == 429 and "Every table is taken. Try again in" in refusal.text
-    monkeypatch.setattr(room, "CROWDED_IDLE_SECONDS", 0)
+    monkeypatch.setattr(open_tables, "FULL_IDLE_SECONDS", 0)
     sit(other_than(client), "random")
     assert [client.get(table).status_code for table in own] == [404, 404, 200, 200]
-    monkeypatch.setattr(room, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(open_tables, "IDLE_SECONDS", 0)
     assert "an hour after its last move" in client.get(own[-1]).text
 
 
@@ -208,14 +208,14 @@ def test_a_class_at_one_address_can_all_play_and_a_flood_is_told_when_to_return(
     sit(client, "random")
 
 
-def test_bots_that_were_put_away_come_back_and_never_exceed_the_limit(client, club, monkeypatch):
-    monkeypatch.setattr(dealer, "MAX_PROCESSES", 2)
+def test_bots_that_were_stopped_come_back_and_never_exceed_the_limit(client, club, monkeypatch):
+    monkeypatch.setattr(bot_runner, "MAX_PROCESSES", 2)
     table = sit(client, "greedy", "random", "saboteur")
     play_on(client, table, moved(3))
     assert len({process.info["cwd"] for process in processes_in(club.folder)}) == 2
-    monkeypatch.setattr(dealer, "MAX_PROCESSES", 3)
+    monkeypatch.setattr(bot_runner, "MAX_PROCESSES", 3)
     with monkeypatch.context() as patch:
-        patch.setattr(dealer, "PROCESS_IDLE_SECONDS", 0)
+        patch.setattr(bot_runner, "PROCESS_IDLE_SECONDS", 0)
         eventually(lambda: not processes_in(club.folder))
     end = play_on(client, table)
     assert (end["status"], end["forfeits"]) == ("over", [])
@@ -243,9 +243,9 @@ def test_a_fault_of_the_host_costs_nobody_the_game(client, monkeypatch):
     def fail(seat):
         raise HostFault("/private/path")
 
-    monkeypatch.setattr(dealer, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(bot_runner, "RETRY_SECONDS", 0)
     table = sit(client, "random")
-    monkeypatch.setattr(dealer, "TRIES", 10**9)
+    monkeypatch.setattr(bot_runner, "TRIES", 10**9)
     with monkeypatch.context() as patch:
         patch.setattr(BotSeat, "start", fail)
         while (sight := ok(client.get(table)))["trouble"] == "":
@@ -255,7 +255,7 @@ def test_a_fault_of_the_host_costs_nobody_the_game(client, monkeypatch):
     sight = settled(client, table)
     assert (sight["status"], sight["trouble"], sight["forfeits"]) == ("choosing", "", [])
 
-    monkeypatch.setattr(dealer, "TRIES", 3)
+    monkeypatch.setattr(bot_runner, "TRIES", 3)
     monkeypatch.setattr(BotSeat, "start", fail)
     end = play_on(client, sit(client, "random"))
     assert (end["status"], end["forfeits"]) == ("abandoned", [])
@@ -266,7 +266,7 @@ def test_a_bot_that_no_longer_builds_ends_the_table_without_its_log(client, monk
     def fail(*_):
         raise Failed("private build log")
 
-    monkeypatch.setattr(dealer, "built", fail)
+    monkeypatch.setattr(LadderBuilds, "build", fail)
     end = play_on(client, sit(client, "random"))
     assert end["status"] == "abandoned"
     assert (

@@ -39,10 +39,10 @@ def login(
 
 
 def _ask(what: str, secret: bool = False) -> str:
-    """At the terminal, or else a line of standard input."""
+    """Ask at the terminal, or read a line if standard input is not a terminal."""
     try:
         if not sys.stdin.isatty():
             return input().rstrip("\r")
         return getpass.getpass(f"{what}: ") if secret else input(f"{what}: ")
     except (EOFError, UnicodeError):
-        raise BadInput(f"{what}: none was given. Type it, or pipe it in as a line.") from None
+        raise BadInput(f"{what}: nothing was entered. Type it, or pipe it in as a line.") from None

@@ -1,4 +1,4 @@
-"""A submission's way: it is received and queued, then built and checked, and only then plays."""
+"""Submissions. Each is queued, then built and checked, and plays only if it passes."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -41,7 +41,7 @@ _LANGUAGES = {
 def receive(
     ladder: Ladder, owner_name: str, upload: Upload, received_at: datetime, dry_run: bool = False
 ) -> int:
-    """Put it in the queue, and return its id. From here on it is safe, whatever is killed."""
+    """Queue the upload and return its id. After that, it survives a crash of any process."""
     ladder.check_room()
     with ladder.writing() as session:
         owner = owners.enrol(session, owner_name)
@@ -85,13 +85,13 @@ def latest(session: Session, owner: Owner) -> Submission | None:
 
 
 def waiting(session: Session) -> list[int]:
-    """Oldest first. One that was being checked when its process died is among them."""
+    """Oldest first. This includes submissions whose check was interrupted."""
     query = select(Submission.id).where(Submission.status.in_(PENDING)).order_by(Submission.id)
     return list(session.scalars(query))
 
 
 def place_in_queue(session: Session, submission: Submission) -> int:
-    """From 1."""
+    """Counted from 1."""
     ahead = (Submission.status == Status.QUEUED) & (Submission.id < submission.id)
     return 1 + (session.scalar(select(func.count()).where(ahead)) or 0)
 
@@ -99,9 +99,9 @@ def place_in_queue(session: Session, submission: Submission) -> int:
 def examine(
     ladder: Ladder, submission_id: int, should_stop: Callable[[], bool]
 ) -> Submission | None:
-    """Build it, check it and give the verdict. None if another process has it or has done so.
+    """Build and check a submission, and store the verdict. None if another process took it.
 
-    After a HostFault or Stopped, it is still waiting.
+    After a HostFault or Stopped, the submission is still waiting.
     """
     lock = ladder.try_lock(f"submission-{submission_id}")
     if lock is None:
@@ -112,12 +112,12 @@ def examine(
             if submission.status not in PENDING:
                 return None
             submission.status, submission.log = Status.CHECKING, ""
-        fit = _check(ladder, submission, should_stop)
+        passed = _check(ladder, submission, should_stop)
         with ladder.writing() as session:
             submission = session.get_one(Submission, submission_id)
             if submission.owner.deleted:
                 return None
-            _give_verdict(session, ladder.settings, submission, fit)
+            _give_verdict(session, ladder.settings, submission, passed)
             unwanted = drop_source_if_unused(session, submission.digest)
         if unwanted:
             LadderBuilds(ladder).discard(submission.digest)
@@ -146,18 +146,20 @@ def _check(ladder: Ladder, submission: Submission, should_stop: Callable[[], boo
     def find() -> Program:
         return stored_program(ladder, submission.digest, submission.name)
 
-    settings, fit = ladder.settings, False
+    settings, passed = ladder.settings, False
     for step in Check(
         find, build, settings.game_settings, settings.limits.memory_mb, should_stop
     ).steps():
         write(str(step))
-        fit = step.outcome != "failed"
-    return fit
+        passed = step.outcome != "failed"
+    return passed
 
 
-def _give_verdict(session: Session, settings: Settings, submission: Submission, fit: bool) -> None:
+def _give_verdict(
+    session: Session, settings: Settings, submission: Submission, passed: bool
+) -> None:
     try:
-        if not fit:
+        if not passed:
             raise Failed("It did not pass the check.")
         if submission.dry_run:
             verdict = "It would be accepted. This was a dry run, so nothing has changed."
@@ -176,21 +178,14 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
     bot = owners.bot_to_replace(owner, submission.name, settings)
     if bot is None:
         session.add(bot := Bot(owner=owner, name=submission.name, chosen_at=received_at))
-    # The same code again is the same version, so nobody can draw a new rating by resubmitting.
-    version = next((v for v in bot.versions if v.digest == submission.digest), None)
-    if version is None:
-        language = _language(session.get_one(Source, submission.digest).archive)
-        number = len(bot.versions) + 1
-        version = Version(
-            number=number, digest=submission.digest, language=language, received_at=received_at
-        )
-        bot.versions.append(version)
+    language = _language(session.get_one(Source, submission.digest).archive)
+    version = owners.version_with(bot, submission.digest, language, received_at)
     session.flush()
     submission.version_id = version.id
     name = f"{submission.name} version {version.number}"
     if received_at < bot.chosen_at:
         playing = f"Version {bot.active.number}" if bot.active else "No version"
-        return f"Accepted as {name}. {playing} plays, as was chosen later."
+        return f"Accepted as {name}. {playing} plays, because that was chosen later."
     bot.name = submission.name
     owners.activate(bot, version, received_at)
     if version.benched:

@@ -9,7 +9,7 @@ from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.db.models import Bot, Source, Version
-from ryzykanci_referee.ladder.people.owners import activate
+from ryzykanci_referee.ladder.people.owners import activate, version_with
 from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.text import suggestion
 
@@ -26,17 +26,11 @@ def withdraw_yardstick(session: Session, name: str) -> Bot:
 
 
 def activate_bundled(session: Session, bot: Bot) -> Version:
-    """The same code again is the same version, with its rating."""
+    """If its code has not changed, it keeps its version and its rating."""
     upload, at = pack(bundled_source(bot.name), Limits()), now()
     session.merge(Source(digest=upload.digest, archive=upload.archive))
     session.flush()
-    version = next((v for v in bot.versions if v.digest == upload.digest), None) or Version(
-        number=len(bot.versions) + 1,
-        bot=bot,
-        digest=upload.digest,
-        language="Python",
-        received_at=at,
-    )
+    version = version_with(bot, upload.digest, "Python", at)
     activate(bot, version, at)
     session.add(version)
     session.flush()

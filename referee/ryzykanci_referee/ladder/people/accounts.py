@@ -1,4 +1,4 @@
-"""Accounts: their nicknames, and the ways in."""
+"""Accounts: nicknames, signing up and in, and admins."""
 
 import unicodedata
 
@@ -17,12 +17,12 @@ WRONG_PASSWORD = "The nickname or the password is wrong. The organiser can reset
 
 
 def tidy_name(name: str, what: str = "nickname") -> str:
-    """Of a person or a team, as everyone will see it."""
+    """The public name of a person or a team, normalised and checked."""
     tidy = unicodedata.normalize("NFC", " ".join(name.split()))
     if not 0 < len(tidy) <= NICKNAME_LIMIT:
         raise BadInput(f"A {what} has 1 to {NICKNAME_LIMIT} characters, not {len(tidy)}.")
     if not tidy.isprintable() or set("/#\ufffd") & set(name_key(tidy)):
-        raise BadInput(f"A {what} cannot hold /, # or invisible characters. Leave them out.")
+        raise BadInput(f"A {what} cannot contain /, # or invisible characters. Leave them out.")
     return tidy
 
 
@@ -39,7 +39,7 @@ def is_taken(session: Session, name: str) -> bool:
 
 
 def add_account(session: Session, nickname: str, owner: Owner | None = None) -> Account:
-    """Without `owner`, the organiser vouches for it: it gets any bots entered under that name."""
+    """Without `owner`, the account gets any bots that were entered under its nickname."""
     nickname = tidy_name(nickname)
     namesake = owner_called(session, nickname)
     if account_called(session, nickname) or (namesake and (owner or namesake.team)):
@@ -96,7 +96,7 @@ def linked_account(session: Session, secret: str) -> Account:
 
 
 def use_link(session: Session, secret: str, nickname: str, password_hash: str) -> Account:
-    """An empty nickname keeps the one that it has."""
+    """An empty nickname leaves the nickname unchanged."""
     account = linked_account(session, secret)
     if nickname:
         _rename(session, account, tidy_name(nickname))
@@ -110,7 +110,7 @@ def set_password(session: Session, account: Account, password_hash: str) -> None
 
 
 def reset_password(session: Session, account: Account) -> str:
-    """Shuts every way in, and returns the path of a link that opens a new one."""
+    """Revokes the password and every token. Returns the path of a new sign-in link."""
     account.password = None
     tokens.revoke_all(session, account)
     return sign_in_link(session, account)
@@ -125,7 +125,7 @@ def has_admin(session: Session) -> bool:
 
 
 def first_admin_link(session: Session) -> str | None:
-    """While there is no admin, the path at which to sign up as one. Earlier ones end."""
+    """If there is no admin, the path of a link to sign up as one. Older links stop working."""
     session.execute(delete(Token).filter_by(purpose=Purpose.FIRST_ADMIN))
     if has_admin(session):
         return None
@@ -145,7 +145,7 @@ def change_flags(
 def require_other_admin(session: Session, account: Account) -> None:
     others = exists().where(Account.admin, ~Account.blocked, Account.id != account.id)
     if account.admin and not session.scalar(select(others)):
-        raise Failed(f"{account.nickname} is the only admin. Make another one first.")
+        raise Failed(f"{account.nickname} is the only admin. Make another admin first.")
 
 
 def _rename(session: Session, account: Account, nickname: str) -> None:

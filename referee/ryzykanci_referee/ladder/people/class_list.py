@@ -1,4 +1,4 @@
-"""Reading a class list, however a spreadsheet has saved it."""
+"""Reading a class list, in any CSV dialect that a spreadsheet may write."""
 
 import csv
 import io
@@ -43,7 +43,7 @@ class Person:
 class ClassList:
     people: list[Person]
     ignored: list[str]
-    """The headings of columns that mean nothing here."""
+    """The headings of columns that are not used."""
 
 
 def read_class_list(data: bytes) -> ClassList:
@@ -59,7 +59,7 @@ def read_class_list(data: bytes) -> ClassList:
         for row in rows:
             known = (cell for key, cell in zip(keys, row, strict=False) if key)
             if any("\n" in cell and delimiter in cell for cell in known):
-                raise csv.Error("a cell runs over several rows")
+                raise csv.Error("a cell spans several rows")
             if any(map(folded, cells := _cells(row))) and cells != headings:
                 people.append(_person(rows.line_num, keys, cells))
             if len(people) > PEOPLE_LIMIT:
@@ -90,7 +90,7 @@ def _find_headings(text: str) -> tuple[str, int]:
                 best, found = (known, len(row)), (delimiter, index)
     if found is None:
         raise BadInput(
-            f"The list has no row of headings that is known here. Add one, like: {_EXAMPLE}"
+            f"The list has no row of headings, or none is recognised. Add one, like: {_EXAMPLE}"
         )
     return found
 
@@ -99,15 +99,15 @@ def _keys(headings: list[str]) -> list[str | None]:
     keys = [_COLUMNS.get(folded(heading)) for heading in headings]
     for key in filter(None, keys):
         if keys.count(key) > 1:
-            twins = [h for h, other in zip(headings, keys, strict=True) if other == key]
-            raise BadInput(f"The columns {' and '.join(twins)} mean the same. Remove one.")
+            same = [h for h, other in zip(headings, keys, strict=True) if other == key]
+            raise BadInput(f"The columns {' and '.join(same)} mean the same. Remove one.")
     return keys
 
 
 def _person(line: int, keys: list[str | None], cells: list[str]) -> Person:
     if any(cells[len(keys) :]):
         raise BadInput(
-            f"Line {line} has more cells than there are headings. Put quotation marks around a "
+            f"Line {line} has more cells than there are headings. Put quotation ids around a "
             "cell that holds a comma or a semicolon."
         )
     values = dict.fromkeys(_SPELLINGS, "")
@@ -115,10 +115,10 @@ def _person(line: int, keys: list[str | None], cells: list[str]) -> Person:
     if max(map(len, values.values())) > _CELL_LIMIT:
         raise BadInput(f"Line {line} has a cell of over {_CELL_LIMIT} characters. Shorten it.")
     if values["email"] and "@" not in values["email"]:
-        raise BadInput(f"Line {line}: {values['email']} is no email address. Mend or empty it.")
+        raise BadInput(f"Line {line}: {values['email']} is no email address. Fix it or delete it.")
     values["student_id"] = re.sub(r"^(\d+)[.,]0+$", r"\1", values["student_id"])
     first, name, last = values.pop("first"), values.pop("name"), values.pop("last")
-    # "Name" beside "Surname" is the first name, and beside both it is the whole.
+    # "Name" beside "Surname" is the first name, but beside both parts it is the full name.
     name = name if first and last and name else " ".join(filter(None, (first, name, last)))
     if not (values["email"] or values["student_id"]):
         name = name or values["nickname"]
@@ -130,12 +130,12 @@ def _person(line: int, keys: list[str | None], cells: list[str]) -> Person:
 def _refuse_repeats(people: list[Person]) -> None:
     seen: dict[tuple[str, str], int] = {}
     for person in people:
-        marks = {"student ID": person.student_id, "email": person.email}
-        marks = marks if any(marks.values()) else {"name": person.name}
-        for what, value in (marks | {"nickname": person.nickname}).items():
+        ids = {"student ID": person.student_id, "email": person.email}
+        ids = ids if any(ids.values()) else {"name": person.name}
+        for what, value in (ids | {"nickname": person.nickname}).items():
             first = seen.setdefault((what, value.casefold()), person.line)
             if value and first != person.line:
                 raise BadInput(
                     f"Lines {first} and {person.line} have the same {what}, {value}. Remove one, "
-                    "or tell them apart."
+                    "or make them differ."
                 )

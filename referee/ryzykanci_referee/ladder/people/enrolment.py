@@ -14,7 +14,8 @@ from ryzykanci_referee.ladder.people import accounts, owners
 from ryzykanci_referee.ladder.people.class_list import ClassList, Person
 from ryzykanci_referee.text import counted
 
-_MARKS = ("student_id", "email", "name")
+_IDENTIFIERS = ("student_id", "email", "name")
+"""The most reliable comes first."""
 
 
 @dataclass(frozen=True)
@@ -25,21 +26,21 @@ class Enrolled:
     team: str
     nickname: str
     link: str
-    """Empty for one who has a password already."""
+    """Empty if the person already has a password."""
 
 
 def enrol_class(session: Session, people: ClassList, address: str) -> tuple[list[Enrolled], str]:
-    """With a summary. A list may be given again: those who are known keep their accounts."""
+    """Returns the people and a summary. If a list is imported again, people keep their accounts."""
     known: defaultdict[tuple[str, str], list[Account]] = defaultdict(list)
     for account in session.scalars(select(Account)):
-        for mark in _MARKS:
-            known[mark, getattr(account, mark).casefold()].append(account)
+        for key in _IDENTIFIERS:
+            known[key, getattr(account, key).casefold()].append(account)
     rows, lines, new = [], dict[int, int](), 0
     for person in people.people:
         try:
             old = _recognise(person, known)
             if old and lines.setdefault(old.id, person.line) != person.line:
-                raise BadInput(f"It is the person of line {lines[old.id]} again. Remove one.")
+                raise BadInput(f"This is the same person as in line {lines[old.id]}. Remove one.")
             account, new = _enrol(session, person, old), new + (old is None)
         except (BadInput, Failed) as refusal:
             raise BadInput(f"Line {person.line}: {refusal} Nothing was imported.") from None
@@ -54,13 +55,13 @@ def enrol_class(session: Session, people: ClassList, address: str) -> tuple[list
 
 
 def _recognise(person: Person, known: dict[tuple[str, str], list[Account]]) -> Account | None:
-    """By the surest mark that both have. One that differs tells namesakes apart."""
-    for index, mark in enumerate(_MARKS):
-        surer = [other for other in _MARKS[:index] if getattr(person, other)]
-        value = getattr(person, mark).casefold()
-        found = [a for a in known[mark, value] if value and not any(getattr(a, m) for m in surer)]
+    """Match on the best identifier that both have. People with one name can differ by ID."""
+    for index, key in enumerate(_IDENTIFIERS):
+        better = [other for other in _IDENTIFIERS[:index] if getattr(person, other)]
+        value = getattr(person, key).casefold()
+        found = [a for a in known[key, value] if value and not any(getattr(a, m) for m in better)]
         if len(found) > 1:
-            raise BadInput(f"Several accounts fit {getattr(person, mark)}. Add the student's ID.")
+            raise BadInput(f"Several accounts match {getattr(person, key)}. Add the student's ID.")
         if found:
             return found[0]
     return None
@@ -72,8 +73,8 @@ def _enrol(session: Session, person: Person, account: Account | None) -> Account
         account = accounts.add_account(session, person.nickname or _free_nickname(session), team)
     elif team and team is not account.owner:
         _move(session, account, team)
-    for mark in _MARKS:
-        setattr(account, mark, getattr(person, mark) or getattr(account, mark))
+    for key in _IDENTIFIERS:
+        setattr(account, key, getattr(person, key) or getattr(account, key))
     return account
 
 
@@ -91,8 +92,8 @@ def _move(session: Session, account: Account, team: Owner) -> None:
     last = len(old.accounts) == 1
     if last and session.scalar(select(exists().where(Submission.owner_id == old.id))):
         raise BadInput(
-            f"{old.name} has submitted bots, which a move to {team.name} would leave with nobody. "
-            "Empty that cell, or delete the account first."
+            f"{old.name} has submitted bots, and a move to {team.name} would leave them without "
+            "an owner. Clear the team cell, or delete the account first."
         )
     account.owner = team
     session.flush()

@@ -53,7 +53,7 @@ def enrol(session: Session, name: str) -> Owner:
 
 
 def bot_to_replace(owner: Owner, name: str, settings: Settings) -> Bot | None:
-    """The bot that a submission of this name is a version of. None if it is a new one."""
+    """The bot that a submission with this name replaces. None if it is a new bot."""
     same = next((bot for bot in owner.bots if name_key(bot.name) == name_key(name)), None)
     if settings.bots_per_owner == 1 and owner.bots:
         return next((bot for bot in owner.bots if bot.active), same or owner.bots[-1])
@@ -71,13 +71,15 @@ def _require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
 
 
 def find_bot(owner: Owner, name: str | None) -> Bot:
-    """`name` may be left out if they have only one."""
+    """`name` may be left out if the owner has only one bot."""
     named = [bot for bot in owner.bots if name is None or name_key(bot.name) == name_key(name)]
     if len(named) == 1:
         return named[0]
     if not owner.bots:
         raise BadInput(f"{owner.name} has no bot on this ladder. Submit one first.")
-    raise BadInput(f"Give --bot one of {owner.name}'s: {', '.join(b.name for b in owner.bots)}.")
+    raise BadInput(
+        f"Choose one of {owner.name}'s bots with --bot: {', '.join(b.name for b in owner.bots)}."
+    )
 
 
 def get_version(session: Session, version_id: int) -> Version:
@@ -85,12 +87,22 @@ def get_version(session: Session, version_id: int) -> Version:
 
 
 def find_version(bot: Bot, number: int | None) -> Version:
-    """With no number, the active one or else the latest."""
+    """Without a number: the active version, or else the latest."""
     if number is None:
         return bot.active or bot.versions[-1]
     if not 1 <= number <= len(bot.versions):
         raise BadInput(f"{bot.label} has no version {number}. It has 1 to {len(bot.versions)}.")
     return bot.versions[number - 1]
+
+
+def version_with(bot: Bot, digest: str, language: str, received_at: datetime) -> Version:
+    """The same code is always the same version, so resubmitting does not give a new rating."""
+    if same := next((version for version in bot.versions if version.digest == digest), None):
+        return same
+    number = len(bot.versions) + 1
+    new = Version(number=number, digest=digest, language=language, received_at=received_at)
+    bot.versions.append(new)
+    return new
 
 
 def activate(bot: Bot, chosen: Version | None, at: datetime) -> None:
@@ -121,5 +133,5 @@ def choose_own_version(
 
 
 def bench(version: Version, reason: str | None) -> None:
-    """With None, it plays again."""
+    """If `reason` is None, the version plays again."""
     version.benched, version.bad_matches, version.host_faults = reason, 0, 0

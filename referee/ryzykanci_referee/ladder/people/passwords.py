@@ -9,7 +9,7 @@ from argon2.exceptions import VerificationError
 from ryzykanci_referee.errors import BadInput
 
 MIN_LENGTH = 8
-# Argon2id at OWASP's minimum, one at a time: a class that signs in must not take the bots' cores.
+# Argon2id at OWASP's minimum, one at a time, so that sign-ins leave the cores to the bots.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 _hashing = threading.Lock()
 

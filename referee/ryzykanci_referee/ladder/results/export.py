@@ -22,7 +22,7 @@ from ryzykanci_referee.text import counted
 
 def export(session: Session, folder: Path, with_replays: bool) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise BadInput(f"{folder}: it is not empty. Export into a new folder.")
+        raise BadInput(f"{folder}: the folder is not empty. Export into a new folder.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _write(folder / "standings", (row.as_json() for row in standings.ladder_rows(session)))
@@ -48,7 +48,7 @@ def replay_text(session: Session, game: int) -> str:
 
 
 def spreadsheet_cell(value: object) -> object:
-    """Text that a spreadsheet would take for a formula gets an apostrophe."""
+    """Text that a spreadsheet would read as a formula gets an apostrophe."""
     if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
         return f"'{value}"
     return round(value, 4) if isinstance(value, float) else value
@@ -120,10 +120,7 @@ def _export_sources(session: Session, folder: Path) -> Iterator[dict[str, object
         bot = version.bot
         owner = _folder_name(bot.owner.name, bot.owner.id) if bot.owner else "yardsticks"
         path = Path("sources", owner, _folder_name(bot.name, bot.id), f"v{version.number}")
-        unpack(
-            session.scalars(select(Source.archive).filter_by(digest=version.digest)).one(),
-            folder / path,
-        )
+        unpack(source_archive(session, version), folder / path)
         yield _identity(version) | {
             "received_at": version.received_at.isoformat(timespec="seconds"),
             "active": version.active,
@@ -132,7 +129,11 @@ def _export_sources(session: Session, folder: Path) -> Iterator[dict[str, object
         }
 
 
+def source_archive(session: Session, version: Version) -> bytes:
+    return session.scalars(select(Source.archive).filter_by(digest=version.digest)).one()
+
+
 def _folder_name(name: str, number: int) -> str:
-    """The number keeps apart names that differ only in what a file name cannot hold."""
+    """The number separates names that differ only in characters that are replaced."""
     plain = re.sub(r"\W+", "_", name)
     return f"{plain}-{number}"

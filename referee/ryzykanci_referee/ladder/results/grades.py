@@ -1,4 +1,4 @@
-"""A row for each owner, that a teacher can grade by."""
+"""The grades (owners.csv): one row for each owner."""
 
 from collections.abc import Iterable
 
@@ -17,24 +17,13 @@ from ryzykanci_referee.ladder.people.owners import all_owners
 from ryzykanci_referee.ladder.results.standings import Row, finalists, ladder_rows
 from ryzykanci_referee.rating.intervals import rate_interval
 
-_OF_THE_BOT = (
-    "rank",
-    "best_place",
-    "worst_place",
-    "rating",
-    "mu",
-    "sigma",
-    "games",
-    "wins",
-    "forfeits",
-    "mean_score",
-)
+_BOT_COLUMNS = "rank best_place worst_place rating mu sigma games wins forfeits mean_score".split()
 
 
 def head_to_head(session: Session, version_id: int) -> dict[int, tuple[float, int]]:
-    """By opponent's version: the games in which it was placed ahead (a draw is half), of how many.
+    """For each opposing version: the games in which this version was placed ahead, and all games.
 
-    Practice games do not count.
+    A draw counts as half. Practice games do not count.
     """
     own, other = aliased(StoredSeat), aliased(StoredSeat)
     ahead = case((own.place < other.place, 1.0), (own.place == other.place, 0.5), else_=0.0)
@@ -51,18 +40,13 @@ def head_to_head(session: Session, version_id: int) -> dict[int, tuple[float, in
 
 
 def owner_rows(session: Session) -> list[dict[str, object]]:
-    """Each with their best-placed bot. It goes by the finals, if there are any."""
+    """Each owner's best bot, by the finals if there are any, and otherwise by the ladder."""
     standings = finalists(session) or ladder_rows(session)
-    yardsticks = sorted(
-        (r.version for r in standings if r.version.bot.owner_id is None), key=lambda v: v.id
-    )
+    yardsticks = [row.version for row in standings if row.version.bot.owner_id is None]
+    yardsticks.sort(key=lambda version: version.id)
     best = {row.version.bot.owner_id: row for row in reversed(standings)}
-    tries = (
-        select(Submission.owner_id, func.count())
-        .where(~Submission.dry_run)
-        .group_by(Submission.owner_id)
-    )
-    submitted = dict(session.execute(tries).all())
+    counts = select(Submission.owner_id, func.count()).where(~Submission.dry_run)
+    submitted = dict(session.execute(counts.group_by(Submission.owner_id)).all())
     rows = []
     for owner in all_owners(session):
         row = best.get(owner.id)
@@ -80,7 +64,7 @@ def owner_rows(session: Session) -> list[dict[str, object]]:
             "received_at": row and row.version.received_at.isoformat(timespec="seconds"),
             "digest": row and row.version.digest,
             "language": figures.get("language"),
-        } | {key: figures.get(key) for key in _OF_THE_BOT}
+        } | {key: figures.get(key) for key in _BOT_COLUMNS}
         against = head_to_head(session, row.version.id) if row else {}
         for yardstick in yardsticks:
             won, games = against.get(yardstick.id, (0, 0))
@@ -92,15 +76,15 @@ def owner_rows(session: Session) -> list[dict[str, object]]:
 
 
 def _joined(texts: Iterable[str]) -> str:
-    """What a class list said of an owner's members."""
+    """One cell for all the members of a team."""
     return "; ".join(filter(None, texts))
 
 
 def _status(owner: Owner, row: Row | None, submitted: bool) -> str:
     if row:
         return "benched" if row.version.benched else "playing"
+    if any(bot.active for bot in owner.bots):
+        return "entered after the finals began"
     if owner.bots:
-        return (
-            "entered after the finals began" if any(b.active for b in owner.bots) else "withdrawn"
-        )
+        return "withdrawn"
     return "nothing accepted" if submitted else "never submitted"

@@ -1,4 +1,4 @@
-"""The ladder's table, and that of the finals."""
+"""The standings of the ladder and of the finals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Row:
     rank: int
     version: Version
     standing: Standing
-    """Named with its owner."""
+    """Its name is owner/bot."""
     places: tuple[int, int] | None = None
     """In the finals, the best and the worst likely place."""
 
@@ -60,7 +60,7 @@ def finals_rows(finals: Finals) -> list[Row]:
 
 
 def rated_finals(session: Session) -> Finals | None:
-    """The latest, once they have a whole round."""
+    """The latest finals, if they have a complete round."""
     finals = latest_finals(session)
     return finals if finals and finals.rounds else None
 

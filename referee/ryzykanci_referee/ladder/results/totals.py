@@ -1,4 +1,4 @@
-"""What a bot's page shows of all its games, summed as they are stored so that it reads none."""
+"""Sums over a version's games. They are updated as games are stored, so a page reads no games."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,12 +24,12 @@ class Totals:
     points: Counter[str] = field(default_factory=Counter)
     """For gems, artifacts and maps."""
     faced: Counter[str] = field(default_factory=Counter)
-    """This and the next two are by the threat's number."""
+    """`faced`, `cards_lost` and `points_lost` are keyed by the threat's number."""
     cards_lost: Counter[str] = field(default_factory=Counter)
     points_lost: Counter[str] = field(default_factory=Counter)
     """How much higher the final score would have been with those cards."""
     met: Counter[str] = field(default_factory=Counter)
-    """This and the next two are games, by the opponent's bot id."""
+    """`met`, `ahead` and `level` count games, keyed by the opponent's bot id."""
     ahead: Counter[str] = field(default_factory=Counter)
     level: Counter[str] = field(default_factory=Counter)
 
@@ -40,7 +40,7 @@ def totals_of(session: Session, version_id: int) -> Totals:
 
 
 def add_games(session: Session, versions: dict[str, Version], records: Sequence[Record]) -> None:
-    """`versions` is by the name that each played under."""
+    """`versions` is keyed by the names in the records."""
     totals = {version.id: totals_of(session, version.id) for version in versions.values()}
     for record in records:
         assert record.replay is not None
@@ -50,7 +50,7 @@ def add_games(session: Session, versions: dict[str, Version], records: Sequence[
 
 
 def add_game(totals: Mapping[int, Totals], seated: Sequence[Version], replay: Replay) -> None:
-    """`totals` is by version id."""
+    """`totals` is keyed by version id."""
     seats = list(zip(seated, replay.result.seats, strict=True))
     for version, own in seats:
         totals[version.id].points.update(

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from ryzykanci import Threat
 from ryzykanci_referee.ladder.db import models
-from ryzykanci_referee.ladder.db.models import Owner, RatingPoint, Source, StoredLog
+from ryzykanci_referee.ladder.db.models import Owner, RatingPoint, StoredLog
 from ryzykanci_referee.ladder.errors import Forbidden, found
 from ryzykanci_referee.ladder.people.owners import get_version
 from ryzykanci_referee.ladder.people.user import User
@@ -153,10 +153,6 @@ def list_logs(session: Session, version: models.Version, paging: Paging) -> Page
         for row in rows
     ]
     return Page(items=logs, next=more)
-
-
-def source_archive(session: Session, version: models.Version) -> bytes:
-    return session.get_one(Source, version.digest).archive
 
 
 def statistics(games: int, totals: Totals) -> Statistics:

@@ -12,8 +12,7 @@ from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.views import Session
 from ryzykanci_referee.ladder.views.accounts import Me
 from ryzykanci_referee.ladder.views.paging import Page
-from ryzykanci_referee.web.api.common import Paged, RequestBody
-from ryzykanci_referee.web.parameters import PathId, Text
+from ryzykanci_referee.web.parameters import Paged, PathId, RequestBody, Text
 from ryzykanci_referee.web.site import COOKIE, SignedIn, Site, TheSite, address
 
 router = APIRouter(tags=["accounts"])

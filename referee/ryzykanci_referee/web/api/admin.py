@@ -12,8 +12,7 @@ from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, pl
 from ryzykanci_referee.ladder.results import grades
 from ryzykanci_referee.ladder.results.export import csv_text
 from ryzykanci_referee.ladder.views.bots import Version
-from ryzykanci_referee.web.api.common import RequestBody, file_of
-from ryzykanci_referee.web.parameters import PathId, Text
+from ryzykanci_referee.web.parameters import PathId, RequestBody, Text, file_of
 from ryzykanci_referee.web.rendering import download
 from ryzykanci_referee.web.site import TheSite, admin_only
 

@@ -4,12 +4,12 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.results.export import source_archive
 from ryzykanci_referee.ladder.results.totals import totals_of
 from ryzykanci_referee.ladder.views import bots
 from ryzykanci_referee.ladder.views.bots import Bot, Log, Opponent, Rated, Statistics
 from ryzykanci_referee.ladder.views.paging import Page
-from ryzykanci_referee.web.api.common import Paged, RequestBody, file_of
-from ryzykanci_referee.web.parameters import Id, PathId, QueryId
+from ryzykanci_referee.web.parameters import Id, Paged, PathId, QueryId, RequestBody, file_of
 from ryzykanci_referee.web.rendering import download
 from ryzykanci_referee.web.site import MaybeUser, SignedIn, TheSite
 
@@ -76,4 +76,4 @@ def get_source(version_id: PathId, site: TheSite, user: SignedIn) -> Response:
     with site.ladder.reading() as session:
         version = bots.own_version(session, version_id, user)
         name = f"bot-{version.bot_id}-v{version.number}.zip"
-        return download(bots.source_archive(session, version), name, "application/zip")
+        return download(source_archive(session, version), name, "application/zip")

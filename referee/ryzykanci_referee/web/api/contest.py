@@ -1,8 +1,7 @@
 """The contest: its terms, its standings, its finals and its kits."""
 
-import io
+import shutil
 import tempfile
-import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from fastapi import APIRouter, Response
 from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.ladder.views import contest
 from ryzykanci_referee.ladder.views.paging import Page
-from ryzykanci_referee.web.api.common import Paged, file_of
+from ryzykanci_referee.web.parameters import Paged, file_of
 from ryzykanci_referee.web.rendering import download
 from ryzykanci_referee.web.site import MaybeUser, TheSite
 
@@ -50,12 +49,6 @@ def get_kit(language: Language) -> Response:
 
 @cache
 def _zipped_kit(language: Language) -> bytes:
-    packed = io.BytesIO()
-    with (
-        tempfile.TemporaryDirectory() as parent,
-        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as files,
-    ):
+    with tempfile.TemporaryDirectory() as parent:
         create_kit(Path(parent, "mybot"), language)
-        for path in sorted(Path(parent).rglob("*")):
-            files.write(path, path.relative_to(parent))
-    return packed.getvalue()
+        return Path(shutil.make_archive(f"{parent}/kit", "zip", parent, "mybot")).read_bytes()

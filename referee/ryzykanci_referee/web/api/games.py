@@ -5,8 +5,7 @@ from fastapi import APIRouter, Response
 from ryzykanci_referee.ladder.views import games
 from ryzykanci_referee.ladder.views.paging import Page
 from ryzykanci_referee.replays.files import replay_json
-from ryzykanci_referee.web.api.common import Paged
-from ryzykanci_referee.web.parameters import PathId, QueryId
+from ryzykanci_referee.web.parameters import Paged, PathId, QueryId
 from ryzykanci_referee.web.rendering import download
 from ryzykanci_referee.web.site import MaybeUser, TheSite
 

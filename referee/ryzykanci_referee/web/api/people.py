@@ -14,8 +14,7 @@ from ryzykanci_referee.ladder.people.enrolment import Enrolled, enrol_class
 from ryzykanci_referee.ladder.results.export import csv_text
 from ryzykanci_referee.ladder.views import accounts as views
 from ryzykanci_referee.ladder.views.paging import Page
-from ryzykanci_referee.web.api.common import Paged, RequestBody, raw_body
-from ryzykanci_referee.web.parameters import PathId, Text
+from ryzykanci_referee.web.parameters import Paged, PathId, RequestBody, Text, raw_body
 from ryzykanci_referee.web.site import TheSite, admin_only
 
 router = APIRouter(prefix="/admin", tags=["admin"], dependencies=[Depends(admin_only)])

@@ -7,8 +7,7 @@ from ryzykanci.rules.choices import MAX_SEATS
 from ryzykanci_referee.ladder.play.practice import MAX_QUEUED_DEALS, queue_practice
 from ryzykanci_referee.ladder.views import queues
 from ryzykanci_referee.ladder.views.paging import Page
-from ryzykanci_referee.web.api.common import Paged, RequestBody
-from ryzykanci_referee.web.parameters import Id, PathId
+from ryzykanci_referee.web.parameters import Id, Paged, PathId, RequestBody
 from ryzykanci_referee.web.rate_limits import PRACTICE_RATE
 from ryzykanci_referee.web.site import SignedIn, TheSite
 

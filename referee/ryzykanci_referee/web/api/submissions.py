@@ -18,8 +18,7 @@ from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.ladder.views import queues
 from ryzykanci_referee.ladder.views.paging import Page
 from ryzykanci_referee.ladder.views.queues import Submission
-from ryzykanci_referee.web.api.common import Paged, raw_body
-from ryzykanci_referee.web.parameters import PathId, Text
+from ryzykanci_referee.web.parameters import Paged, PathId, Text, raw_body
 from ryzykanci_referee.web.rate_limits import SUBMISSION_RATE
 from ryzykanci_referee.web.site import SignedIn, Site, TheSite
 

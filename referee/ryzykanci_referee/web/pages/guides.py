@@ -1,4 +1,4 @@
-"""What a newcomer reads."""
+"""The pages for newcomers: how to start, the rules, the limits and the API."""
 
 from fastapi import APIRouter, Request, Response
 

@@ -19,7 +19,7 @@ from ryzykanci_referee.replays.viewer.prompts import Prompt, prompt
 from ryzykanci_referee.replays.viewer.steps import THREATS, Chronicle, Step
 
 SEAT = 0
-"""The person's."""
+"""The person's seat."""
 
 _FAULTS = {
     Fault.NO_START: "did not start",
@@ -27,21 +27,21 @@ _FAULTS = {
     Fault.TIMEOUT: "ran out of time",
     Fault.BAD_ANSWER: "gave an answer that is not a legal move",
     Fault.ERROR: "failed with an error",
-    Fault.LIMIT: "broke one of the server's limits",
+    Fault.LIMIT: "exceeded one of the server's limits",
 }
 
 
 @dataclass(frozen=True)
 class Sight:
-    """A table as its person sees it."""
+    """A table as the person who plays at it sees it."""
 
     status: Literal["choosing", "waiting", "over", "abandoned"]
     names: tuple[str, ...]
     seat: int
     threats: dict[int, str]
-    """What each takes."""
+    """What each threat takes."""
     turn: int
-    """The number of steps so far. A move must quote it."""
+    """The number of steps so far. Send it with the next move."""
     steps: tuple[Step, ...]
     prompt: Prompt | None = None
     ending: Ending | None = None
@@ -51,16 +51,17 @@ class Sight:
 
 
 class Table:
-    """While its status is "waiting", the game is the dealer's alone to touch.
+    """While its status is "waiting", only the BotRunner may touch the game.
 
-    The bots' moves are shown together, so not even their pace tells who had a choice.
+    The bots' moves are shown together, so their timing does not reveal who had a choice.
     """
 
     sight: Sight
 
     def __init__(
-        self, opponents: Sequence[Entrant], game_settings: GameSettings, deal: int
+        self, guest: str, opponents: Sequence[Entrant], game_settings: GameSettings, deal: int
     ) -> None:
+        self.guest = guest
         self.opponents = dict(enumerate(opponents, SEAT + 1))
         """By seat."""
         self.names = tuple(unique_names([YOU, *(entrant.label for entrant in opponents)]))
@@ -80,10 +81,10 @@ class Table:
         return replace(sight, steps=sight.steps[since:])
 
     def choose(self, turn: int, move: int) -> bool:
-        """Make the person's move. True if the table now waits for the dealer."""
+        """Make the person's move. True if the table now waits for a bot."""
         with self._choosing:
             if self.sight.status != "choosing" or turn != self.sight.turn:
-                raise Failed("The game has moved on since that choice was offered. Look again.")
+                raise Failed("The game has moved on since that choice was offered. Reload it.")
             moves = self.game.state.legal_moves
             if not 0 <= move < len(moves):
                 raise BadInput(f"There is no move {move}. Give one from 0 to {len(moves) - 1}.")
@@ -93,9 +94,9 @@ class Table:
             return not self.game.state.is_over and self.game.state.seat != SEAT
 
     def advance(self) -> int | None:
-        """The bot that must choose next. With None, the game is the person's again.
+        """Make the bots' forced moves. Returns the seat of the next bot that has a choice, or None.
 
-        A person makes even a forced move, and so sees it coming.
+        The person's forced moves are not made for them, so that they can follow the game.
         """
         state = self.game.state
         while not state.is_over and state.seat != SEAT:
@@ -113,7 +114,7 @@ class Table:
 
     def replay(self) -> Replay:
         if self.sight.status != "over":
-            raise Failed("A replay shows every hand, so it must wait for the end of the game.")
+            raise Failed("A replay shows every hand, so it is available only after the game.")
         events = tuple(self.game.state.events)
         return Replay(self.names, events, self.game.result, random_seeds=())
 

@@ -22,18 +22,18 @@ Url = Annotated[
 
 
 def admin(
-    nickname: Annotated[str, Argument(metavar="NICKNAME", help="A new one makes an account.")],
+    nickname: Annotated[str, Argument(metavar="NICKNAME", help="Created if it does not exist.")],
     folder: Folder = HERE,
     url: Url = "",
 ) -> None:
-    """Make an account an admin, and print a link that sets its password anew."""
+    """Make an account an admin, and print a link that sets a new password for it."""
     ladder = Ladder(folder)
     with ladder.writing() as session:
         known = accounts.account_called(session, nickname)
         account = known or accounts.add_account(session, nickname)
         accounts.change_flags(session, account, blocked=False, admin=True)
         link = _address(ladder, url) + accounts.reset_password(session, account)
-    how = "Its password, sessions and tokens have ended." if known else "The account is new."
+    how = "Its password, sessions and tokens are revoked." if known else "The account is new."
     say(f"{account.nickname} is an admin. {how} This link works once:\n\n  {link}")
 
 

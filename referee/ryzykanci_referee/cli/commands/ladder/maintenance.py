@@ -1,4 +1,4 @@
-"""Checking a ladder, and getting things out of it."""
+"""Commands that verify, export, back up and move a ladder."""
 
 import sys
 from itertools import islice
@@ -24,7 +24,7 @@ _PROBLEMS_SHOWN = 50
 
 
 def verify(folder: Folder = HERE, as_json: options.Json = False) -> None:
-    """Replay every stored game, and work out every rating again."""
+    """Check every stored game against the rules, and recompute every rating."""
     with Ladder(folder).reading() as session:
         games = games_stored(session)
         with game_progress(max(1, games)) as progress:
@@ -38,14 +38,14 @@ def verify(folder: Folder = HERE, as_json: options.Json = False) -> None:
 
 
 def game(number: Annotated[int, Argument(metavar="NUMBER")], folder: Folder = HERE) -> None:
-    """Print a stored game's replay, for `ryzykanci replay`. It holds every bot's notes."""
+    """Print a stored game's replay, for `ryzykanci replay`. It includes every bot's notes."""
     with Ladder(folder).reading() as session:
         text = exports.replay_text(session, number)
     sys.stdout.buffer.write(text.encode())
 
 
 def export(
-    target: Annotated[Path, Argument(metavar="FOLDER", help="New or empty.")],
+    target: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
     folder: Folder = HERE,
     replays: Annotated[bool, Option("--with-replays", help="About 20 KB for each game.")] = False,
 ) -> None:
@@ -56,15 +56,16 @@ def export(
 
 
 def backup(
-    file: Annotated[Path, Argument(metavar="FILE", help="A new .zip.")], folder: Folder = HERE
+    file: Annotated[Path, Argument(metavar="FILE", help="The .zip file to create.")],
+    folder: Folder = HERE,
 ) -> None:
-    """Copy the ladder into one file. It may be running."""
+    """Copy the ladder into one file. This is safe while the ladder is running."""
     backups.back_up(Ladder(folder), file)
     say(f"Backed up to {file}.")
 
 
 def restore(file: Annotated[Path, Argument(metavar="FILE")], folder: Folder = HERE) -> None:
-    """Make a ladder, in a new folder, from a backup."""
+    """Restore a backup into a new folder."""
     backups.restore(file, folder)
     with Ladder(folder).reading() as session:
         say(f"Restored {counted(games_stored(session), 'game')} to {folder}.")
@@ -81,7 +82,7 @@ def move(
     ] = None,
     folder: Folder = HERE,
 ) -> None:
-    """Move a stopped ladder from SQLite to PostgreSQL, whole."""
+    """Move a stopped ladder from SQLite to PostgreSQL, with all its data."""
     with busy("Copying the ladder"):
         name = transfer.move(folder, url)
     say(f"The ladder is now in {name}. Its old file is kept as {folder / transfer.MOVED}.")

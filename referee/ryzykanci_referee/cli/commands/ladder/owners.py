@@ -1,4 +1,4 @@
-"""What is done for one owner."""
+"""Commands about one owner's bots."""
 
 from typing import Annotated
 
@@ -45,7 +45,7 @@ def owners(
     folder: Folder = HERE,
     add: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="One who should be graded even if they never submit."),
+        Option(metavar="NAME", help="Add an owner, who is graded even if they never submit."),
     ] = None,
 ) -> None:
     """List the owners, or add some."""
@@ -66,12 +66,10 @@ def versions(owner: OwnerName, folder: Folder = HERE, as_json: options.Json = Fa
     with ladder.reading() as session:
         found = [version for bot in find_owner(session, owner).bots for version in bot.versions]
         if as_json:
+            keys = ("active", "benched", "digest", "games", "mu", "sigma")
             rows = [
                 {"name": v.bot.name, "version": v.number, "received_at": v.received_at.isoformat()}
-                | {
-                    key: getattr(v, key)
-                    for key in ("active", "benched", "digest", "games", "mu", "sigma")
-                }
+                | {key: getattr(v, key) for key in keys}
                 for v in found
             ]
             print_json({"versions": rows})
@@ -85,10 +83,8 @@ def versions(owner: OwnerName, folder: Folder = HERE, as_json: options.Json = Fa
         print_table(table)
         for v in found:
             if v.active and v.benched:
-                say(
-                    f"{v.bot.name} is benched. {v.benched} See `ladder log`, and submit it mended.",
-                    "red",
-                )
+                advice = "See `ladder log`, and submit a fixed version."
+                say(f"{v.bot.name} is benched. {v.benched} {advice}", "red")
 
 
 def log(
@@ -141,10 +137,12 @@ def practice(
     against: Annotated[
         list[str] | None, Option(metavar="BOT", show_default="the yardsticks")
     ] = None,
-    deals: Annotated[int, Option(min=1, max=MAX_DEALS, help="Each is played in every seat.")] = 2,
+    deals: Annotated[
+        int, Option(min=1, max=MAX_DEALS, help="Each deal is played in every seat.")
+    ] = 2,
     sandboxed: Sandboxed = True,
 ) -> None:
-    """Play an unrated match, also when submissions are closed."""
+    """Play an unrated match. This also works when submissions are closed."""
     ladder = open_to_play(folder, sandboxed)
     with ladder.reading() as session:
         own = find_version(find_bot(find_owner(session, owner), bot), version)
@@ -165,7 +163,5 @@ def practice(
     for s in sorted(tally.standings.table(), key=lambda s: -s.wins):
         table.add_row(str(s.wins), plain(s.name), f"{s.mean_score:.1f}", str(s.forfeits))
     print_table(table)
-    say(
-        f"\nUnrated. These are games {last - planned.games + 1} to {last}: see `ladder game`.",
-        "dim",
-    )
+    first = last - planned.games + 1
+    say(f"\nUnrated. These are games {first} to {last}: see `ladder game`.", "dim")

@@ -23,20 +23,23 @@ def submit(
         str | None, Option(metavar="URL", help="A contest site. Run `ryzykanci login` first.")
     ] = None,
     owner: Annotated[
-        str | None, Option(metavar="NAME", help="Whose it is, on a ladder on this machine.")
+        str | None, Option(metavar="NAME", help="The bot's owner, for a ladder on this machine.")
     ] = None,
     folder: Annotated[
-        Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="That ladder.")
+        Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder.")
     ] = Path("ladder"),
-    dry_run: Annotated[bool, Option("--dry-run", help="Do all but replace the version.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Build and check the bot, but do not enter it.")
+    ] = False,
     sandboxed: Annotated[
-        bool, Option("--sandbox/--no-sandbox", help="For a ladder on this machine.")
+        bool,
+        Option("--sandbox/--no-sandbox", help="Use the sandbox, for a ladder on this machine."),
     ] = True,
     as_json: options.Json = False,
 ) -> None:
     """Build and check a bot, and enter it in a contest."""
     packing, show = partial(_pack, bot), remark if as_json else say
-    # Each way loads only what it needs: an author's machine has no use for a database.
+    # Imported here, so that submitting to a server does not load the database libraries.
     if server is not None and owner is None:
         from ryzykanci_referee.cli.commands.submit.remote import submit_remote
 

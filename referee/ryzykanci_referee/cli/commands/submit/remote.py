@@ -12,7 +12,7 @@ from ryzykanci_referee.cli.api_client import Server, Unreachable, token_for
 from ryzykanci_referee.cli.terminal import stop_signals
 from ryzykanci_referee.errors import Failed
 
-_POLL_SECONDS, _PATIENCE_SECONDS = 0.5, 60
+_POLL_SECONDS, _RETRY_SECONDS = 0.5, 60
 
 
 def submit_remote(
@@ -33,10 +33,10 @@ def submit_remote(
 
 
 def _follow(server: Server, latest: dict[str, Any], show: Callable[[str], None]) -> dict[str, Any]:
-    """It waits out a server that is being restarted."""
+    """Show the check's progress. It keeps trying while the server restarts."""
     path, shown, place, heard_at = f"/submissions/{latest['id']}", "", None, time.monotonic()
     with stop_signals() as stop:
-        while not stop.is_set() and time.monotonic() < heard_at + _PATIENCE_SECONDS:
+        while not stop.is_set() and time.monotonic() < heard_at + _RETRY_SECONDS:
             if latest["place_in_queue"] not in (None, place):
                 show(f"It is number {(place := latest['place_in_queue'])} in the queue.")
             if news := latest["log"].removeprefix(shown):

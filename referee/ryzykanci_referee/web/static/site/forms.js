@@ -1,4 +1,4 @@
-// Sends the forms of parts.html to the API. A refusal is shown in the form, which keeps its input.
+// Sends the forms of parts.html to the API. An error is shown in the form, which keeps its input.
 
 function valueOf(field) {
   if (field.type === "checkbox") return field.checked;
@@ -10,12 +10,12 @@ function valuesOf(form) {
   const values = {};
   for (const field of form.querySelectorAll("[name]:not([type=file])")) {
     if (!("list" in field.dataset)) values[field.name] = valueOf(field);
-    else values[field.name] = [...(values[field.name] ?? []), ...(field.value ? [Number(field.value)] : [])];
+    else values[field.name] = [...(values[field.name] ?? []), ...(field.value ? [valueOf(field)] : [])];
   }
   return values;
 }
 
-/** A file is the whole body, with the other fields in the query. A button with data-asks only asks. */
+/** A file is the whole body, with the other fields in the query. A button with data-asks sends a GET to that address instead. */
 function send(form, submitter) {
   const { method } = form.dataset;
   const chooser = form.querySelector("[type=file]");

@@ -1,11 +1,18 @@
-// What every page has: drawn cards, local times, forms, and parts that keep themselves fresh.
+// What every page has: drawn cards, local times, forms, and parts that refresh themselves.
 
-import { decorate } from "../viewer/decorate.js";
+import { drawCard, drawThreat } from "../viewer/cards.js";
 import "./forms.js";
 
 const LOCAL = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** Fills in times and cards. CSS sets a card's size with --card-width. */
 function finish(root) {
+  for (const span of root.querySelectorAll("span[data-card]")) {
+    span.replaceChildren(drawCard(Number(span.dataset.card)));
+  }
+  for (const span of root.querySelectorAll("span[data-threat]")) {
+    span.replaceChildren(drawThreat(Number(span.dataset.threat)));
+  }
   for (const time of root.querySelectorAll("time")) {
     time.title = time.textContent;
     time.textContent = LOCAL.format(new Date(time.dateTime));
@@ -14,20 +21,19 @@ function finish(root) {
   for (const row of root.querySelectorAll(`[data-owner="${owner}"]`)) row.classList.add("own");
 }
 
-/** An element with data-live="SECONDS" is replaced by its twin in a new copy of the page. */
-async function keepFresh(id) {
+/** An element with data-live="SECONDS" is replaced that often by the same element from a new copy of the page. */
+async function keepRefreshing(id) {
   let shown;
   for (let part; (part = document.getElementById(id))?.dataset.live; ) {
     await new Promise((done) => setTimeout(done, 1000 * part.dataset.live));
     if (document.hidden) continue;
     const response = await fetch(location.href).catch(() => null);
     const text = response?.ok ? await response.text().catch(() => "") : "";
-    const twin = new DOMParser().parseFromString(text, "text/html").getElementById(id);
-    if (!twin || twin.outerHTML === shown || isBusy(part)) continue;
-    shown = twin.outerHTML;
-    part.replaceWith(twin);
-    finish(twin);
-    decorate(twin);
+    const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(id);
+    if (!fresh || fresh.outerHTML === shown || isBusy(part)) continue;
+    shown = fresh.outerHTML;
+    part.replaceWith(fresh);
+    finish(fresh);
   }
 }
 
@@ -38,4 +44,4 @@ function isBusy(part) {
 }
 
 finish(document.body);
-for (const part of document.querySelectorAll("[data-live]")) keepFresh(part.id);
+for (const part of document.querySelectorAll("[data-live]")) keepRefreshing(part.id);

@@ -8,7 +8,7 @@ const ICONS = { threat: threatIcon, character: characterIcon };
 const HINT = "Point at a card in your hand, or at a threat, to see what it does.";
 
 export class Chooser {
-  /** `area` holds the table and the desk, whose `ask`, `tip` and `choices` it writes. */
+  /** `area` holds the table and the controls. The chooser fills their `ask`, `tip` and `choices`. */
   constructor(area, desk, send) {
     Object.assign(this, { area, desk, send, prompt: null, picked: null });
     const targetOf = (event) => event.target.closest("[data-target]")?.dataset.target;

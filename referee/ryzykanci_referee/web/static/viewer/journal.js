@@ -1,10 +1,10 @@
-// Steps in words.
+// The list of steps, as text.
 
 import { classes, el } from "./dom.js";
 
 const noteOf = (told) => told.note !== "" && el("q", { class: "rz-note" }, told.note);
 
-/** A step in short. The table itself shows the rest of a deal. */
+/** A step's short text. The table itself shows the rest of a deal. */
 export function caption(told) {
   const [first, ...rest] = told.lines;
   return [el("span", {}, el("b", {}, first), told.actor !== null && ` ${rest.join(" ")}`), noteOf(told)];
@@ -22,7 +22,7 @@ export function journalEntry(told, href = null) {
 export const journalPanel = (list, ...tools) =>
   el("aside", { class: "rz-journal", "aria-label": "Journal" }, el("div", {}, el("header", {}, el("h2", {}, "Journal"), tools), list));
 
-/** Scrolls the list alone, never the page. */
+/** Scrolls only the list, never the page. */
 export function markEntry(list, index) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const entry = list.children[index];

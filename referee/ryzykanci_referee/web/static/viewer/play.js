@@ -30,7 +30,7 @@ class Play {
     fill(root, el("div", { class: "rz-layout" }, main, journalPanel(this.journal, rules)));
     this.root = root;
     this.chooser = new Chooser(main, this, (move) => this.send(move));
-    // Another tab may have played on.
+    // Another tab may have made moves.
     addEventListener("focus", () => this.sight?.status === "choosing" && this.sync());
     this.sync();
   }
@@ -45,7 +45,7 @@ class Play {
     });
   }
 
-  /** Only the latest request counts, so answers that cross cannot put the table back. */
+  /** Only the latest request counts, so a late answer cannot bring back an older state. */
   async sync(path = "", options = {}) {
     if (this.sending && !path) return;
     clearTimeout(this.pollTimer);
@@ -130,7 +130,7 @@ class Play {
     markEntry(this.journal, this.shown - 1);
   }
 
-  /** On a small screen, the desk may lie over it. */
+  /** On a small screen, the controls may cover the element. */
   uncover(element) {
     const hidden = element.getBoundingClientRect().bottom - this.desk.getBoundingClientRect().top;
     if (hidden > 0) this.desk.parentElement.scrollIntoView({ block: "end" });
@@ -147,7 +147,7 @@ class Play {
   giveUp(why) {
     clearTimeout(this.stepTimer);
     const again = el("a", { class: "rz-button rz-primary", href: this.links.againUrl }, "Start a new game");
-    this.say("abandoned", [el("h2", {}, "This game cannot go on"), el("p", {}, why)], again);
+    this.say("abandoned", [el("h2", {}, "This game cannot continue"), el("p", {}, why)], again);
   }
 
   warn(lines) {

@@ -1,4 +1,4 @@
-// The replay viewer. Its last step, one beyond the game's own, is the final scoring.
+// The replay viewer. It adds one step after the game's last: the final scoring.
 
 import { drawBoard } from "./board.js";
 import { el, fill, refill } from "./dom.js";
@@ -124,7 +124,7 @@ class Viewer {
     markEntry(this.journal, this.at);
   }
 
-  /** Browsers refuse to change the address as often as a scrubber moves. */
+  /** Browsers refuse to change the address as often as the slider moves. */
   remember() {
     clearTimeout(this.linkTimer);
     this.linkTimer = setTimeout(() => history.replaceState(null, "", this.link(this.at)), 150);

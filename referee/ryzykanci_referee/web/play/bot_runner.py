@@ -1,7 +1,7 @@
 """Makes the bots' moves at every table.
 
-It is one thread, so one bot runs at a time, on one core, however many people play. A bot's process
-is only a cache: when it is started again, it is told the game so far.
+It uses one thread, so only one bot runs at a time, on one core, however many people play. A bot's
+process can be stopped between moves: when it is started again, it is sent the game so far.
 """
 
 import logging
@@ -37,21 +37,20 @@ class _Running:
     used_at: float
 
 
-class Dealer:
+class BotRunner:
     def __init__(self, ladder: Ladder) -> None:
         self._ladder = ladder
         self._queue: SimpleQueue[Table | None] = SimpleQueue()
         self._running: dict[tuple[Table, int], _Running] = {}
         """By table and seat."""
         self._failures: dict[Table, int] = {}
-        self._resting: dict[Table, float] = {}
-        """Until when."""
+        self._retry_at: dict[Table, float] = {}
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._work, name="dealer", daemon=True)
+        self._thread = threading.Thread(target=self._work, name="bot runner", daemon=True)
         self._thread.start()
 
-    def attend(self, table: Table) -> None:
-        """Call once each time that a table begins to wait."""
+    def schedule(self, table: Table) -> None:
+        """Call this once each time that a table's status becomes "waiting"."""
         self._queue.put(table)
 
     def close(self) -> None:
@@ -64,14 +63,14 @@ class Dealer:
             while not self._closing.is_set():
                 with suppress(Empty):
                     if table := self._queue.get(timeout=_TICK):
-                        self._serve(table)
-                self._tidy()
+                        self._play_one_move(table)
+                self._clean_up()
         finally:
             for key in list(self._running):
-                self._put_away(key)
+                self._stop_bot(key)
 
-    def _serve(self, table: Table) -> None:
-        """One decision, and then the next table's turn."""
+    def _play_one_move(self, table: Table) -> None:
+        """Then the table goes to the back of the queue."""
         if table.sight.status != "waiting":
             self._failures.pop(table, None)
             return
@@ -79,7 +78,7 @@ class Dealer:
             if (seat := table.advance()) is not None:
                 self._bot(table, seat).decide([table.game])
                 self._failures.pop(table, None)
-                self.attend(table)
+                self.schedule(table)
         except Stopped:
             pass
         except Failed:
@@ -91,12 +90,12 @@ class Dealer:
 
     def _try_later(self, table: Table) -> None:
         for key in [key for key in self._running if key[0] is table]:
-            self._put_away(key)
+            self._stop_bot(key)
         failures = self._failures.pop(table, 0) + 1
         if failures < TRIES:
-            table.delay("The server could not run a bot. Your game is safe, and it will try again.")
+            table.delay("The server could not run a bot. Your game is safe. Trying again…")
             self._failures[table] = failures
-            self._resting[table] = time.monotonic() + RETRY_SECONDS
+            self._retry_at[table] = time.monotonic() + RETRY_SECONDS
         else:
             table.abandon("The server cannot run bots just now, so nobody wins. Please try later.")
 
@@ -117,15 +116,15 @@ class Dealer:
         return bot
 
     def _make_room(self) -> None:
-        """For one more process, with memory to spare for a table of the ladder's."""
+        """Stop idle bots until one more fits, with enough memory left for a ladder match."""
         settings = self._ladder.settings
         needed = (settings.seats + 1) * settings.limits.memory_mb * MB
         while len(self._running) >= MAX_PROCESSES or (
             len(self._running) >= settings.seats and psutil.virtual_memory().available < needed
         ):
-            self._put_away(min(self._running, key=lambda key: self._running[key].used_at))
+            self._stop_bot(min(self._running, key=lambda key: self._running[key].used_at))
 
-    def _tidy(self) -> None:
+    def _clean_up(self) -> None:
         now = time.monotonic()
         for (table, seat), running in list(self._running.items()):
             if (
@@ -133,13 +132,13 @@ class Dealer:
                 or seat in table.game.state.forfeited
                 or now > running.used_at + PROCESS_IDLE_SECONDS
             ):
-                self._put_away((table, seat))
-        for table in [table for table, until in self._resting.items() if until < now]:
-            del self._resting[table]
-            self.attend(table)
+                self._stop_bot((table, seat))
+        for table in [table for table, until in self._retry_at.items() if until < now]:
+            del self._retry_at[table]
+            self.schedule(table)
 
-    def _put_away(self, key: tuple[Table, int]) -> None:
+    def _stop_bot(self, key: tuple[Table, int]) -> None:
         try:
             self._running.pop(key).seat.close()
         except Exception:
-            _logger.exception("A bot of a game in the browser did not end cleanly.")
+            _logger.exception("A bot of a game in the browser did not stop cleanly.")
