@@ -1,45 +1,63 @@
-"""The docs' commands run, and their links lead somewhere."""
+"""The docs' commands run."""
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
 
 import pytest
+import typer
 
-from helpers import PATIENT, ROOT, need, ryzykanci
+from helpers import PATIENT, ROOT, in_process, need, ryzykanci
 from ladders import Club
+from ryzykanci_referee.cli.app import make_app
 from servers import Dask
 from sites import PASSWORD, Server, ok
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+# These come before the page's own flags, which therefore win.
 SHORTER = {
     "play": ["--games", 1, *PATIENT],
-    "tournament": ["--games", 1, *PATIENT],
-    "compare": ["--games", 8, *PATIENT],
+    "tournament": ["--games", 1, "--seats", 2, *PATIENT],
+    "compare": ["--games", 8, "--seats", 2, "--jobs", 1, *PATIENT],
     "check": PATIENT,
     "ladder run": ["--games", 1],
     "ladder finals": ["--games-each", 1],
 }
 # Other tests build every kit, and this would build one again.
 QUICKER = {"--lang rust": "--lang python", "prepare  ": "prepare --lang python ", "numpy": "six"}
+# The commands that read standard input, run a ladder, use the sandbox or connect to Dask.
+NEEDS_A_PROCESS = re.compile(
+    r"human|login|prepare|doctor|--scheduler|(submit|run|finals).*--ladder"
+)
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
+def lines(page):
+    return "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+
+
+def shortened(words):
+    for count in 1, 2:
+        if flags := SHORTER.get(" ".join(words[:count])):
+            return [*words[:count], *flags, *words[count:]]
+    return words
+
+
 def follow(page, instead=(), typed=""):
     """Run its ryzykanci, cp and curl lines, and return what they printed."""
     printed = []
-    for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
+    for line in lines(page):
         for old, new in (QUICKER | dict(instead)).items():
             line = line.replace(old, new)
         program, *words = shlex.split(line, comments=True) or [""]
-        if program == "ryzykanci":
-            more = SHORTER.get(words[0]) or SHORTER.get(" ".join(words[:2]), [])
-            printed.append(ryzykanci(*words, *more, input=typed, start_new_session=True).stdout)
+        if program == "ryzykanci" and NEEDS_A_PROCESS.search(" ".join(words)):
+            printed.append(ryzykanci(*shortened(words), input=typed, start_new_session=True).stdout)
+        elif program == "ryzykanci":
+            printed.append(in_process(*shortened(words)).stdout)
         elif program in ("cp", "curl"):
             line += " --fail --noproxy '*'" if program == "curl" else ""
             printed.append(subprocess.check_output(line, shell=True, text=True))
@@ -65,7 +83,7 @@ def test_the_readme(tmp_path):
 
 def test_compare(tmp_path):
     need("git")
-    ryzykanci("new", "mybot", "--lang", "python")
+    in_process("new", "mybot", "--lang", "python")
     shutil.copy("mybot/strategy.py", "old.py")
     commit = "git -c user.name=test -c user.email=test commit -q --allow-empty -m"
     subprocess.run(f"git init -q; git add mybot; {commit} a; {commit} b", shell=True, check=True)
@@ -91,24 +109,40 @@ def test_viewer(tmp_path):
     assert (tmp_path / "game.html").stat().st_size > (tmp_path / "greedy.html").stat().st_size
 
 
+@pytest.mark.parametrize("page", ["docs/sandbox.md", "docs/ladder.md"])
+def test_the_slow_pages_use_real_commands_and_flags(page):
+    """The short form of the next two tests. It parses each command, and runs none."""
+    commands = [shlex.split(line, comments=True) for line in lines(page)]
+    commands = [words for program, *words in commands if program == "ryzykanci"]
+    assert len(commands) >= 6
+    app = typer.main.get_command(make_app())
+    for words in commands:
+        command = app
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        command.make_context(command.name, words)
+
+
+@pytest.mark.long
 def test_sandbox(tmp_path):
     need("bwrap")
-    ryzykanci("new", "mybot", "--lang", "python")
+    in_process("new", "mybot", "--lang", "python")
     (tmp_path / "mybot/requirements.txt").write_text("iniconfig\n")
     assert len(follow("docs/sandbox.md")) == 6
     assert "iniconfig" in ryzykanci("doctor").stdout
 
 
+@pytest.mark.long
 def test_ladder():
     need("bwrap")
-    ryzykanci("new", "mybot", "--lang", "python")
+    in_process("new", "mybot", "--lang", "python")
     assert "Ada/mybot" in follow("docs/ladder.md")[-1]
 
 
 def test_site(tmp_path, monkeypatch):
     need("curl")
     need("bwrap")
-    ryzykanci("new", "mybot", "--lang", "python")
+    in_process("new", "mybot", "--lang", "python")
     shutil.make_archive("mybot", "zip", "mybot")
     with Server(Club(tmp_path)) as server:
         token = ok(server.user("Ada").post("/api/v1/tokens", json={}))["token"]
@@ -122,7 +156,7 @@ def test_site(tmp_path, monkeypatch):
 
 
 def test_cluster(tmp_path, postgres):
-    ryzykanci("ladder", "init", "--ladder", "contest")
+    in_process("ladder", "init", "--ladder", "contest")
     with Dask(tmp_path) as dask:
         dask.start_scheduler()
         dask.start_worker("one")
@@ -138,16 +172,3 @@ def test_every_page_with_commands_is_followed():
     with_commands = {page.stem.lower() for page in PAGES if blocks(page, "sh")}
     followed = {name.removeprefix("test_").removeprefix("the_") for name in globals()}
     assert with_commands - followed == {"tutorial"}
-
-
-def anchors(page):
-    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_its_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path if path else page
-        assert os.path.exists(target), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from helpers import PATIENT, ROOT, need, ryzykanci, summary
+from helpers import PATIENT, ROOT, in_process, need
 
 
 def blocks(page):
@@ -41,16 +41,16 @@ def follow_tutorial(tmp_path, monkeypatch, *flags):
                 subprocess.run([program, *words], check=True, capture_output=True)
             elif words[0] == "compare":
                 kept = "--replays", tmp_path / "replays", "--overwrite", "--seed", 1
-                result = json.loads(ryzykanci(*words, *flags, *kept, "--json").stdout)
+                result = json.loads(in_process(*words, *flags, *kept, "--json").stdout)
                 assert result["new"]["forfeits"] == result["old"]["forfeits"] == 0
                 comparisons.append(result)
             else:
-                ryzykanci(*words)
+                in_process(*words)
     return comparisons
 
 
 def test_the_tutorial_runs(tmp_path, monkeypatch):
-    short = "--games", 4, "--move-ms", 10, "--reserve-ms", 60_000
+    short = "--games", 4, "--seats", 2, "--jobs", 1, "--move-ms", 1, "--reserve-ms", 60_000
     assert [result["games"] for result in follow_tutorial(tmp_path, monkeypatch, *short)] == [4] * 5
 
 
@@ -70,6 +70,7 @@ def test_the_python_in_a_page_runs(tmp_path, page):
     for code in examples:
         (path := tmp_path / "example.py").write_text(code)
         if "__main__" in code:
-            assert summary("play", path, "random", *PATIENT)["bots"]["example"]["forfeits"] == 0
+            result = json.loads(in_process("play", path, "random", *PATIENT, "--json").stdout)
+            assert [s["forfeits"] for s in result["standings"] if s["name"] == "example"] == [0]
         else:
             subprocess.run([sys.executable, path], check=True)
