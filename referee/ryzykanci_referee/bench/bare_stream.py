@@ -1,4 +1,4 @@
-"""A baseline: a gRPC stream to each of four processes, one decision a message, no game logic."""
+"""A baseline: a gRPC stream to each of four processes, one decision per message, no game logic."""
 
 import os
 import subprocess
@@ -19,7 +19,7 @@ _BOT = (sys.executable, "-P", "-m", "ryzykanci_referee.bench.bare_stream")
 
 
 def seconds_for(decisions: int) -> float:
-    """Not counting the start of the processes."""
+    """The time to start the processes is not included."""
     streams: SimpleQueue[tuple[SimpleQueue[pb.RefereeMessage | None], SimpleQueue[pb.BotMessage]]]
     streams = SimpleQueue()
 

@@ -1,4 +1,4 @@
-"""A ladder of four `random` bots, timed with its storing and rating."""
+"""A ladder of four `random` bots, timed with the storing and rating of its games."""
 
 import tempfile
 import time
@@ -24,7 +24,7 @@ from ryzykanci_referee.replays.files import unpack
 
 
 def ladder_games(parent: Path, games: int, sandboxed: bool) -> Timing:
-    """In one job slot, with matches as long as those of bots that are no longer new."""
+    """Runs one job at a time. The bots do not count as new, so matches have their full length."""
     with tempfile.TemporaryDirectory(dir=parent) as name:
         folder = Path(name)
         (folder / settings.FILE).write_text("min_free_mb = 0")

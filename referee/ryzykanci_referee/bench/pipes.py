@@ -1,4 +1,4 @@
-"""A baseline: lines of text over pipes to four processes, one decision a line, no game logic."""
+"""A baseline: lines of text over pipes to four processes, one decision per line, no game logic."""
 
 import subprocess
 import sys
@@ -9,7 +9,7 @@ _BOT = "import sys\nfor line in sys.stdin: print(0, flush=True)"
 
 
 def seconds_for(decisions: int) -> float:
-    """Not counting the start of the processes."""
+    """The time to start the processes is not included."""
     pipe = subprocess.PIPE
     bots = [
         subprocess.Popen([sys.executable, "-c", _BOT], stdin=pipe, stdout=pipe, text=True)

@@ -25,7 +25,7 @@ BARE, PIPES, ONE_JOB = "bare gRPC stream", "text over pipes", "tournament --jobs
 def trials(
     games: int, bots: Sequence[Program], dask: bool, scaling: bool, tell: Callable[[str], None]
 ) -> Iterator[list[Trial]]:
-    """`games` is a tournament's. The other trials are sized from it."""
+    """`games` is the length of a tournament. The other trials play a fraction of that."""
 
     def part(share: float) -> int:
         return max(1, round(share * games))
@@ -77,7 +77,7 @@ def _has_sandbox(tell: Callable[[str], None]) -> bool:
 
 @contextmanager
 def _local_cluster(workers: int) -> Iterator[str]:
-    """On loopback, where other users of this machine can reach it. So it must be asked for."""
+    """Other users of this machine can connect to it, so it starts only with --dask."""
     require_dask()
     import distributed
 

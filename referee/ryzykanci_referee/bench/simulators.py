@@ -1,8 +1,8 @@
-"""The simulators' speed, in random playouts of round 1 at four seats, and the environments'.
+"""The speed of the simulators (random playouts of round 1, four seats) and of the environments.
 
-A kit is timed by the files in `playouts/LANGUAGE`, which take the place of its bot. That program
-deals 100 games. For each number on its input it plays out so many copies of them in turn, and
-prints a line: the seconds that this took, and how many cards seat 0 banked in all.
+A kit is timed by the files in `playouts/LANGUAGE`, which replace its bot. That program deals
+100 games. For each number N on its input, it plays out N copies of those games and prints one
+line: the seconds taken, and the total number of cards that seat 0 banked.
 """
 
 import os
@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
-from pathlib import Path
 from random import Random
 from statistics import median
 from typing import Any
@@ -25,21 +24,20 @@ from ryzykanci_referee.bots.launch import command
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Failed
 
-PLAYOUT_TIMERS = Path(__file__).with_name("playouts")
 STATE, ENV = "Python's State", "env"
 _DEALS, _GAMES_AT_ONCE = 100, 1024
 _SECONDS = 0.25
-"""Of one turn. Short turns let both sides of a ratio meet the same machine."""
+"""The length of a sample. It is short, so that both sides of a ratio get the same machine load."""
 
 
 @dataclass(frozen=True)
-class Simulator:
+class Timer:
     name: str
     seconds_for: Callable[[int], float]
-    """So many playouts, or so many steps of one game."""
+    """Times the given number of playouts, or of steps."""
     against: str = STATE
     unit: str = "playouts"
-    least: int = 64
+    min_size: int = 64
 
 
 @dataclass(frozen=True)
@@ -54,25 +52,25 @@ class Speed:
 
 
 @contextmanager
-def simulators(kits: Sequence[Program], tell: Callable[[str], None]) -> Iterator[list[Simulator]]:
-    """`kits` are built with their timers."""
+def timers(kits: Sequence[Program], tell: Callable[[str], None]) -> Iterator[list[Timer]]:
+    """`kits` must already be built with their playout timers."""
     with ExitStack() as stack:
-        found = [Simulator(STATE, _python_state()), Simulator("Python's evaluate", _evaluate())]
-        found += [Simulator(kit.name, stack.enter_context(kit_timer(kit))) for kit in kits]
+        found = [Timer(STATE, _python_state()), Timer("Python's evaluate", _evaluate())]
+        found += [Timer(kit.name, stack.enter_context(_kit_timer(kit))) for kit in kits]
         if find_spec("pettingzoo"):
             many = f"vector_env, {_GAMES_AT_ONCE:,} games"
-            found.append(Simulator(ENV, _env(), ENV, "steps"))
-            found.append(Simulator(many, _vector_env(), ENV, "steps", _GAMES_AT_ONCE))
+            found.append(Timer(ENV, _env(), ENV, "steps"))
+            found.append(Timer(many, _vector_env(), ENV, "steps", _GAMES_AT_ONCE))
         else:
             tell("The environments are left out. They need the extra `rl`.")
         yield found
 
 
-def speeds(entries: Sequence[Simulator], turns: int) -> list[Speed]:
-    """A ratio is the median of those within each turn."""
+def measure(entries: Sequence[Timer], samples: int) -> list[Speed]:
+    """The simulators take turns. A ratio is computed within each turn, and the median is kept."""
     sizes = [_warmed_up(entry) for entry in entries]
     rates: dict[str, list[float]] = {entry.name: [] for entry in entries}
-    for _ in range(turns):
+    for _ in range(samples):
         for entry, size in zip(entries, sizes, strict=True):
             rates[entry.name].append(size / entry.seconds_for(size))
     found = []
@@ -84,19 +82,19 @@ def speeds(entries: Sequence[Simulator], turns: int) -> list[Speed]:
     return found
 
 
-def _warmed_up(entry: Simulator) -> int:
-    """The size of a turn, once a just-in-time compiler has had a few."""
-    size, full_turns = entry.least, 0
-    while full_turns < 4:
+def _warmed_up(entry: Timer) -> int:
+    """Returns the size of a sample, after running a few to warm up just-in-time compilers."""
+    size, full_samples = entry.min_size, 0
+    while full_samples < 4:
         if entry.seconds_for(size) < _SECONDS:
             size *= 2
         else:
-            full_turns += 1
+            full_samples += 1
     return size
 
 
 @contextmanager
-def kit_timer(kit: Program) -> Iterator[Callable[[int], float]]:
+def _kit_timer(kit: Program) -> Iterator[Callable[[int], float]]:
     pipe, env = subprocess.PIPE, os.environ | kit.env
     with subprocess.Popen(
         command(kit), cwd=kit.folder, env=env, stdin=pipe, stdout=pipe, text=True
@@ -106,7 +104,7 @@ def kit_timer(kit: Program) -> Iterator[Callable[[int], float]]:
             assert process.stdin and process.stdout
             print(playouts, file=process.stdin, flush=True)
             if not (line := process.stdout.readline()):
-                raise Failed(f"The {kit.name} kit's timer ended early.")
+                raise Failed(f"The {kit.name} kit's timer exited early.")
             return float(line.split()[0])
 
         yield seconds_for
@@ -134,15 +132,15 @@ class _Evaluator(Bot):
 
 
 def _evaluate() -> Callable[[int], float]:
-    """One move at a time, so that each playout pays for a sample of its own."""
-    a_call, random = 1024, Random(1)
+    """One move at a time, so that the time of each playout includes sampling a world."""
+    per_call, random = 1024, Random(1)
     bots = cycle([_Evaluator(State(SEATS, deal)) for deal in range(_DEALS)])
 
     def seconds_for(playouts: int) -> float:
         started = time.perf_counter()
-        for done, bot in zip(range(0, playouts, a_call), bots, strict=False):
+        for done, bot in zip(range(0, playouts, per_call), bots, strict=False):
             move = random.choice(bot.moves)
-            bot.evaluate(bot.view, [move], min(a_call, playouts - done), "random")
+            bot.evaluate(bot.view, [move], min(per_call, playouts - done), "random")
         return time.perf_counter() - started
 
     return seconds_for
@@ -153,7 +151,7 @@ def _any_legal(masks: Any, random: Any) -> Any:
 
 
 def _env() -> Callable[[int], float]:
-    """A step with its observation. Here and below, choosing the action is not timed."""
+    """Times steps with their observations. In both environments, choosing actions is not timed."""
     from numpy.random import default_rng
 
     from ryzykanci.environment import env

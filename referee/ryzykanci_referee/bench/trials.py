@@ -1,4 +1,4 @@
-"""The things that are timed. Whole games go through the real command, in a process of its own."""
+"""The trials. Whole games are played by the real command, in a separate process."""
 
 import json
 import subprocess
@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from statistics import median
 from typing import Any
 
 import psutil
@@ -38,7 +39,29 @@ class Trial:
     name: str
     run: Callable[[], Timing]
     against: Sequence[str] = ()
-    """The trials that its speed is divided by."""
+    """The trials to compare with: this trial's speed is divided by theirs."""
+
+
+def summarise(trial: Trial, timings: dict[str, list[Timing]]) -> dict[str, Any]:
+    """A ratio is computed within each repeat, and the median is reported."""
+
+    def speeds(name: str) -> list[float]:
+        return [timing.decisions / timing.seconds for timing in timings[name]]
+
+    own = timings[trial.name]
+    return {
+        "name": trial.name,
+        "decisions_a_second": median(speeds(trial.name)),
+        "lowest": min(speeds(trial.name)),
+        "highest": max(speeds(trial.name)),
+        "games": own[0].games,
+        "seconds": median(timing.seconds for timing in own),
+        "peak_mb": max(timing.peak_mb for timing in own) or None,
+        "ratios": {
+            other: median(a / b for a, b in zip(speeds(trial.name), speeds(other), strict=True))
+            for other in trial.against
+        },
+    }
 
 
 def baseline(seconds_for: Callable[[int], float], decisions: int) -> Timing:
@@ -57,27 +80,27 @@ def rules_alone(games: int) -> Timing:
 
 
 def whole_games(command: str, bot: str, games: int, *flags: str) -> Timing:
-    """Four of one bot. The time is the command's own, with the bots' starts."""
+    """One bot in all four seats. The command reports the time, which includes starting the bots."""
     flags = ("--games", str(games), "--reserve-ms", "60000", *flags)
-    summary, peak_mb = run_command(command, *[bot] * SEATS, *flags)
+    summary, peak_mb = _run_command(command, *[bot] * SEATS, *flags)
     if forfeits := sum(standing["forfeits"] for standing in summary["standings"]):
         raise Failed(f"{bot} forfeited {forfeits:,} games. Run `ryzykanci check` on it.")
     return Timing(summary["seconds"], summary["decisions"], summary["games"], peak_mb)
 
 
-def run_command(*words: str) -> tuple[dict[str, Any], float]:
-    """Its JSON, and the most memory that it held."""
+def _run_command(*words: str) -> tuple[dict[str, Any], float]:
+    """Returns the command's JSON output and its peak memory in MB."""
     pipe, peak = subprocess.PIPE, 0
     with subprocess.Popen([*_COMMAND, *words, "--json"], stdout=pipe, stderr=pipe) as process:
         while True:
             try:
-                printed, said = process.communicate(timeout=0.5)
+                output, errors = process.communicate(timeout=0.5)
                 break
             except subprocess.TimeoutExpired:
                 peak = max(peak, _memory(process.pid))
     if process.returncode:
-        raise Failed(f"`ryzykanci {words[0]}` failed.\n{said.decode(errors='replace')}")
-    return json.loads(printed), peak / 2**20
+        raise Failed(f"`ryzykanci {words[0]}` failed.\n{errors.decode(errors='replace')}")
+    return json.loads(output), peak / 2**20
 
 
 def _memory(pid: int) -> int:
@@ -99,7 +122,7 @@ def one_game_bot(folder: Path) -> str:
 
 
 def start_seconds(program: Program) -> float:
-    """Until its Hello."""
+    """The time from starting the bot until its Hello message."""
     started = time.perf_counter()
     connection = Connection(program, 0, Clock(), Log())
     try:

@@ -9,7 +9,7 @@ from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.errors import BadInput
 
 _PACKAGE = Path(ryzykanci_bots.__file__).parent
-# The wheel carries proto/ inside the package. A checkout has it at the top.
+# In the wheel, proto/ is inside the package. In a checkout, it is at the top.
 PROTOS = next(
     p / "proto/ryzykanci" for p in (_PACKAGE, *_PACKAGE.parents) if (p / "proto").is_dir()
 )
@@ -22,6 +22,17 @@ class Language(StrEnum):
     JAVA = "java"
     TYPESCRIPT = "typescript"
     CPP = "cpp"
+
+
+TOOLCHAINS = {
+    Language.PYTHON: ("python",),
+    Language.GO: ("go",),
+    Language.RUST: ("rust", "c++"),  # Rust links with the C compiler.
+    Language.JAVA: ("java", "maven"),
+    Language.TYPESCRIPT: ("node", "npm"),
+    Language.CPP: ("c++", "cmake", "protoc"),
+}
+"""What each kit needs, by the names in `sandbox/inventory.py`."""
 
 
 def create_kit(folder: Path, language: Language, search: bool = False) -> None:
@@ -46,7 +57,7 @@ def strategy_file(folder: Path) -> Path:
 
 
 def copy_over(source: Path, target: Path) -> None:
-    """Contents only: an installed package may be read-only."""
+    """Copies contents but not permissions, because an installed package may be read-only."""
     target.mkdir(parents=True, exist_ok=True)
     for entry in source.iterdir():
         if entry.name not in NOT_SOURCES:

@@ -120,7 +120,8 @@ def test_a_bot_that_keeps_waking_itself_breaks_a_limit(monkeypatch):
     now = 5
     freezer.freeze()
     freezer.audit({"2": 5.0}, now)
-    assert (freezer.take_debt(), freezer.is_defied) == (0, False)
+    assert (freezer.take_stolen_seconds(), freezer.runs_while_frozen) == (0, False)
     now = 6
     freezer.audit({"2": 6.0}, now)
-    assert (freezer.take_debt(), freezer.is_defied) == (pytest.approx(1, abs=0.06), True)
+    assert freezer.take_stolen_seconds() == pytest.approx(1, abs=0.06)
+    assert freezer.runs_while_frozen is True

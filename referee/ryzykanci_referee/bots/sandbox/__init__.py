@@ -1,4 +1,4 @@
-"""Running a stranger's code on Linux. The package can be imported anywhere."""
+"""Runs untrusted code. It works only on Linux, but can be imported on any system."""
 
 from ryzykanci_referee.bots.sandbox.probe import local_sandbox, require_sandbox
 

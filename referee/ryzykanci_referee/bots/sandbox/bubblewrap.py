@@ -1,7 +1,7 @@
-"""The command line that sets a sandbox up, and the script that then starts its job.
+"""The command line that sets up a sandbox, and the script that then starts its job.
 
-Nothing that a bot's author wrote is on that command line or in its environment, so it can neither
-reach the steps that run as root nor make them fail.
+Nothing that a bot's author wrote is on that command line or in its environment, so an author
+cannot affect the steps that run as root.
 """
 
 import os
@@ -26,7 +26,7 @@ _ISOLATION = """
     --new-session --die-with-parent --clearenv --cap-drop ALL
 """.split()
 _HANDSHAKE = "echo >&0 && exec /bin/sh"
-"""Says that the sandbox is up, and waits for the script."""
+"""Signals that the sandbox has started, then waits for the script."""
 _SOURCES = "/sources"
 
 
@@ -41,7 +41,7 @@ def require_tools() -> None:
 
 
 def advice(output: str) -> str:
-    """For a sandbox that printed this and did not come up."""
+    """What to do about a sandbox that printed `output` and did not start."""
     if "Unknown option" in output:
         return "Install bubblewrap 0.8 or later."
     if re.search("namespace|[ug]id map|RTM_NEW|mount proc|make / slave|pivot_root", output):
@@ -50,7 +50,7 @@ def advice(output: str) -> str:
             "kernel.apparmor_restrict_unprivileged_userns must be 0. A container needs "
             "--privileged."
         )
-    return "Run `ryzykanci doctor` once that is mended."
+    return "Fix that, then run `ryzykanci doctor`."
 
 
 def view_of(job: Job, uid: int) -> View:
@@ -79,19 +79,19 @@ def command_line(
     job: Job, view: View, uid: int, controllers: Collection[str], as_fd: Callable[[bytes], int]
 ) -> list[str]:
     """`controllers` are those of its cgroup. `as_fd` makes a file that bubblewrap inherits."""
-    counted = "memory" in controllers
+    has_cgroup = "memory" in controllers
     words = [str(shutil.which("bwrap")), *_ISOLATION]
-    words += ["--seccomp", str(as_fd(compiled_filter(not job.building, counted)))]
+    words += ["--seccomp", str(as_fd(compiled_filter(not job.building, has_cgroup)))]
     places = (*view.texts, *view.links, *view.mounts)
     parents = {place[: slash.start()] for place in places for slash in re.finditer("/", place)}
     for parent in sorted(parents - {""}):
-        words += ["--dir", parent]  # Those that bubblewrap makes unasked are private.
+        words += ["--dir", parent]  # Those that bubblewrap creates implicitly are private.
     words += ["--proc", "/proc", "--dir", "/bot", "--chdir", "/bot"]
     for name in ("null", "zero", "full", "random", "urandom"):
-        # /dev/full reads as zeros too, but cannot be mapped as memory that no process shows.
-        device = "full" if name == "zero" and not counted else name
+        # /dev/full reads as zeros too, but cannot be mapped to get memory that we do not count.
+        device = "full" if name == "zero" and not has_cgroup else name
         words += ["--dev-bind", f"/dev/{device}", f"/dev/{name}"]
-    for inside in job.writable:  # With room to pass the limit, so that we see it passed.
+    for inside in job.writable:  # 1 MB over the limit, so that we can see it exceeded.
         words += ["--perms", "0777", "--size", str((job.disk_mb + 1) * MB), "--tmpfs", inside]
     for inside, text in view.texts.items():
         words += ["--perms", "0644", "--file", str(as_fd(text.encode())), inside]
@@ -99,7 +99,7 @@ def command_line(
         words += ["--symlink", target, inside]
     for inside, source in sorted(view.mounts.items()):
         words += ["--ro-bind", str(source.absolute()), inside]
-    for inside, text in view.covers.items():
+    for inside, text in view.overrides.items():
         words += ["--perms", "0644", "--ro-bind-data", str(as_fd(text.encode())), inside]
     words += [*_masks(job, view), "--remount-ro", "/"]
     if os.geteuid() == 0:
@@ -116,16 +116,16 @@ def script(job: Job, view: View) -> bytes:
     steps = ["umask 022", "echo 1000 >/proc/self/oom_score_adj", *_exports(env)]
     if job.building:
         steps.append(f"cp -R {_SOURCES}/. /bot || exit")
-        steps += [_furnish(cache_dirs.HOME, "."), _furnish(cache_dirs.GO_HOME, "go.mod")]
-        steps.append(_furnish(cache_dirs.RUST_HOME, "Cargo.toml"))
+        steps += [_copy_home(cache_dirs.HOME, "."), _copy_home(cache_dirs.GO_HOME, "go.mod")]
+        steps.append(_copy_home(cache_dirs.RUST_HOME, "Cargo.toml"))
     steps += [*_exports(dict(job.env)), f"exec {shlex.join(job.command)}"]
     return "\n".join(["{", "exec </dev/null", *steps, "}", ""]).encode(errors="replace")
 
 
-def _furnish(name: str, only_with: str) -> str:
-    """With the files' times, by which Cargo tells what is up to date."""
+def _copy_home(name: str, if_exists: str) -> str:
+    """Keeps the files' times, because Cargo uses them to tell what is up to date."""
     home = f"{cache_dirs.DEPENDENCIES_INSIDE}/{name}"
-    return f"if [ -d {home} ] && [ -e {only_with} ]; then cp -Rp {home}/. /tmp || exit; fi"
+    return f"if [ -d {home} ] && [ -e {if_exists} ]; then cp -Rp {home}/. /tmp || exit; fi"
 
 
 def _exports(env: dict[str, str]) -> list[str]:
@@ -165,7 +165,7 @@ def _rlimits(job: Job, controllers: Collection[str]) -> list[str]:
         return wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
 
     files = at_most(resource.RLIMIT_NOFILE, 4096 if job.building else 256)
-    # A core limit of 1 also keeps dumps from a handler on the host, such as systemd-coredump.
+    # A core limit of 1 also stops dumps to a handler on the host, such as systemd-coredump.
     words = [f"--core={at_most(resource.RLIMIT_CORE, 1)}", f"--nofile={files}"]
     words += ["--rtprio=0", "--nice=0", "--msgqueue=0"]
     if "pids" not in controllers and has_process_rlimit():
@@ -174,6 +174,6 @@ def _rlimits(job: Job, controllers: Collection[str]) -> list[str]:
 
 
 def has_process_rlimit() -> bool:
-    """Before Linux 5.14, it would count a user's processes outside the sandbox too."""
+    """Before Linux 5.14, this limit also counts the user's processes outside the sandbox."""
     version = [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]]
     return os.geteuid() == 0 or version >= [5, 14]

@@ -1,4 +1,4 @@
-"""The kernel's own limits on memory and processes, where we may make control groups."""
+"""The kernel's own limits on memory and processes, where we may create cgroups."""
 
 import os
 import secrets
@@ -16,7 +16,7 @@ _LEAF = "referee"
 
 
 class Cgroup:
-    """One sandbox's groups. Where there can be none, it does nothing."""
+    """One sandbox's cgroups. If none can be created, the methods do nothing."""
 
     def __init__(self) -> None:
         name = f"ryzykanci-{os.getpid()}-{secrets.token_hex(4)}"
@@ -48,7 +48,7 @@ class Cgroup:
         return self._has_kills() and self._was_at_its_limit()
 
     def killed_for_the_host(self) -> bool:
-        """The kernel counts a kill here also when it is the whole machine that has run out."""
+        """The kernel also counts a kill when the whole machine has run out of memory."""
         return self._has_kills() and not self._was_at_its_limit()
 
     def refused_a_process(self) -> bool:
@@ -82,12 +82,12 @@ def is_version_2(folder: Path) -> bool:
 
 @cache
 def parents() -> dict[str, Path]:
-    """Where each controller's groups go: below our own, if that is ours to divide."""
+    """Where each controller's groups go: below our own group, if we may write to it."""
     if os.environ.get(VARIABLE) == "none":
         return {}
     found = {name: folder for name, folder in _own().items() if os.access(folder, os.W_OK)}
     for folder in set(found.values()):
-        _sweep(folder)
+        _remove_stale(folder)
     return found
 
 
@@ -99,16 +99,16 @@ def _own() -> dict[str, Path]:
             folder = _MOUNT / controllers / path.lstrip("/")
             if not controllers:
                 folder = folder.parent if folder.name == _LEAF else folder
-                _divide(folder)
-            names = controllers.split(",") if controllers else _handed_down(folder)
+                _enable_controllers(folder)
+            names = controllers.split(",") if controllers else _enabled(folder)
             found |= {name: folder for name in _CONTROLLERS if name in names}
     return found
 
 
-def _divide(folder: Path) -> None:
-    """In version 2 only an empty group can hand controllers down, so we move into a leaf."""
+def _enable_controllers(folder: Path) -> None:
+    """In version 2, only an empty group can enable them for its children. So we move to a leaf."""
     offered = _words(folder / "cgroup.controllers")
-    wanted = [name for name in _CONTROLLERS if name in offered and name not in _handed_down(folder)]
+    wanted = [name for name in _CONTROLLERS if name in offered and name not in _enabled(folder)]
     if wanted and _is_delegated(folder):
         with suppress(OSError):
             (folder / _LEAF).mkdir(exist_ok=True)
@@ -119,22 +119,22 @@ def _divide(folder: Path) -> None:
 
 
 def _is_delegated(folder: Path) -> bool:
-    """systemd marks such a group. A container's own is the top one, yet has a type."""
+    """systemd marks such a group. A container's group looks like the root, but has a type."""
     for mark in ("user.delegate", "trusted.delegate"):
         with suppress(OSError):
             return os.getxattr(folder, mark) == b"1"
     if folder == _MOUNT:
         return (folder / "cgroup.type").exists()
-    with suppress(OSError):  # Before version 251, it only gave the group to the service's user.
+    with suppress(OSError):  # Before version 251, systemd only changed the group's owner.
         return folder.stat().st_uid == os.geteuid() != folder.parent.stat().st_uid
     return False
 
 
-def _handed_down(folder: Path) -> list[str]:
+def _enabled(folder: Path) -> list[str]:
     return _words(folder / "cgroup.subtree_control")
 
 
-def _sweep(parent: Path) -> None:
+def _remove_stale(parent: Path) -> None:
     """Remove the empty groups of referees that have died."""
     for folder in parent.glob("ryzykanci-*-*"):
         pid = folder.name.split("-")[1]

@@ -1,6 +1,6 @@
-"""Cores and user ids, shared out among all referees on this host.
+"""Cores and user ids, divided among all referees on this host.
 
-A claim is an abstract Unix socket: it leaves no file, and it ends with its process.
+A claim is an abstract Unix socket: it leaves no file, and is released when its process exits.
 """
 
 import errno
@@ -14,18 +14,18 @@ from pathlib import Path
 
 import psutil
 
-# Ranges that neither distributions nor systemd hand out. A container may have only the second.
+# Ranges that neither distributions nor systemd assign. A container may have only the second.
 _UID_RANGES = (range(1_879_048_192, 1_879_113_728), range(60_706, 61_184))
 _thread = threading.local()
 
 
 class _Cores:
     def __init__(self, count: int) -> None:
-        """Free cores if there are any, and else the least shared."""
+        """Claims free cores if there are any, and otherwise the least shared ones."""
         self.numbers: set[int] = set()
         self.users = 0
         self.claims = ExitStack()
-        # Referees in other containers cannot see our claims, so each begins where it runs now.
+        # Referees in other containers cannot see our claims, so each starts from its current core.
         here = psutil.Process().cpu_num()
         usable = sorted(os.sched_getaffinity(0), key=lambda core: (core < here, core))
         for sharers in itertools.count():
@@ -38,7 +38,7 @@ class _Cores:
 
 @contextmanager
 def claim_cores(count: int) -> Iterator[set[int]]:
-    """The sandboxes of one thread take turns, as those of a leg do, so they get the same cores."""
+    """Sandboxes of one thread, such as the bots of a leg, take turns. So they share cores."""
     held: dict[int, _Cores] = vars(_thread).setdefault("cores", {})
     if count not in held:
         held[count] = _Cores(count)
@@ -55,7 +55,7 @@ def claim_cores(count: int) -> Iterator[set[int]]:
 
 @contextmanager
 def claim_uid() -> Iterator[int]:
-    """For root, one that nobody else has. Anyone else has only their own."""
+    """Root gets an unused user id. Any other user gets their own id."""
     if os.geteuid() != 0:
         yield os.geteuid()
         return

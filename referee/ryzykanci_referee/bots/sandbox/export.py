@@ -1,4 +1,4 @@
-"""Copying out what a build has left, none of which can be trusted."""
+"""Copies a build's output, which cannot be trusted, out of the sandbox."""
 
 import os
 import shutil
@@ -14,14 +14,14 @@ _BLOCK = 4096
 
 
 class TooMuch(Exception):
-    """Names the limit."""
+    """Its message names the limit that was exceeded."""
 
 
 def export(source: Path, target: Path, job: Job) -> None:
     """Nothing may still be writing to `source`.
 
     Links are copied and never followed, special files are left out, and modes are reset. Sparse
-    files and hard links count at their full size, which is what their copies take.
+    files and hard links count at their full size, because their copies take that much space.
     """
     room, folders = job.disk_mb * MB, [Path()]
     while folders:
@@ -49,7 +49,7 @@ def export(source: Path, target: Path, job: Job) -> None:
 
 
 def make_readable(folder: Path) -> None:
-    """For every user, since a sandbox may run as any."""
+    """For all users, because a sandbox may run under any user id."""
     for path in (folder, *folder.rglob("*")):
         mode = path.lstat().st_mode
         wanted = mode | (0o555 if mode & 0o100 else 0o444)

@@ -1,4 +1,4 @@
-"""Keeping a bot from running between its messages."""
+"""Stops a bot from running between its messages."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ _TOLERATED_SHARE, _TOLERATED_BURST = 0.25, 0.3
 
 
 class Freezer:
-    """Stops a process group by signal. A timer can wake it, so its CPU time is audited too."""
+    """Pauses a process group with SIGSTOP. A timer can wake it, so its CPU time is checked too."""
 
     def __init__(self, group: int, cores: int) -> None:
         self._group, self._cores = group, cores
@@ -23,8 +23,8 @@ class Freezer:
         """CPU time that it may have used since the last audit."""
         self._cpu: Mapping[str, float] = {}
         self._audits_while_frozen = 0
-        self._debt = 0.0
-        self._strain = 0.0
+        self._stolen = 0.0
+        self._excess = 0.0
         self._free_seconds = 0.0
         self.has_stolen = False
 
@@ -35,9 +35,9 @@ class Freezer:
         return self._free_seconds + (0 if thawed_at is None else time.monotonic() - thawed_at)
 
     @property
-    def is_defied(self) -> bool:
-        """Whether it runs so much while frozen that other bots would feel it."""
-        return self._strain > _TOLERATED_BURST
+    def runs_while_frozen(self) -> bool:
+        """Whether the bot runs enough while frozen to slow other bots down."""
+        return self._excess > _TOLERATED_BURST
 
     def freeze(self) -> None:
         with self._lock:
@@ -51,28 +51,28 @@ class Freezer:
                 self._thawed_at, self._audits_while_frozen = time.monotonic(), 0
                 self._signal(signal.SIGCONT)
 
-    def take_debt(self) -> float:
+    def take_stolen_seconds(self) -> float:
         """The CPU seconds that it has used while frozen, since the last call."""
         with self._lock:
-            debt, self._debt = self._debt, 0.0
-            return debt
+            stolen, self._stolen = self._stolen, 0.0
+            return stolen
 
     def audit(self, cpu: Mapping[str, float], read_at: float) -> None:
-        """`cpu` is each process's total, as read from `read_at` on."""
+        """`cpu` has each process's total CPU time. Reading it began at `read_at`."""
         with self._lock:
             now = time.monotonic()
             self._add_credit(now)
             used = sum(max(0, seconds - self._cpu.get(pid, 0)) for pid, seconds in cpu.items())
             stolen = max(0, used - self._credit)
-            # Processes can live too briefly to show their time, but a frozen bot starts none.
+            # A short-lived process shows no CPU time, but a frozen bot cannot start one.
             if forked := self._audits_while_frozen > 1 and bool(cpu.keys() - self._cpu.keys()):
                 stolen = max(stolen, min(_SLACK * 2, now - self._audited_at))
             unread = (now - read_at) * self._cores
             self._credit = max(0, min(self._credit - used, _SLACK + unread))
-            self._debt += stolen
+            self._stolen += stolen
             self.has_stolen |= stolen > 0
             tolerated = _TOLERATED_SHARE * (now - self._audited_at)
-            self._strain = max(0, self._strain + stolen - tolerated)
+            self._excess = max(0, self._excess + stolen - tolerated)
             self._cpu, self._audited_at, self._free_seconds = cpu, now, 0
             if self._thawed_at is None:
                 self._audits_while_frozen += 1

@@ -7,10 +7,11 @@ from functools import cache
 from importlib.metadata import distributions
 
 from ryzykanci_referee.bots import cache_dirs
+from ryzykanci_referee.bots.kits import TOOLCHAINS, Language
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.sandbox.probe import attempt
 
-_QUESTIONS = {
+_VERSION_COMMANDS = {
     "python": "python --version",
     "go": "go version",
     "rust": "cargo --version >/dev/null && rustc --version",
@@ -29,7 +30,7 @@ _VERSION = re.compile(r"\d+(?:\.\d+)+|\d+$")
 
 @dataclass(frozen=True)
 class Available:
-    """Each is from name to version."""
+    """Each maps a name to a version."""
 
     toolchains: dict[str, str]
     packages: dict[str, str]
@@ -40,6 +41,14 @@ def available(sandbox: Sandbox) -> Available:
     return Available(dict(_toolchains(replace(sandbox, limits=Limits()))), added_packages())
 
 
+def missing_tools(language: Language, sandbox: Sandbox) -> list[str]:
+    """What that language's kit needs and the sandbox does not have."""
+    missing = [name for name in TOOLCHAINS[language] if name not in available(sandbox).toolchains]
+    if language is Language.CPP and attempt(sandbox, ["which", "grpc_cpp_plugin"])[0].status:
+        missing.append("gRPC for C++")
+    return missing
+
+
 def added_packages() -> dict[str, str]:
     found = distributions(path=[str(cache_dirs.python_packages().resolve())])
     return dict(sorted((package.name, package.version) for package in found))
@@ -48,15 +57,15 @@ def added_packages() -> dict[str, str]:
 @cache
 def _toolchains(sandbox: Sandbox) -> dict[str, str]:
     added = {folder.name: f"{shlex.quote(folder.name)} --version" for folder in sandbox.toolchains}
-    questions = added | _QUESTIONS
+    commands = added | _VERSION_COMMANDS
     lines = [
-        f'said=$({{ {question}; }} 2>&1) && echo {number} $(echo "$said" | head -n 2)'
-        for number, question in enumerate(questions.values())
+        f'said=$({{ {command}; }} 2>&1) && echo {number} $(echo "$said" | head -n 2)'
+        for number, command in enumerate(commands.values())
     ]
     _, log = attempt(sandbox, ["sh", "-fc", "\n".join(lines)])
     answers = dict(line.partition(" ")[::2] for line in log.text().splitlines())
     versions = {}
-    for number, name in enumerate(questions):
+    for number, name in enumerate(commands):
         if str(number) in answers or name in added:
             version = _VERSION.search(answers.get(str(number), ""))
             versions[name] = version[0] if version else "unknown"

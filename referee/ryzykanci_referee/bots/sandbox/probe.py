@@ -1,4 +1,4 @@
-"""Finding out what works in the sandbox, by trying it."""
+"""Finds out what works in the sandbox, by trying it."""
 
 import os
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ryzykanci_referee.errors import HostFault
 def attempt(
     sandbox: Sandbox, command: Sequence[str], seconds: float = 120
 ) -> tuple[SandboxedProcess, Log]:
-    """Run a command to its end, as a bot would be run."""
+    """Run a command in the sandbox, as a bot would be run, and wait for it."""
     log = Log()
     process = SandboxedProcess(Job(sandbox, command), log)
     try:
@@ -31,7 +31,7 @@ def require_sandbox(sandbox: Sandbox) -> None:
     compile_sdk()
     process, log = attempt(sandbox, ["python", "-c", "import grpc, ryzykanci.v1.referee_pb2"])
     if process.broken:
-        raise HostFault(f"No bot could play: even Python broke {process.broken}. Raise that limit.")
+        raise HostFault(f"No bot can play: Python alone broke {process.broken}. Raise that limit.")
     if process.status != 0:
         raise HostFault(
             "Python does not work in the sandbox. Let every user read Python and the packages "

@@ -1,4 +1,4 @@
-"""A command in a sandbox, from its set-up to the last trace of it."""
+"""A command in a sandbox, from set-up to clean-up."""
 
 import os
 import signal
@@ -21,36 +21,36 @@ from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.mounts.view import View
 from ryzykanci_referee.bots.sandbox.usage import Usage
-from ryzykanci_referee.bots.sandbox.watcher import OFTEN, Watcher
+from ryzykanci_referee.bots.sandbox.watcher import MIN_INTERVAL, Watcher
 from ryzykanci_referee.errors import HostFault
 
 _SET_UP_SECONDS = 60
-_LAST_WORDS = 2000
+_LOG_TAIL = 2000
 _CREDENTIALS = struct.Struct("iII")
 
 
 class SandboxedProcess(Process):
-    """Raises a HostFault unless the sandbox comes up. From then on, any failure is the job's."""
+    """Raises HostFault if the sandbox does not start. Any later failure is the job's fault."""
 
     def __init__(self, job: Job, log: Log, on_exit: Callable[[], None] = lambda: None) -> None:
         bubblewrap.require_tools()
         self.folders: dict[str, int] = {}
         """Its writable folders, open until `stop`."""
         self._job, self._log, self._log_start = job, log, log.written
-        self._looking = threading.Lock()
+        self._check_lock = threading.Lock()
         self._stopped = False
         try:
             with ExitStack() as self._held:
                 self._set_up(on_exit)
                 self._held = self._held.pop_all()
         except (OSError, psutil.Error) as error:
-            raise HostFault(f"The sandbox would not start: {error}.") from None
-        threading.Thread(target=self._keep_watch, daemon=True).start()
+            raise HostFault(f"The sandbox did not start: {error}.") from None
+        threading.Thread(target=self._enforce_limits, daemon=True).start()
 
     def freeze(self) -> None:
         if self.status is None:
             self._freezer.freeze()
-        self._break(self._watcher.look_at_output())
+        self._kill_if_broken(self._watcher.check_output())
 
     def thaw(self, decisions: int = 1) -> None:
         self._watcher.allow_output(max(1, decisions))
@@ -58,13 +58,13 @@ class SandboxedProcess(Process):
             self._freezer.thaw()
 
     def take_stolen_seconds(self) -> float:
-        return self._freezer.take_debt()
+        return self._freezer.take_stolen_seconds()
 
     def find_broken_limit(self, error: str = "") -> str | None:
-        self._look()
-        if self.status and (printed := min(_LAST_WORDS, self._log.written - self._log_start)):
+        self._check()
+        if self.status and (printed := min(_LOG_TAIL, self._log.written - self._log_start)):
             error += self._log.text()[-printed:]
-        self._break(self._watcher.read(error))
+        self._kill_if_broken(self._watcher.check_error(error))
         if not self.broken and self._cgroup.killed_for_the_host():
             raise HostFault("This machine ran out of memory. Lower --jobs, or the limits.")
         return self.broken
@@ -73,7 +73,7 @@ class SandboxedProcess(Process):
         return self._usage.memory()
 
     def stop(self) -> None:
-        with self._looking:
+        with self._check_lock:
             self._stopped = True
         self._held.close()
 
@@ -96,7 +96,7 @@ class SandboxedProcess(Process):
             for pid in (self._init, shell):
                 cgroup.add(pid)
                 os.sched_setaffinity(pid, cores)
-            os.chown(f"/proc/{self._init}/fd/1", uid, -1)  # Or /dev/stdout could not be opened.
+            os.chown(f"/proc/{self._init}/fd/1", uid, -1)  # So that it can open /dev/stdout.
             self.folders = {name: self._open(name) for name in job.writable}
             for folder in self.folders.values():
                 os.fchown(folder, uid, -1)
@@ -106,9 +106,9 @@ class SandboxedProcess(Process):
             ours.sendall(bubblewrap.script(job, view))
 
     def _spawn(
-        self, view: View, uid: int, cgroup: Cgroup, line: int, on_exit: Callable[[], None]
+        self, view: View, uid: int, cgroup: Cgroup, channel: int, on_exit: Callable[[], None]
     ) -> None:
-        fds = [line]
+        fds = [channel]
         with ExitStack() as files:
 
             def as_fd(data: bytes) -> int:
@@ -118,19 +118,19 @@ class SandboxedProcess(Process):
                 return fd
 
             command = bubblewrap.command_line(self._job, view, uid, cgroup.folders, as_fd)
-            options = [f"--input={line}", *(f"--remove={f}" for f in cgroup.folders.values())]
+            options = [f"--input={channel}", *(f"--remove={f}" for f in cgroup.folders.values())]
             env = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
             super().__init__(command, None, env, self._log, on_exit, options, fds)
         self._held.callback(super().stop)
 
-    def _await_shell(self, line: socket.socket) -> int:
-        """Its pid on the host, which the kernel attaches to its greeting."""
-        greeting, extras, _, _ = line.recvmsg(1, socket.CMSG_SPACE(_CREDENTIALS.size))
+    def _await_shell(self, channel: socket.socket) -> int:
+        """Returns the shell's pid on the host. The kernel attaches it to the shell's greeting."""
+        greeting, extras, _, _ = channel.recvmsg(1, socket.CMSG_SPACE(_CREDENTIALS.size))
         if not greeting:
             self.wait(5)
             output = self._log.tail(3) if self._log.written > self._log_start else ""
             cause = output or f"bubblewrap {self.how_it_ended()}"
-            raise HostFault(f"The sandbox would not start: {cause}\n{bubblewrap.advice(output)}")
+            raise HostFault(f"The sandbox did not start: {cause}\n{bubblewrap.advice(output)}")
         return int(_CREDENTIALS.unpack(extras[0][2])[0])
 
     def _open(self, inside: str) -> int:
@@ -138,19 +138,19 @@ class SandboxedProcess(Process):
         self._held.callback(os.close, folder)
         return folder
 
-    def _keep_watch(self) -> None:
-        while not (self.wait(OFTEN) or self._stopped or self.broken):
+    def _enforce_limits(self) -> None:
+        while not (self.wait(MIN_INTERVAL) or self._stopped or self.broken):
             if self._watcher.is_due():
-                self._look()
+                self._check()
 
-    def _look(self) -> None:
-        with self._looking:
+    def _check(self) -> None:
+        with self._check_lock:
             if not self._stopped:
-                self._break(self._watcher.look())
+                self._kill_if_broken(self._watcher.check())
 
-    def _break(self, limit: str | None) -> None:
+    def _kill_if_broken(self, limit: str | None) -> None:
         if limit and not self.broken:
             self.broken = limit
             if self.status is None:
                 with suppress(ProcessLookupError):
-                    os.kill(self._init, signal.SIGKILL)  # Its whole namespace goes with it.
+                    os.kill(self._init, signal.SIGKILL)  # This kills its whole namespace.

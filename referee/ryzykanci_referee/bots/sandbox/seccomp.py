@@ -17,7 +17,7 @@ _FORBIDDEN = """
 """.split()
 # Libraries fall back to older calls if these seem absent. A filter cannot read clone3's flags.
 _ABSENT = "clone3 io_uring_setup io_uring_enter io_uring_register memfd_secret".split()
-_UNSEEN_MEMORY = "memfd_create shmget msgget semget mq_open".split()
+_UNCOUNTED_MEMORY = "memfd_create shmget msgget semget mq_open".split()
 _NEW_NAMESPACES = [0x00020000, *(1 << bit for bit in range(25, 31))]
 _SHARED_ANONYMOUS = 0x21
 _F_SETLEASE = 1024
@@ -26,7 +26,7 @@ _INT = 0xFFFFFFFF
 
 @cache
 def compiled_filter(freezable: bool, has_memory_cgroup: bool) -> bytes:
-    """As bubblewrap loads it. Calls for another architecture kill their thread."""
+    """In the form that bubblewrap loads. A call for another architecture kills its thread."""
     try:
         import pyseccomp
     except (ImportError, RuntimeError, OSError):
@@ -58,15 +58,15 @@ def compiled_filter(freezable: bool, has_memory_cgroup: bool) -> bytes:
     not_routing = pyseccomp.Arg(2, pyseccomp.NE, socket.NETLINK_ROUTE)
     answer(errno.EPROTONOSUPPORT, "socket", netlink, not_routing)
 
-    # A lock or a lease on a file that all sandboxes share would hold up the others.
+    # A lock or a lease on a file that all sandboxes share would block the others.
     answer(0, "flock")
     answer(errno.EPERM, "fcntl", bits(1, _INT, _F_SETLEASE))
 
-    if freezable:  # They succeed and do nothing, so the whole tree stays one process group.
+    if freezable:  # These succeed but do nothing, so all its processes stay in one group.
         answer(0, "setsid")
         answer(0, "setpgid")
     if not has_memory_cgroup:
-        for call in _UNSEEN_MEMORY:
+        for call in _UNCOUNTED_MEMORY:
             answer(errno.ENOSYS, call)
         answer(errno.EPERM, "mmap", bits(3, _SHARED_ANONYMOUS, _SHARED_ANONYMOUS))
 

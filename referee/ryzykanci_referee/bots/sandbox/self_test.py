@@ -1,4 +1,4 @@
-"""Whether the sandbox holds on this host, found by overstepping each of its bounds a little."""
+"""Tests that the sandbox works on this host, by exceeding each limit a little."""
 
 import socket
 import tempfile
@@ -14,10 +14,10 @@ from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.probe import attempt
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 
-_PATIENCE = 20
-_LINGER = f"import time; time.sleep({_PATIENCE})"
-# Higher limits work in the same way, and are not worth the memory that trying them would take.
-_MOST_MB, _MOST_PROCESSES = 1024, 512
+_TIMEOUT = 20
+_SLEEP = f"import time; time.sleep({_TIMEOUT})"
+# Higher limits work in the same way, and testing them would take too much memory.
+_MAX_MB, _MAX_PROCESSES = 1024, 512
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,16 @@ def self_tests(sandbox: Sandbox) -> Iterator[SelfTest]:
     limits = sandbox.limits
     tried = replace(
         limits,
-        memory_mb=min(limits.memory_mb, _MOST_MB),
-        disk_mb=min(limits.disk_mb, _MOST_MB),
-        output_mb=min(limits.output_mb, _MOST_MB),
-        processes=min(limits.processes, _MOST_PROCESSES),
+        memory_mb=min(limits.memory_mb, _MAX_MB),
+        disk_mb=min(limits.disk_mb, _MAX_MB),
+        output_mb=min(limits.output_mb, _MAX_MB),
+        processes=min(limits.processes, _MAX_PROCESSES),
     )
     programs = {
         "memory": f"held = b'x' * {(tried.memory_mb + 16) * MB}",
         "processes": "import os, time\n"
         f"for _ in range({tried.processes}):\n"
-        f"    os.posix_spawnp('sleep', ['sleep', '{_PATIENCE}'], os.environ)\n"
+        f"    os.posix_spawnp('sleep', ['sleep', '{_TIMEOUT}'], os.environ)\n"
         "os.posix_spawnp('true', ['true'], os.environ)",
         "disk": "file = open('/tmp/big', 'wb')\n"
         f"for _ in range({tried.disk_mb + 1}): file.write(bytes({MB}))",
@@ -49,12 +49,12 @@ def self_tests(sandbox: Sandbox) -> Iterator[SelfTest]:
     }
     enforcers = {"memory": _enforcer("memory"), "processes": _enforcer("pids")}
     for name, program in programs.items():
-        process, _ = attempt(replace(sandbox, limits=tried), _python(f"{program}\n{_LINGER}"))
+        process, _ = attempt(replace(sandbox, limits=tried), _python(f"{program}\n{_SLEEP}"))
         if name in (process.broken or ""):
             yield SelfTest(name, True, f"stopped at {process.broken}{enforcers.get(name, '')}")
         else:
             how = f"broke {process.broken}" if process.broken else process.how_it_ended()
-            yield SelfTest(name, False, f"a program that passed the limit {how}")
+            yield SelfTest(name, False, f"a program that exceeded the limit {how}")
     yield _cores(sandbox)
     yield _freezing(sandbox)
 
@@ -78,12 +78,12 @@ def _outcome(sandbox: Sandbox, statement: str) -> str:
 def _isolation(sandbox: Sandbox) -> Iterator[SelfTest]:
     with socket.create_server(("127.0.0.1", 0)) as server, tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
-        unseen = [folder, *(str(path.absolute()) for path in sandbox.hidden)]
+        hidden = [folder, *(str(path.absolute()) for path in sandbox.hidden)]
         Path(folder, "marker").touch()
-        looks = f"[os.listdir(p)[:1] for p in {unseen!r} if os.path.exists(p)]"
+        listings = f"[os.listdir(p)[:1] for p in {hidden!r} if os.path.exists(p)]"
         for name, statement, detail in (
             ("network", f"socket.create_connection({server.getsockname()!r}, 5)", "none"),
-            ("reading", f"any({looks}) or open('/none')", "the host's folders are unseen"),
+            ("reading", f"any({listings}) or open('/none')", "the host's folders are hidden"),
             ("writing", "open('/bot/new', 'w')", "only in its scratch folder"),
             ("user", "os.setuid(0)", "not root"),
             ("seccomp", "os.sched_setaffinity(0, os.sched_getaffinity(0))", "calls are filtered"),
@@ -104,7 +104,7 @@ def _freezing(sandbox: Sandbox) -> SelfTest:
     talker = ["sh", "-c", "(while :; do echo; sleep 0.01; done) & wait"]
     process = SandboxedProcess(Job(sandbox, talker), log)
     try:
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         while not log.written and time.monotonic() < deadline:
             time.sleep(0.01)
         process.freeze()
@@ -114,6 +114,4 @@ def _freezing(sandbox: Sandbox) -> SelfTest:
         works = 0 < before >= log.written - 1 and process.status is None
     finally:
         process.stop()
-    return SelfTest(
-        "freezing", works, f"a bot {'stands still' if works else 'runs'} between messages"
-    )
+    return SelfTest("freezing", works, f"a bot {'is paused' if works else 'runs'} between messages")

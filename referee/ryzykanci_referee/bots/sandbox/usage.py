@@ -12,7 +12,7 @@ _PAGE_TABLES = re.compile(rb"^VmPTE:\s*(\d+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Census:
+class ProcessCounts:
     tasks: int
     """Processes and threads, without bubblewrap's own."""
     cpu_seconds: dict[str, float]
@@ -20,21 +20,21 @@ class Census:
 
 
 class Usage:
-    """Takes open folders, which can still be read once the sandbox has ended."""
+    """Takes open folders, which can still be read after the sandbox has stopped."""
 
     def __init__(self, proc: int, writable: Collection[int]) -> None:
         self._proc, self._writable = proc, writable
 
-    def census(self) -> Census:
+    def count_processes(self) -> ProcessCounts:
         tasks, cpu = -1, {}
         for pid in self._pids():
             if fields := self._read(f"{pid}/stat").rpartition(b")")[2].split():
                 tasks += max(1, int(fields[17]))
                 cpu[pid] = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return Census(tasks, cpu)
+        return ProcessCounts(tasks, cpu)
 
     def memory(self, exact_above: int = 0) -> int:
-        """Bytes that no file backs. It is slower to count only once the pages that forks share."""
+        """Bytes not backed by a file. Above `exact_above`, shared pages count once (slower)."""
         statuses = dict(self._statuses())
         rough = sum(_bytes(_RESIDENT, status) for status in statuses.values())
         if rough <= exact_above:
@@ -60,7 +60,7 @@ class Usage:
             if b"\nRssAnon:" in (status := self._read(f"{pid}/status")):
                 yield pid, status
                 continue
-            for thread in self._list(f"{pid}/task"):  # Its first thread has ended.
+            for thread in self._list(f"{pid}/task"):  # Its main thread has exited.
                 if b"\nRssAnon:" in (status := self._read(f"{pid}/task/{thread}/status")):
                     yield f"{pid}/task/{thread}", status
                     break

@@ -10,8 +10,8 @@ from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.usage import Usage
 
-OFTEN, _SELDOM = 0.05, 0.3
-"""Seconds between looks."""
+MIN_INTERVAL, _MAX_INTERVAL = 0.05, 0.3
+"""Seconds between checks."""
 _NO_SPACE = re.compile("no space left on device", re.IGNORECASE)
 _NO_PROCESS = re.compile(
     "resource temporarily unavailable|can't start new thread|cannot fork|EAGAIN"
@@ -25,59 +25,62 @@ def disk_limit(job: Job) -> str:
 
 
 class Watcher:
-    """A limit is named so as to follow the word "broke"."""
+    """A check returns the broken limit, worded to follow "The bot broke", or None."""
 
     def __init__(self, job: Job, usage: Usage, cgroup: Cgroup, freezer: Freezer, log: Log) -> None:
         self._job, self._usage, self._cgroup, self._freezer = job, usage, cgroup, freezer
         self._limits, self._log = job.sandbox.limits, log
         self._process_limit = f"the limit of {self._limits.processes:,} processes and threads"
         self._was_over_memory = False
-        self._looked_at = time.monotonic()
+        self._checked_at = time.monotonic()
         self.allow_output(1)
 
     def is_due(self) -> bool:
-        """A look takes the referee's time, so a bot that is frozen or held by a cgroup gets few."""
+        """Checks cost time, so they are rare while a bot is frozen or has a memory cgroup."""
         return (
-            time.monotonic() > self._looked_at + _SELDOM
+            time.monotonic() > self._checked_at + _MAX_INTERVAL
             or self._was_over_memory
             or self._freezer.has_stolen
-            or ("memory" not in self._cgroup.folders and self._freezer.unaudited_seconds > OFTEN)
-            or self.look_at_output() is not None
+            or (
+                "memory" not in self._cgroup.folders
+                and self._freezer.unaudited_seconds > MIN_INTERVAL
+            )
+            or self.check_output() is not None
         )
 
     def allow_output(self, decisions: int) -> None:
         self._output_ends = self._log.written + decisions * self._limits.output_mb * MB
 
-    def look_at_output(self) -> str | None:
+    def check_output(self) -> str | None:
         if self._log.written > self._output_ends:
             return f"the output limit of {self._limits.output_mb:,} MB"
         return None
 
-    def look(self) -> str | None:
-        self._looked_at = read_at = time.monotonic()
-        census = self._usage.census()
-        self._freezer.audit(census.cpu_seconds, read_at)
+    def check(self) -> str | None:
+        self._checked_at = read_at = time.monotonic()
+        counts = self._usage.count_processes()
+        self._freezer.audit(counts.cpu_seconds, read_at)
         disk_bytes, files = self._usage.disk()
         if disk_bytes > self._job.disk_mb * MB or files > self._job.files:
             return disk_limit(self._job)
         if self._cgroup.killed_for_memory() or self._stays_over_memory():
             return f"the memory limit of {self._job.memory_mb:,} MB"
-        if self._cgroup.refused_a_process() or census.tasks > self._limits.processes:
+        if self._cgroup.refused_a_process() or counts.tasks > self._limits.processes:
             return self._process_limit
-        if self._freezer.is_defied:
+        if self._freezer.runs_while_frozen:
             return "the CPU limit, by running between its messages"
-        return self.look_at_output()
+        return self.check_output()
 
-    def read(self, last_words: str) -> str | None:
-        """The kernel's refusals may leave no trace but what a failing program says of them."""
-        if _NO_SPACE.search(last_words):
+    def check_error(self, error: str) -> str | None:
+        """When the kernel enforces a limit, the only sign may be the program's error message."""
+        if _NO_SPACE.search(error):
             return disk_limit(self._job)
-        if "pids" not in self._cgroup.folders and _NO_PROCESS.search(last_words):
+        if "pids" not in self._cgroup.folders and _NO_PROCESS.search(error):
             return self._process_limit
         return None
 
     def _stays_over_memory(self) -> bool:
-        """Twice running, since a child shows all of its parent's memory from vfork to exec."""
+        """In two consecutive checks: between vfork and exec, a child shows its parent's memory."""
         limit, was_over = self._job.memory_mb * MB, self._was_over_memory
         self._was_over_memory = self._usage.memory(exact_above=limit) > limit
         return was_over and self._was_over_memory

@@ -8,11 +8,10 @@ from typing import Annotated
 from typer import Exit, Option
 
 from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS
-from ryzykanci_referee.bots.kits import Language
+from ryzykanci_referee.bots.kits import TOOLCHAINS
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
-from ryzykanci_referee.bots.sandbox.inventory import Available, available
-from ryzykanci_referee.bots.sandbox.probe import attempt
+from ryzykanci_referee.bots.sandbox.inventory import Available, available, missing_tools
 from ryzykanci_referee.bots.sandbox.self_test import self_tests
 from ryzykanci_referee.check.steps import Step
 from ryzykanci_referee.cli import options
@@ -20,46 +19,33 @@ from ryzykanci_referee.cli.commands.check import print_step
 from ryzykanci_referee.cli.terminal import print_json, say
 from ryzykanci_referee.errors import HostFault
 
-_NEEDS = {
-    Language.PYTHON: ("python",),
-    Language.GO: ("go",),
-    Language.RUST: ("rust", "c++"),  # It links with the C compiler.
-    Language.JAVA: ("java", "maven"),
-    Language.TYPESCRIPT: ("node", "npm"),
-    Language.CPP: ("c++", "cmake", "protoc"),
-}
-
 
 def doctor(
     ladder: Annotated[
         Path | None,
-        Option(
-            metavar="DIR",
-            envvar="RYZYKANCI_LADDER",
-            help="Try this ladder's limits and toolchains.",
-        ),
+        Option(metavar="DIR", envvar="RYZYKANCI_LADDER", help="Test with this ladder's settings."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Say which toolchains and which limits work in the sandbox on this machine."""
+    """Check which toolchains and limits work in the sandbox on this machine."""
     sandbox = _sandbox_of(ladder) if ladder else local_sandbox()
     steps, found = [], Available({}, {})
 
-    def note(step: Step) -> None:
+    def report(step: Step) -> None:
         steps.append(step)
         if not as_json:
             print_step(step)
 
     try:
         require_sandbox(sandbox)
-        note(Step("sandbox", "ok", "it starts, and Python works in it"))
+        report(Step("sandbox", "ok", "it starts, and Python works in it"))
         for test in self_tests(sandbox):
-            note(Step(test.name, "ok" if test.works else "failed", test.detail))
+            report(Step(test.name, "ok" if test.works else "failed", test.detail))
         found = available(sandbox)
         for step in _kit_steps(sandbox, found):
-            note(step)
+            report(step)
     except HostFault as fault:
-        note(Step("sandbox", "failed", str(fault)))
+        report(Step("sandbox", "failed", str(fault)))
     works = all(step.outcome != "failed" for step in steps)
     if as_json:
         print_json({"works": works, "steps": [asdict(step) for step in steps], **asdict(found)})
@@ -72,7 +58,7 @@ def doctor(
 
 
 def _sandbox_of(folder: Path) -> Sandbox:
-    from ryzykanci_referee.ladder.ladder import Ladder  # It is slow to load.
+    from ryzykanci_referee.ladder.ladder import Ladder  # Slow to import.
 
     sandbox = Ladder(folder).sandbox
     assert sandbox is not None
@@ -84,13 +70,10 @@ def _listed(versions: dict[str, str]) -> str:
 
 
 def _kit_steps(sandbox: Sandbox, found: Available) -> Iterator[Step]:
-    for language, needs in _NEEDS.items():
-        missing = [name for name in needs if name not in found.toolchains]
-        if language is Language.CPP and attempt(sandbox, ["which", "grpc_cpp_plugin"])[0].status:
-            missing.append("gRPC for C++")
-        if missing:
-            advice = "Install that, or add its folder as a toolchain."
-            yield Step(language, "warning", f"its kit lacks {', '.join(missing)}", advice)
+    for language, needs in TOOLCHAINS.items():
+        if missing := missing_tools(language, sandbox):
+            advice = "Install what is missing, or add its folder as a toolchain."
+            yield Step(language, "warning", f"its kit needs {', '.join(missing)}", advice)
         elif language in MANAGERS and not MANAGERS[language].is_prepared:
             advice = f"Run: ryzykanci prepare --lang {language}"
             yield Step(language, "warning", "its kit's libraries are not downloaded", advice)

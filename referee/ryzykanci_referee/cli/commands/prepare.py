@@ -10,39 +10,37 @@ from typer import Exit, Option
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import packages
-from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS, prepare_kit, prepare_like
+from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS, downloads_for, prepare_kit
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
 from ryzykanci_referee.cli.terminal import busy, complain, say, warn
-from ryzykanci_referee.errors import BadInput, Failed
-
-_Task = tuple[str, Callable[[], None]]
+from ryzykanci_referee.errors import Failed
 
 
 def prepare(
     lang: Annotated[
-        list[Language] | None, Option(case_sensitive=False, help="Only this kit.")
+        list[Language] | None, Option(case_sensitive=False, help="Prepare only this kit.")
     ] = None,
     like: Annotated[
         list[Path] | None,
         Option(
             metavar="FOLDER",
-            help="What this bot depends on. Its build files run unsandboxed, so read them first.",
+            help="This bot's dependencies. Read its build files first: they run with no sandbox.",
         ),
     ] = None,
     package: Annotated[
         list[str] | None, Option(metavar="NAME", help="Add a Python package, such as numpy.")
     ] = None,
     remove_package: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Take one away again.")
+        list[str] | None, Option(metavar="NAME", help="Remove an added Python package.")
     ] = None,
 ) -> None:
-    """Download what sandboxed builds need, since they have no network.
+    """Download what sandboxed builds need, because they have no network.
 
-    With no option, that is every kit whose toolchain is installed. Each option can be repeated.
+    With no option, it prepares each kit whose toolchain is installed. Options can be repeated.
     """
-    tasks = [task for folder in like or [] for task in _like(folder)]
+    tasks = [task for folder in like or [] for task in downloads_for(folder)]
     if package or remove_package:
         names = packages.checked(package or []), packages.checked(remove_package or [])
         tasks.append(("Python packages", partial(packages.change_packages, *names)))
@@ -52,7 +50,7 @@ def prepare(
             tasks.append((f"the {language} kit", partial(prepare_kit, language, local_sandbox())))
         else:
             say(f"The {language} kit needs no download.")
-    succeeded = [_carry_out(*task) for task in tasks]
+    succeeded = [_run(*task) for task in tasks]
     if added := added_packages():
         say(f"Python bots can import: {', '.join(map(' '.join, added.items()))}")
     say(f"The cache is {cache_dirs.root()}.")
@@ -64,29 +62,10 @@ def _installed_kits() -> Iterator[Language]:
         if shutil.which(manager.program):
             yield language
         else:
-            warn(f"The {language} kit is left out, as `{manager.program}` is not on the PATH.")
+            warn(f"The {language} kit is left out, because `{manager.program}` is not on the PATH.")
 
 
-def _like(folder: Path) -> list[_Task]:
-    if not folder.is_dir():
-        raise BadInput(f"{folder}: there is no such folder. Give the folder of a bot.")
-    tasks: list[_Task] = [
-        (str(folder / manager.manifest), partial(prepare_like, folder, manager))
-        for manager in MANAGERS.values()
-        if (folder / manager.manifest).is_file()
-    ]
-    if (path := folder / packages.REQUIREMENTS).is_file():
-        wanted = packages.read_requirements(path)
-        tasks.append((str(path), partial(packages.change_packages, wanted)))
-    if not tasks:
-        names = ", ".join(manager.manifest for manager in MANAGERS.values())
-        raise BadInput(
-            f"{folder}: it lists no dependencies. Give a folder with {names} or {path.name}."
-        )
-    return tasks
-
-
-def _carry_out(name: str, task: Callable[[], None]) -> bool:
+def _run(name: str, task: Callable[[], None]) -> bool:
     try:
         with busy(f"Preparing {name}"):
             task()

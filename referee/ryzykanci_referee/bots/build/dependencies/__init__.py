@@ -1,1 +1,1 @@
-"""Filling the caches that stand in for the network in a sandboxed build."""
+"""Downloads dependencies in advance, because a sandboxed build has no network."""

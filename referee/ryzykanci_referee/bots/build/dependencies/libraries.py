@@ -1,16 +1,17 @@
 """The libraries that Go, Cargo, Maven and npm would download for a bot's build.
 
-Each tool downloads into an empty folder. Only the packages are published from it, never the tool's
-notes of where they came from.
+Each tool downloads into an empty folder. Only the packages are moved into the cache. The tool's
+records of where they came from are dropped, because a mirror's address may be a secret.
 """
 
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from ryzykanci_referee.bots import cache_dirs
-from ryzykanci_referee.bots.build.dependencies import npm, store
+from ryzykanci_referee.bots.build.dependencies import npm, packages, store
 from ryzykanci_referee.bots.build.dependencies.store import run_tool
 from ryzykanci_referee.bots.build.run import build_copy
 from ryzykanci_referee.bots.cache_dirs import DEPENDENCIES_INSIDE as _INSIDE
@@ -19,9 +20,18 @@ from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.errors import BadInput
 
+Download = tuple[str, Callable[[], None]]
+"""A name to show, and the function that downloads."""
 _CRATES = "/tmp/.cargo/build"
-"""From Cargo 1.91 on, compiled crates go there, so that only the program is kept with a bot."""
+"""Cargo 1.91 and later put compiled crates here, so only the program is stored with a bot."""
+# The kit's own crates are removed, so that no bot gets them in place of its own code.
+_KEEP_CRATES = (
+    f"rm -rf {_CRATES} && {{build}} && cargo clean --release --package bot --package simulator"
+    f" && mkdir -p {_CRATES} .home/.cargo && mv {_CRATES} .home/.cargo"
+)
 _SETTINGS = {
     ".config/go/env": f"GOMODCACHE={_INSIDE}/go\nGOPROXY=off\nGOSUMDB=off\nGOTOOLCHAIN=local\n",
     ".cargo/config.toml": (
@@ -42,8 +52,8 @@ _SETTINGS = {
 def _fetch_go(project: Path, cache: Path) -> None:
     env = {"GOMODCACHE": str(cache), "GOTOOLCHAIN": "local", "GOWORK": "off"}
     run_tool(["go", "mod", "download", "-modcacherw"], project, env)
-    for notes in ("cache/vcs", "cache/download/sumdb"):
-        shutil.rmtree(cache / notes, ignore_errors=True)
+    for records in ("cache/vcs", "cache/download/sumdb"):
+        shutil.rmtree(cache / records, ignore_errors=True)
 
 
 def _fetch_cargo(project: Path, cache: Path) -> None:
@@ -51,11 +61,11 @@ def _fetch_cargo(project: Path, cache: Path) -> None:
 
 
 def _fetch_maven(project: Path, cache: Path) -> None:
-    """Only a real build tells what its plug-ins need."""
+    """Only a real build shows what Maven's plug-ins need."""
     flags = ["--batch-mode", "--quiet", "-Dmaven.test.skip=true", f"-Dmaven.repo.local={cache}"]
     run_tool(["mvn", "clean", "package", *flags], project)
-    for notes in ("_remote.repositories", "*.lastUpdated", "resolver-status.properties"):
-        for path in list(cache.rglob(notes)):
+    for records in ("_remote.repositories", "*.lastUpdated", "resolver-status.properties"):
+        for path in list(cache.rglob(records)):
             path.unlink()
     for path in list(cache.rglob("maven-metadata-*.xml*")):  # Named after the mirror.
         path.replace(path.with_name("maven-metadata.xml" + path.name.rpartition(".xml")[2]))
@@ -66,7 +76,7 @@ class Manager:
     program: str
     manifest: str
     folder: str
-    """Its part of the dependencies."""
+    """Its folder in the dependency cache."""
     fetch: Callable[[Path, Path], None]
 
     @property
@@ -86,13 +96,37 @@ def prepare_kit(language: Language, sandbox: Sandbox) -> None:
     with store.staging() as staging:
         create_kit(staging / "project", language)
         _fetch(MANAGERS[language], staging)
+        kit = replace(read_manifest(staging / "project"), sandbox=sandbox)
         if language is Language.GO:
-            _compile_go_packages(staging, sandbox)
+            # In the sandbox, because Go's build cache depends on the paths.
+            kit = replace(kit, env=kit.env | {"GOCACHE": "/bot/.home/.cache/go-build"})
+            _compile_libraries(kit, staging, cache_dirs.GO_HOME)
         elif language is Language.RUST:
-            _compile_crates(staging, sandbox)
+            kit = replace(kit, build=_KEEP_CRATES.format(build=kit.build))
+            _compile_libraries(kit, staging, cache_dirs.RUST_HOME)
 
 
-def prepare_like(folder: Path, manager: Manager) -> None:
+def downloads_for(folder: Path) -> list[Download]:
+    """One for each file in which the bot lists dependencies."""
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: there is no such folder. Give the folder of a bot.")
+    downloads: list[Download] = [
+        (str(folder / manager.manifest), partial(_prepare_like, folder, manager))
+        for manager in MANAGERS.values()
+        if (folder / manager.manifest).is_file()
+    ]
+    if (path := folder / packages.REQUIREMENTS).is_file():
+        wanted = packages.read_requirements(path)
+        downloads.append((str(path), partial(packages.change_packages, wanted)))
+    if not downloads:
+        names = ", ".join(manager.manifest for manager in MANAGERS.values())
+        raise BadInput(
+            f"{folder}: it lists no dependencies. Give a folder with {names} or {path.name}."
+        )
+    return downloads
+
+
+def _prepare_like(folder: Path, manager: Manager) -> None:
     with store.staging() as staging:
         left_out = shutil.ignore_patterns(*NOT_SOURCES)
         shutil.copytree(folder, staging / "project", ignore=left_out, ignore_dangling_symlinks=True)
@@ -111,23 +145,7 @@ def _fetch(manager: Manager, staging: Path) -> None:
     store.add(new, cache_dirs.dependencies())
 
 
-def _compile_go_packages(staging: Path, sandbox: Sandbox) -> None:
-    """In the sandbox, because Go knows a compiled package by its path."""
-    kit = read_manifest(staging / "project")
-    env = kit.env | {"GOCACHE": "/bot/.home/.cache/go-build"}
-    build_copy(replace(kit, env=env, sandbox=sandbox), staging / "built", Log())
-    store.supersede(staging / "built/.home", cache_dirs.dependencies() / cache_dirs.GO_HOME)
-
-
-def _compile_crates(staging: Path, sandbox: Sandbox) -> None:
-    """Without the kit's own, which no bot must get in place of its code."""
-    kit = read_manifest(staging / "project")
-    steps = [
-        f"rm -rf {_CRATES}",
-        f"{kit.build}",
-        "cargo clean --release --package bot --package simulator",
-        f"mkdir -p {_CRATES} .home/.cargo",
-        f"mv {_CRATES} .home/.cargo",
-    ]
-    build_copy(replace(kit, build=" && ".join(steps), sandbox=sandbox), staging / "built", Log())
-    store.supersede(staging / "built/.home", cache_dirs.dependencies() / cache_dirs.RUST_HOME)
+def _compile_libraries(kit: Program, staging: Path, name: str) -> None:
+    """Build the kit, and publish what its build leaves in .home under this name."""
+    build_copy(kit, staging / "built", Log())
+    store.publish(staging / "built/.home", cache_dirs.dependencies() / name)

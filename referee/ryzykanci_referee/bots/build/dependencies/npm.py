@@ -1,8 +1,8 @@
-"""An npm cache that holds nothing of the registry that it was filled from.
+"""An npm cache that does not reveal which registry it was filled from.
 
-npm's own has the registry's address, which may be a secret, in its index and in each package's
-description. So only the archives are kept, and the rest is written afresh from the lock file, in
-the layout of npm's cacache library.
+npm's cache has the registry's address, which may be a secret, in its index and in each package's
+metadata. So only the archives are kept. The rest is written again from the lock file, in the
+layout of npm's cacache library.
 """
 
 import base64
@@ -18,9 +18,9 @@ from ryzykanci_referee.bots.build.dependencies.store import run_tool
 REGISTRY = "http://offline.invalid/"
 _VERSIONS = "versions.json"
 _HOME_CACHE = Path(cache_dirs.HOME, ".npm/_cacache")
-# An entry serves only the requests that accept the same.
-_ANYTHING = ("*/*",)
-_DESCRIPTIONS = (
+# A cache entry is used only for a request with the same Accept header.
+_ACCEPT_ANY = ("*/*",)
+_ACCEPT_METADATA = (
     "application/json",
     "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*",
 )
@@ -41,10 +41,10 @@ def fetch_npm(project: Path, cache: Path) -> None:
         version = {field: entry[field] for field in _FIELDS if field in entry}
         version |= {"name": name, "dist": {"tarball": address, "integrity": integrity}}
         known.setdefault(name, {})[entry["version"]] = version
-        for digest in integrity.split():  # Those for other platforms were not downloaded.
+        for digest in integrity.split():  # Archives for other platforms were not downloaded.
             if (archive := _content(downloads / "_cacache", digest)).exists():
-                _put(cache, address, archive.read_bytes(), digest, _ANYTHING)
-        _describe(cache, name, known[name])
+                _put(cache, address, archive.read_bytes(), digest, _ACCEPT_ANY)
+        _put_metadata(cache, name, known[name])
     (cache / _VERSIONS).write_text(json.dumps(known))
     home = cache.parent / _HOME_CACHE
     home.mkdir(parents=True, exist_ok=True)
@@ -59,10 +59,10 @@ def _locked(project: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             yield entry.get("name", path.rpartition("node_modules/")[2]), entry
 
 
-def _describe(cache: Path, name: str, versions: dict[str, object]) -> None:
+def _put_metadata(cache: Path, name: str, versions: dict[str, object]) -> None:
     data = json.dumps({"name": name, "dist-tags": {}, "versions": versions}).encode()
     digest = "sha512-" + base64.b64encode(hashlib.sha512(data).digest()).decode()
-    _put(cache, REGISTRY + name.replace("/", "%2f"), data, digest, _DESCRIPTIONS)
+    _put(cache, REGISTRY + name.replace("/", "%2f"), data, digest, _ACCEPT_METADATA)
 
 
 def _put(cache: Path, address: str, data: bytes, digest: str, accepts: tuple[str, ...]) -> None:
@@ -75,7 +75,7 @@ def _put(cache: Path, address: str, data: bytes, digest: str, accepts: tuple[str
         text = json.dumps(entry | {"metadata": about | {"options": {"compress": True}}})
         lines += f"\n{hashlib.sha1(text.encode()).hexdigest()}\t{text}"
     bucket = hashlib.sha256(key.encode()).hexdigest()
-    index = _spread(cache.parent / _HOME_CACHE / "index-v5", bucket)
+    index = _hashed_path(cache.parent / _HOME_CACHE / "index-v5", bucket)
     for path, content in ((_content(cache, digest), data), (index, lines.encode())):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
@@ -83,8 +83,8 @@ def _put(cache: Path, address: str, data: bytes, digest: str, accepts: tuple[str
 
 def _content(cache: Path, digest: str) -> Path:
     algorithm, _, value = digest.partition("-")
-    return _spread(cache / "content-v2" / algorithm, base64.b64decode(value).hex())
+    return _hashed_path(cache / "content-v2" / algorithm, base64.b64decode(value).hex())
 
 
-def _spread(folder: Path, digits: str) -> Path:
+def _hashed_path(folder: Path, digits: str) -> Path:
     return folder / digits[:2] / digits[2:4] / digits[4:]

@@ -19,23 +19,23 @@ _PROVIDED = {"ryzykanci", "grpcio", "protobuf"}
 
 
 def change_packages(wanted: Sequence[str], unwanted: Sequence[str] = ()) -> None:
-    """All or nothing. Those that are not named keep their versions."""
+    """Makes all the changes or none. Packages that are not named keep their versions."""
     wanted = [line for line in wanted if _name(line) not in _PROVIDED]
     with store.staging() as staging:
         pins = {_name(name): f"{name}=={version}" for name, version in added_packages().items()}
         for name in unwanted:
             if _name(name) not in pins:
-                raise BadInput(f"{name} was never added. `ryzykanci doctor` lists those that were.")
+                raise BadInput(f"{name} was never added. `ryzykanci doctor` lists the added ones.")
         named = set(map(_name, [*wanted, *unwanted]))
         lines = [*wanted, *(pin for name, pin in pins.items() if name not in named)]
         folder = staging / "packages"
         folder.mkdir()
-        if lines:  # Wheels only: to install anything else is to run its code.
+        if lines:  # Wheels only: installing from source would run the package's code.
             options = ["--only-binary=:all:", f"--target={folder}"]
             store.run_tool([*_installer(), *options, *lines], staging)
         for origin in folder.glob("*.dist-info/direct_url.json"):
             origin.unlink()
-        store.supersede(folder, cache_dirs.python_packages())
+        store.publish(folder, cache_dirs.python_packages())
 
 
 def read_requirements(path: Path) -> list[str]:
@@ -49,7 +49,7 @@ def checked(requirements: Iterable[str], where: str = "") -> list[str]:
     for line in lines:
         if not _REQUIREMENT.fullmatch(line) or line.endswith((".whl", ".tar.gz", ".zip")):
             raise BadInput(
-                f"{where}{line} is not a package's name. Write it like numpy or numpy==2.2.0."
+                f"{where}{line} is not a package name. Write it like numpy or numpy==2.2.0."
             )
     return lines
 

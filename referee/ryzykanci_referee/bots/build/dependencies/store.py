@@ -1,4 +1,4 @@
-"""Downloading in private, and publishing without disturbing the sandboxes that are running."""
+"""Downloads go to a private folder first, so that running sandboxes are not disturbed."""
 
 import os
 import secrets
@@ -34,13 +34,13 @@ def staging() -> Iterator[Path]:
                 shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
         raise HostFault(
-            f"The cache cannot be written: {error}. Mend that, or set {cache_dirs.VARIABLE} to "
+            f"The cache cannot be written: {error}. Fix that, or set {cache_dirs.VARIABLE} to "
             "another folder."
         ) from None
 
 
 def run_tool(command: Sequence[object], folder: Path, env: Mapping[str, str] | None = None) -> None:
-    """On the host and with its settings, so that it uses the host's mirrors."""
+    """Runs outside the sandbox, with the host's settings, so that the host's mirrors are used."""
     words = [str(word) for word in command]
     if not shutil.which(words[0]):
         raise Failed(f"`{words[0]}` was not found. Install it, and put it on the PATH.")
@@ -59,7 +59,7 @@ def run_tool(command: Sequence[object], folder: Path, env: Mapping[str, str] | N
 
 
 def add(source: Path, target: Path) -> None:
-    """Move in what is new. Each file and each new folder appears whole."""
+    """Move the files into `target`. Each file and each new folder appears atomically."""
     make_readable(source)
     _merge(source, target)
 
@@ -72,8 +72,8 @@ def _merge(source: Path, target: Path) -> None:
         source.replace(target)
 
 
-def supersede(source: Path, link: Path) -> None:
-    """Point the link at this folder. The old one stays a day for the bots that have it open."""
+def publish(source: Path, link: Path) -> None:
+    """Point the link at this folder. The old folder is kept for a day: bots may be using it."""
     make_readable(source)
     if link.exists():
         os.utime(link)

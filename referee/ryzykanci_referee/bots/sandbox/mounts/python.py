@@ -29,7 +29,7 @@ def python_view() -> View:
 
 
 def compile_sdk() -> None:
-    """A sandbox cannot keep bytecode, so a bot would compile what it imports at each start."""
+    """A sandbox cannot save bytecode. Without this, a bot would compile the SDK at each start."""
     for inside, source in _environment().mounts.items():
         if inside.startswith(_SITE):
             for file in source.rglob("*.py") if source.is_dir() else [source]:

@@ -24,9 +24,9 @@ _KEEP_THEIR_PATH = ("/usr", "/opt", "/etc", "/var/lib", "/nix", "/snap")
 @dataclass(frozen=True)
 class _Toolchain:
     program: str
-    landmark: str
-    """Only the toolchain's own top folder has this."""
-    question: tuple[str, ...] = ()
+    marker: str
+    """A path that exists only in the toolchain's top folder."""
+    query: tuple[str, ...] = ()
     """Arguments that make it print that folder, for when `program` is a version manager's shim."""
     variable: str = ""
 
@@ -56,7 +56,7 @@ def system_view() -> View:
             if inside != str(folder):
                 view.mounts[inside] = folder
             view.path.append(f"{inside}/bin")
-            view.covers |= _covers(folder, inside)
+            view.overrides |= _overrides(folder, inside)
             if toolchain.variable:
                 view.env[toolchain.variable] = inside
     for path in (path for pattern in _SYSTEM for path in sorted(glob(pattern))):
@@ -65,7 +65,7 @@ def system_view() -> View:
         elif os.path.exists(path):
             view.mounts[path] = Path(path)
     for prefix in ("/usr", "/usr/local"):
-        view.covers |= _covers(Path(prefix), prefix)
+        view.overrides |= _overrides(Path(prefix), prefix)
     view.path += ["/usr/local/bin", "/usr/bin", "/bin"]
     return view
 
@@ -75,7 +75,7 @@ def added_view(folders: Iterable[Path]) -> View:
     view = View()
     for folder in map(Path.absolute, folders):
         if not folder.is_dir():
-            raise HostFault(f"The toolchain {folder} is not a folder. Mend its path, or remove it.")
+            raise HostFault(f"The toolchain {folder} is not a folder. Fix its path, or remove it.")
         inside = str(folder)
         if not any(map(folder.is_relative_to, _KEEP_THEIR_PATH)):
             inside = f"/toolchains/added/{folder.name}"
@@ -83,11 +83,11 @@ def added_view(folders: Iterable[Path]) -> View:
                 inside += "+"
         view.mounts[inside] = folder
         view.path.append(f"{inside}/bin")
-        view.covers |= _covers(folder, inside)
+        view.overrides |= _overrides(folder, inside)
     return view
 
 
-def _covers(folder: Path, inside: str) -> dict[str, str]:
+def _overrides(folder: Path, inside: str) -> dict[str, str]:
     folder = folder.resolve()
     files = {(folder / name).resolve(): text for name, text in _SETTINGS.items()}
     return {
@@ -101,17 +101,17 @@ def _find(toolchain: _Toolchain) -> Path | None:
     if not (program := shutil.which(toolchain.program)):
         return None
     folder = Path(program).resolve().parent.parent
-    if toolchain.question and (folder != Path("/usr") or Path(program).resolve().name == "rustup"):
-        folder = _ask(program, toolchain.question) or folder
+    if toolchain.query and (folder != Path("/usr") or Path(program).resolve().name == "rustup"):
+        folder = _query_root(program, toolchain.query) or folder
     home = Path(os.path.expanduser("~")).resolve()
     private = folder in (home / ".local", home, *home.parents)
-    return folder if not private and os.path.exists(folder / toolchain.landmark) else None
+    return folder if not private and os.path.exists(folder / toolchain.marker) else None
 
 
-def _ask(program: str, question: tuple[str, ...]) -> Path | None:
+def _query_root(program: str, query: tuple[str, ...]) -> Path | None:
     try:
         done = subprocess.run(
-            [program, *question], cwd="/", stdin=subprocess.DEVNULL, capture_output=True, timeout=60
+            [program, *query], cwd="/", stdin=subprocess.DEVNULL, capture_output=True, timeout=60
         )
     except (OSError, subprocess.TimeoutExpired):
         return None

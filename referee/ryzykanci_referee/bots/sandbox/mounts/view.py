@@ -6,13 +6,13 @@ from pathlib import Path
 
 @dataclass
 class View:
-    """Every key but those of `env` is a path inside the sandbox."""
+    """Except in `env`, the keys are paths inside the sandbox."""
 
     mounts: dict[str, Path] = field(default_factory=dict)
     """Read-only."""
     links: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
-    covers: dict[str, str] = field(default_factory=dict)
+    overrides: dict[str, str] = field(default_factory=dict)
     """Texts that are shown in place of files in the mounts."""
     path: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
@@ -22,7 +22,7 @@ class View:
             self.mounts | other.mounts,
             self.links | other.links,
             self.texts | other.texts,
-            self.covers | other.covers,
+            self.overrides | other.overrides,
             self.path + other.path,
             self.env | other.env,
         )
