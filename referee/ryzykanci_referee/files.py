@@ -3,29 +3,34 @@
 import codecs
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ryzykanci_referee.errors import BadInput
 
 TOML_LIMIT = 64_000
+_Table = dict[str, Any]
+_Loads = Callable[[str], _Table]
 _SPACED_KEY = re.compile(
     r"^([ \t]*+\[?)([^\W\d][\w-]*+(?:[ \t]++[\w-]++)*+)([ \t]*+(?:=|\][ \t]*+$))", re.MULTILINE
 )
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+# Windows-1250 with errors="replace". It accepts any bytes, so UnicodeDammit never gets to guess.
+_CP1250 = codecs.lookup("cp1250")
+_ANY_CP1250 = codecs.CodecInfo(_CP1250.encode, lambda data, _="": _CP1250.decode(data, "replace"))
+codecs.register({"cp1250_replace": _ANY_CP1250}.get)
 
 
 def decode(data: bytes) -> str:
     """UTF-8, or UTF-16 with a BOM, or else Windows-1250. Every kind of line end becomes \\n."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1250", errors="replace")
+    from bs4.dammit import UnicodeDammit  # It takes 50 ms, and many commands read no file.
+
+    # UnicodeDammit misreads an empty file, so add padding: two Ctrl-Z, or one UTF-16 character.
+    found = UnicodeDammit(data + b"\x1a\x1a", user_encodings=["utf-8", "cp1250_replace"])
+    text = str(found.unicode_markup)[:-1]
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
@@ -42,20 +47,20 @@ def read_text(path: Path, limit: int) -> str:
     return decode(data)
 
 
-def read_toml(path: Path, example: str) -> dict[str, Any]:
-    return parse_toml(read_text(path, TOML_LIMIT), path, example)
+def read_toml(path: Path, example: str, loads: _Loads = tomllib.loads) -> _Table:
+    return parse_toml(read_text(path, TOML_LIMIT), path, example, loads)
 
 
-def parse_toml(text: str, path: Path, example: str) -> dict[str, Any]:
-    """`example` is a right line, to show beside a wrong one."""
+def parse_toml(text: str, path: Path, example: str, loads: _Loads = tomllib.loads) -> _Table:
+    """`example` is a correct line for the error message. `loads` is the parser."""
     try:
         if _LONG_KEY.search(text):
             raise ValueError("a key has over 32 parts")
         try:
-            table = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            # People write keys with spaces and accents bare, and word processors curl quotes.
-            table = tomllib.loads(_SPACED_KEY.sub(r'\1"\2"\3', text.translate(_TYPOGRAPHY)))
+            table = loads(text)
+        except ValueError:
+            # People leave keys with spaces or accents unquoted, and editors add curly quotes.
+            table = loads(_SPACED_KEY.sub(r'\1"\2"\3', text.translate(_TYPOGRAPHY)))
         _check_numbers(table)
         return table
     except (ValueError, RecursionError) as error:
@@ -63,7 +68,7 @@ def parse_toml(text: str, path: Path, example: str) -> dict[str, Any]:
 
 
 def _check_numbers(value: object) -> None:
-    """TOML's have 64 bits. tomllib takes any, even one too long to be printed in a message."""
+    """TOML's numbers have 64 bits. tomllib accepts more, even too many digits to print."""
     if isinstance(value, int) and value.bit_length() > 64:
         raise ValueError("a number is too large")
     if isinstance(value, dict | list):
