@@ -1,4 +1,4 @@
-"""Failures that people are told about in a sentence, never in a traceback."""
+"""Errors that the user sees as a message, never as a traceback."""
 
 
 class UserFacingError(Exception):
@@ -6,7 +6,7 @@ class UserFacingError(Exception):
 
 
 class BadInput(UserFacingError):
-    """A wrong call or an unreadable file. The message names the cause and the mend."""
+    """A wrong command line or an unreadable file. The message gives the cause and the fix."""
 
     exit_status = 2
 
@@ -16,7 +16,7 @@ class Failed(UserFacingError):
 
 
 class HostFault(UserFacingError):
-    """This machine failed, so no bot is to blame and the games are no result."""
+    """This machine failed, so no bot is to blame and the games do not count."""
 
 
 class Stopped(Exception):

@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-# Control characters but tab and newline, and those that reverse the direction of text.
+# Control characters except tab and newline, and those that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """The text without control characters, so that it is safe to print to a terminal."""
     return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 

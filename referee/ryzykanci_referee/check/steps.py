@@ -28,6 +28,7 @@ class Step:
     outcome: Literal["ok", "warning", "failed"]
     detail: str
     mend: str = ""
+    """How to fix it. The name is a key of `check --json`."""
     log: str = ""
 
     def __str__(self) -> str:
@@ -92,19 +93,11 @@ class Check:
 
     def _running(self) -> Iterator[Step]:
         yield from self._start()
-        for name, attempt, mend in (
+        for name, attempt, fix in (
             ("decisions", self._each_kind, ""),
             ("seats", self._each_seat_count, "Take the table's size and your seat from the game."),
-            (
-                "many games",
-                self._many_games,
-                "Keep each game's state apart, or set max_games to 1.",
-            ),
-            (
-                "restart",
-                self._restart,
-                "A game may reach a new process in any round, with all its events.",
-            ),
+            ("many games", self._many_games, "Keep state for each game, or set max_games to 1."),
+            ("restart", self._restart, "A new process may take over a game in any round."),
             ("clock", self._clock, ""),
             ("memory", self._memory, ""),
             ("exit", self._exit, ""),
@@ -117,12 +110,12 @@ class Check:
             except Overdue as fault:
                 yield self._failure("clock", fault, self._think_less())
             except BotFault as fault:
-                yield self._failure(name, fault, f"{fault.hint} {mend}".strip())
+                yield self._failure(name, fault, f"{fault.hint} {fix}".strip())
 
-    def _failure(self, name: str, fault: BotFault, mend: str) -> Step:
+    def _failure(self, name: str, fault: BotFault, fix: str) -> Step:
         asked = f"Asked about {self._trial.asking}:\n" if self._trial.asking else ""
         log = self._trial.log.tail()
-        return Step(name, "failed", asked + fault.detail, mend, "" if log in fault.detail else log)
+        return Step(name, "failed", asked + fault.detail, fix, "" if log in fault.detail else log)
 
     def _start(self) -> Iterator[Step]:
         trial = self._trial
@@ -133,14 +126,16 @@ class Check:
                 yield self._failure("start", fault, fault.hint)
             elif trial.connection.stream.called:
                 yield Step("start", "ok", "it called Play")
-                mend = "Begin with a BotMessage whose hello.token is the value of RYZYKANCI_TOKEN."
-                yield self._failure("hello", fault, mend)
+                fix = "Begin with a BotMessage whose hello.token is the value of RYZYKANCI_TOKEN."
+                yield self._failure("hello", fault, fix)
             else:
-                mend = "`run` must start a program that dials RYZYKANCI_ADDRESS and calls Play."
+                fix = (
+                    "`run` must start a program that connects to RYZYKANCI_ADDRESS and calls Play."
+                )
                 if trial.program.runs_python:
-                    mend += " With the SDK, end the file with run(YourBot)."
+                    fix += " With the SDK, end the file with run(YourBot)."
                 hint = toolchain_hint(trial.program, trial.log)
-                yield self._failure("start", fault, hint or mend)
+                yield self._failure("start", fault, hint or fix)
         else:
             yield Step("start", "ok", f"ready in {trial.connection.last_seconds:.2f} s")
             yield Step("hello", "ok", f"max_games {trial.max_games}")
@@ -181,8 +176,8 @@ class Check:
 
     def _think_less(self) -> str:
         return (
-            f"Keep each decision under {self._game_settings.clock.move_ms} ms: mind the time left, "
-            "and do slow set-up before the Hello."
+            f"Keep each decision under {self._game_settings.clock.move_ms} ms. "
+            "Check the time left, and do slow set-up before the Hello."
         )
 
     def _clock(self) -> str:
@@ -200,8 +195,8 @@ class Check:
     def _memory(self) -> str:
         figures = f"{self._trial.peak_bytes / 2**20:.0f} MB at most, of {self._memory_mb}"
         if self._trial.peak_bytes > self._memory_mb * 2**20:
-            mend = "Free each game's state when it ends, cap your caches, or lower max_games."
-            raise _Finding(Step("memory", "failed", figures, mend))
+            fix = "Free each game's state when it ends, cap your caches, or lower max_games."
+            raise _Finding(Step("memory", "failed", figures, fix))
         return figures
 
     def _exit(self) -> str:
@@ -212,8 +207,8 @@ class Check:
         connection.process.wait(EXIT_SECONDS + self._game_settings.clock.reserve_ms / 1000)
         detail = f"After the stream ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
-            mend = "When the stream ends, stop your threads and exit with status 0."
-            raise _Finding(Step("exit", "failed", detail, mend, self._trial.log.tail()))
+            fix = "When the stream ends, stop your threads and exit with status 0."
+            raise _Finding(Step("exit", "failed", detail, fix, self._trial.log.tail()))
         return "status 0 when the stream ended"
 
     def _same_moves(self) -> str:
@@ -222,9 +217,9 @@ class Check:
             self._trial.start()
             moves.append(self._trial.play([self._trial.new_game(4, 400)]))
         if moves[0] != moves[1]:
-            mend = (
-                "That is allowed, but its games cannot be repeated. Take randomness from the "
-                "seeded generator, and effort from a count instead of the clock."
+            fix = (
+                "That is allowed, but its games cannot be repeated. Use the seeded random "
+                "generator, and limit any search by a count instead of the clock."
             )
-            raise _Finding(Step("same moves", "warning", "one seed gave two different games", mend))
+            raise _Finding(Step("same moves", "warning", "one seed gave two different games", fix))
         return "one seed gave the same game twice"

@@ -12,11 +12,11 @@ from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.wire.answers import BotFault, fault_in
 
 GRACE_SECONDS = 10
-"""Waited beyond the clock, to tell a slow bot from one that will never answer."""
+"""Extra waiting time after the clock runs out, to tell a slow bot from a stuck one."""
 
 
 class Overdue(BotFault):
-    """It did answer, but a real game would have ended it first."""
+    """The bot did answer, but in a real game it would have been stopped before that."""
 
 
 class Trial:
@@ -33,7 +33,7 @@ class Trial:
         """What the last message held."""
         self._should_stop = should_stop
         self._connection: Connection | None = None
-        self._weighed_at = 0.0
+        self._measured_at = 0.0
 
     @property
     def connection(self) -> Connection:
@@ -41,7 +41,7 @@ class Trial:
         return self._connection
 
     def start(self, seat: int = 0) -> None:
-        """In a new process."""
+        """Start the bot in a new process."""
         self.close()
         self.asking, clock = "", self.game_settings.clock
         self._connection = Connection(self.program, seat, clock, self.log, self._should_stop)
@@ -89,7 +89,7 @@ class Trial:
                 f"The bot took {1000 * connection.last_seconds:,.0f} ms, "
                 f"and had {connection.last_limit_ms:,} with what was left of its reserve.",
             )
-        self._weigh()
+        self._measure_memory()
         moves = []
         for game, answer in zip(games, answers, strict=True):
             if fault := fault_in(answer, game.state.legal_moves):
@@ -101,11 +101,11 @@ class Trial:
             game.play(moves[-1])
         return moves
 
-    def _weigh(self) -> None:
+    def _measure_memory(self) -> None:
         process = self.connection.process
-        if process and time.monotonic() > self._weighed_at + 0.05:
+        if process and time.monotonic() > self._measured_at + 0.05:
             self.peak_bytes = max(self.peak_bytes, process.memory())
-            self._weighed_at = time.monotonic()
+            self._measured_at = time.monotonic()
 
 
 def _situation(game: Game) -> str:

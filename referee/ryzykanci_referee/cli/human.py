@@ -21,17 +21,13 @@ from ryzykanci_referee.text import counted
 
 
 class HumanSeat(Seat):
-    """Is shown only what its seat may see."""
+    """The person is shown only what this seat may see."""
 
     def __init__(
         self, seat: int, names: Sequence[str], console: Console, should_stop: Callable[[], bool]
     ) -> None:
-        self._seat, self._names, self._console, self._should_stop = (
-            seat,
-            names,
-            console,
-            should_stop,
-        )
+        self._seat, self._names = seat, names
+        self._console, self._should_stop = console, should_stop
 
     def game_started(self, game: Game) -> None:
         opening = State(len(self._names), game.state.chance, game.cards)

@@ -36,18 +36,14 @@ def event_lines(narrator: Narrator, event: Event) -> list[Text]:
 def narrate(replay: Replay, seat: int | None = None) -> None:
     names = [one_line(name) for name in replay.players]
     narrator = Narrator(replay.opening(), names, seat)
-    say(
-        ", ".join(f"seat {number}: {name}" for number, name in enumerate(names)).replace(
-            "s", "S", 1
-        )
-    )
+    say("Seat " + ", seat ".join(f"{number}: {name}" for number, name in enumerate(names)))
     for event in replay.events:
         for line in event_lines(narrator, event):
             out.print(line)
         if isinstance(event, Moved | Forfeited) and seat in (None, event.seat):
-            aside = event.note if isinstance(event, Moved) else event.detail
-            if aside:
-                say(indented(aside, "      | "), "dim")
+            note = event.note if isinstance(event, Moved) else event.detail
+            if note:
+                say(indented(note, "      | "), "dim")
     print_result(replay.result, names)
 
 

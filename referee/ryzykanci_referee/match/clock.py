@@ -12,8 +12,8 @@ from ryzykanci_referee.errors import Stopped
 T = TypeVar("T")
 
 NO_LIMIT_MS = 2**31 - 1
-_LOOK_EVERY = 0.05
-_STALL = 0.25
+_POLL_SECONDS = 0.05
+_STALL_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class Clock:
     move_ms: int = 100
     reserve_ms: int = 2000
     start_seconds: float = 30
-    """For the first start in a leg, and as much again for all restarts together."""
+    """The limit for the first start in a leg. All restarts together get the same amount."""
 
 
 class Reserve:
-    """Overruns drain it, and spare time refills it."""
+    """A bot's extra time. Slow decisions use it up, and unused move time refills it."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -60,14 +60,14 @@ def wait_for(
     """
     spent = lost = 0.0
     while not should_stop():
-        step = max(0.0, min(_LOOK_EVERY, seconds + lost - spent))
+        step = max(0.0, min(_POLL_SECONDS, seconds + lost - spent))
         before = time.monotonic()
         try:
             item = [inbox.get(timeout=step)]
         except Empty:
             item = []
         took = time.monotonic() - before
-        spent += took if took < step + _STALL else 0
+        spent += took if took < step + _STALL_SECONDS else 0
         if cpu_wait and (item or spent >= seconds + lost):
             lost = cpu_wait.lost(spent)
         if item:

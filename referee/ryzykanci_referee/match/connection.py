@@ -39,7 +39,7 @@ class Connection:
         self.messenger = Messenger(seat)
         self.process: Process | None = None
         self.last_seconds = 0.0
-        """How long the last wait for it was."""
+        """How long the bot took to send its last message."""
         self.last_limit_ms = 0
         self._clock, self._should_stop = clock, should_stop
         self._reserve = Reserve(clock)
@@ -65,7 +65,7 @@ class Connection:
         raise BotFault(Fault.NO_START, f"The bot {problem}{refusal}.")
 
     def check_quiet(self) -> None:
-        """Raise a BotFault if it has ended or spoken since its last answer."""
+        """Raise a BotFault if the bot has exited or sent a message since its last answer."""
         if not self.stream.inbox.empty():
             if self.stream.inbox.get() is None:
                 detail = f"The bot {self._how_it_ended()} between messages."
@@ -75,7 +75,7 @@ class Connection:
             raise BotFault(Fault.BAD_ANSWER, "The bot sent a message that was not asked for.", hint)
 
     def ask(self, games: Sequence[Game], grace: float = 0) -> list[Answer | None]:
-        """Send one message, and return each game's answer. `grace` is waited beyond the limit."""
+        """Send one message, and return each game's answer. Waits `grace` extra seconds."""
         items = len(self.messenger.finished) + len(games)
         limit_ms = NO_LIMIT_MS
         if self.process:
@@ -115,19 +115,19 @@ class Connection:
         if self.process:
             self.process.thaw()
 
-    def close(self, patience: float = 0) -> None:
-        """End the stream, give the process `patience` seconds to exit, and kill what is left."""
+    def close(self, grace: float = 0) -> None:
+        """End the stream, give the process `grace` seconds to exit, and kill what is left."""
         self.end()
         try:
             if self.process:
-                self.process.wait(patience)
+                self.process.wait(grace)
         finally:
             if self.process:
                 self.process.stop()
-            self.stream.close(None if self.process else patience)
+            self.stream.close(None if self.process else grace)
 
     def _cpu_wait(self, seconds: float) -> CpuWait | None:
-        """Not in a sandbox: a cheat could queue behind threads that end too soon to be seen."""
+        """None in a sandbox: a cheater could gain time by waiting for its own short threads."""
         if self._sandboxed or not self.process:
             return None
         return CpuWait(self.process, 0 if self._reserve.is_low else min(_LONG_WAIT, seconds / 4))
@@ -144,7 +144,7 @@ class Connection:
                 self._check_limits()
 
     def _check_limits(self, error: str = "") -> None:
-        """It has failed somehow. If a broken limit is behind that, raise that fault instead."""
+        """Call this when the bot has failed. If it exceeded a limit, raise that fault instead."""
         if self.process and (limit := self.process.find_broken_limit(error)):
             raise BotFault(Fault.LIMIT, f"The bot broke {limit}.", _USE_LESS) from None
 

@@ -1,4 +1,4 @@
-"""One game under way at the referee."""
+"""One game in progress at the referee."""
 
 import zlib
 from collections.abc import Sequence
@@ -68,7 +68,7 @@ class Game:
         return cls(0, replay.opening(), replay.cards, replay.random_seeds)
 
     def any_move(self) -> Move:
-        """A random legal one."""
+        """A random legal move."""
         moves = self.state.legal_moves
         return moves[derive(self._deal, "stand-in", len(self.state.events)) % len(moves)]
 

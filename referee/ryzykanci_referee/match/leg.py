@@ -1,4 +1,4 @@
-"""One seating of players, playing a list of deals. One seat thinks at a time."""
+"""A leg: a list of deals, played with the players in fixed seats. One seat thinks at a time."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ MAX_GAMES = 512
 
 @dataclass(frozen=True)
 class GameSettings:
-    """What games are played under."""
+    """The clock and the deck."""
 
     clock: Clock = Clock()  # noqa: RUF009
     cards: tuple[Card, ...] = STANDARD_DECK
@@ -28,7 +28,7 @@ def play_leg(
     cards: Sequence[Card],
     on_game: Callable[[Game], None],
 ) -> list[float]:
-    """Play each (game number, deal), and hand over each game as it ends.
+    """Play each (game number, deal), and call `on_game` as each game ends.
 
     Returns the seconds that each seat's decisions took.
     """
@@ -54,12 +54,12 @@ class _Leg:
     ) -> None:
         self._seats, self._deals, self._cards, self._on_game = seats, iter(deals), cards, on_game
         self._waiting: list[list[Game]] = [[] for _ in seats]
-        self._under_way = 0
+        self._in_progress = 0
 
     def play(self) -> list[float]:
         seconds = [0.0] * len(self._seats)
         self._start_games()
-        while self._under_way:
+        while self._in_progress:
             for index, seat in enumerate(self._seats):
                 if games := self._waiting[index]:
                     self._waiting[index] = []
@@ -72,9 +72,9 @@ class _Leg:
 
     def _start_games(self) -> None:
         room = min(MAX_GAMES, *(seat.max_games for seat in self._seats))
-        while self._under_way < room and (next_deal := next(self._deals, None)):
+        while self._in_progress < room and (next_deal := next(self._deals, None)):
             game = Game.dealt(next_deal[0], len(self._seats), next_deal[1], self._cards)
-            self._under_way += 1
+            self._in_progress += 1
             for seat in self._seats:
                 seat.game_started(game)
             self._advance([game])
@@ -84,7 +84,7 @@ class _Leg:
             if game.advance():
                 self._waiting[game.state.seat].append(game)
             else:
-                self._under_way -= 1
+                self._in_progress -= 1
                 for seat in self._seats:
                     seat.game_over(game)
                 self._on_game(game)

@@ -1,4 +1,4 @@
-"""What one stream has been told, and so what it must be told next."""
+"""Building the messages for one bot's stream, with the events that it has not been sent yet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from ryzykanci_referee.match.wire import encoding
 
 
 @dataclass(slots=True)
-class _Heard:
+class _Sent:
     id: int
-    """The game's, on this stream."""
+    """The game's id on this stream."""
     head: bytes
     """That id as a field."""
     events: int = 0
@@ -23,34 +23,34 @@ class Messenger:
         """Ended games that wait for the next message."""
         self.asked: list[int] = []
         """The ids of the last message's decisions."""
-        self._heard: dict[Game, _Heard] = {}
+        self._sent: dict[Game, _Sent] = {}
         self._last_id = 0
 
     def game_over(self, game: Game) -> None:
-        if heard := self._heard.pop(game, None):
-            events = game.transcript.seen_by(self.seat, heard.events)
-            self.finished.append(encoding.encode_game_over(heard.head, events, game.encoded_result))
+        if sent := self._sent.pop(game, None):
+            events = game.transcript.seen_by(self.seat, sent.events)
+            self.finished.append(encoding.encode_game_over(sent.head, events, game.encoded_result))
 
     def message(self, games: Sequence[Game], limit_ms: int, share_ms: int) -> bytes:
         """A RefereeMessage with a decision in each of these games."""
         finished, self.finished = self.finished, []
         seat, decisions, self.asked = self.seat, [], []
         for game in games:
-            if heard := self._heard.get(game):
-                head = heard.head
+            if sent := self._sent.get(game):
+                head = sent.head
             else:
-                heard = self._introduce(game)
-                head = heard.head + encoding.encode_start(
+                sent = self._add_game(game)
+                head = sent.head + encoding.encode_start(
                     seat, game.state.seat_count, game.cards, game.random_seeds[seat]
                 )
-            events = game.transcript.seen_by(seat, heard.events)
-            heard.events += len(events)
+            events = game.transcript.seen_by(seat, sent.events)
+            sent.events += len(events)
             view, moves = game.views.encode(seat), game.state.legal_moves
             decisions.append(encoding.encode_decision(head, events, view, moves))
-            self.asked.append(heard.id)
+            self.asked.append(sent.id)
         return encoding.encode_message(finished, decisions, limit_ms, share_ms)
 
-    def _introduce(self, game: Game) -> _Heard:
+    def _add_game(self, game: Game) -> _Sent:
         self._last_id += 1
-        heard = self._heard[game] = _Heard(self._last_id, encoding.number(1, self._last_id))
-        return heard
+        sent = self._sent[game] = _Sent(self._last_id, encoding.number(1, self._last_id))
+        return sent

@@ -1,4 +1,4 @@
-"""Who sits with whom, and for how many deals. It follows from its arguments alone.
+"""Who sits with whom, and for how many deals. The same arguments give the same schedule.
 
 A round is the fewest tables that hold every bot equally often. Each table is a match, which
 rotates the seats, so after any whole round every bot has had each seat equally often.
@@ -15,7 +15,7 @@ Table = tuple[int, ...]
 
 MAX_DEALS = 1024
 MAX_CYCLE = 24
-"""Rounds. Every table costs process starts, so a large field does not meet in every way."""
+"""In rounds. Each table costs process starts, so a large field does not play every table."""
 _SMALL_FIELD, _SMALL_FIELD_TRIES = 8, 8
 _SHORT_DEALS, _MANY_MATCHES = 64, 8
 
@@ -29,7 +29,7 @@ class Schedule:
 
     @classmethod
     def of(cls, bots: int, seats: int, games: int) -> "Schedule":
-        """The shortest with at least that many games."""
+        """The shortest schedule with at least that many games."""
         return cls(bots, seats, -(-games // math.lcm(bots, seats)))
 
     @property
@@ -63,7 +63,7 @@ def cycle_length(bots: int, seats: int) -> int:
 
 
 def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
-    """Rounds whose opponents and orders recur as little as a few local searches can make them."""
+    """Rounds in which opponents and seat orders repeat little, found by a few local searches."""
     random = Random(0)
     tries = []
     for _ in range(_SMALL_FIELD_TRIES if bots <= _SMALL_FIELD else 1):
@@ -75,7 +75,7 @@ def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
 
 
 def _unevenness(bots: int, rounds: list[list[Table]]) -> tuple[int, ...]:
-    """How far meeting, and following, are from the most even counts that there could be."""
+    """How uneven the counts are of who meets whom, and of who follows whom. 0 is the best."""
     tables = [table for tables in rounds for table in tables]
     met = Counter(pair for table in tables for pair in combinations(sorted(table), 2))
     followed = Counter((table[i - 1], bot) for table in tables for i, bot in enumerate(table))

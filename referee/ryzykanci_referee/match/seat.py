@@ -1,4 +1,4 @@
-"""Whoever sits at one seat for a leg, and what a bot's faults cost it."""
+"""The player in one seat for a leg, and which games a bot forfeits after a fault."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from ryzykanci_referee.match.connection import EXIT_SECONDS, Connection
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.wire.answers import BotFault, fault_in
 
-MAX_ENDINGS = 5
+MAX_STOPS = 5
 
 
 class Seat:
@@ -59,13 +59,13 @@ class BotSeat(Seat):
         self._should_stop, self._announce = should_stop, announce
         self._connection: Connection | None = None
         self._games: dict[Game, None] = {}
-        """Under way, oldest first."""
+        """The games in progress, oldest first."""
         self._restart_seconds = clock.start_seconds
-        self._endings = 0
-        """Since its last good answer."""
+        self._stops = 0
+        """How often its process was stopped since its last good answer."""
         self._retired: BotFault | None = None
         self._faults_seen: set[Fault] = set()
-        self._patience = 0.0
+        self._grace = 0.0
 
     def start(self) -> None:
         if not (self._program and self._program.sandbox):  # Those share a core, so they take turns.
@@ -89,7 +89,7 @@ class BotSeat(Seat):
                 connection.check_quiet()
             except BotFault as fault:
                 self._forfeit(next(filter(self._plays, self._games)), fault)
-                self._end_process(fault)
+                self._stop_process(fault)
                 games = list(filter(self._plays, games))
                 continue
             for game in games:
@@ -97,7 +97,7 @@ class BotSeat(Seat):
             try:
                 answers = connection.ask(games)
             except BotFault as fault:
-                self._find_the_culprit(games, fault)
+                self._retry_one_by_one(games, fault)
             else:
                 for game, answer in zip(games, answers, strict=True):
                     self._play(game, answer)
@@ -114,12 +114,12 @@ class BotSeat(Seat):
                 if self._connection.messenger.finished:
                     self._connection.ask([])
                 self._connection.stream.end()
-                self._patience = EXIT_SECONDS
+                self._grace = EXIT_SECONDS
 
     def close(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            connection.close(self._patience)
+            connection.close(self._grace)
 
     def _connect(self) -> Connection:
         self._connection = Connection(
@@ -130,7 +130,7 @@ class BotSeat(Seat):
         return self._connection
 
     def _ready(self) -> Connection | None:
-        """Its process, started again if need be. None once it has forfeited the leg."""
+        """The bot's connection, restarted if needed. None if it has forfeited the whole leg."""
         if self._connection is None and self._retired is None:
             connection = self._connect()
             try:
@@ -145,14 +145,14 @@ class BotSeat(Seat):
             self._forfeit(game, fault)
         else:
             assert answer is not None
-            self._endings = 0
+            self._stops = 0
             game.play(game.state.legal_moves[answer.move_index], answer.note)
 
-    def _find_the_culprit(self, games: Sequence[Game], fault: BotFault) -> None:
+    def _retry_one_by_one(self, games: Sequence[Game], fault: BotFault) -> None:
         """Ask each decision of a failed message again, alone. At least one game is lost."""
         if len(games) == 1:
             self._forfeit(games[0], fault)
-        self._end_process(fault)
+        self._stop_process(fault)
         good: dict[Game, Answer | None] = {}
         for game in filter(self._plays, games):
             if (connection := self._ready()) is None:
@@ -162,23 +162,23 @@ class BotSeat(Seat):
                 [answer] = connection.ask([game])
             except BotFault as again:
                 self._forfeit(game, again)
-                self._end_process(again)
+                self._stop_process(again)
                 continue
             if bad := fault_in(answer, game.state.legal_moves):
                 self._forfeit(game, bad)
             else:
-                self._endings = 0
+                self._stops = 0
                 good[game] = answer
         if len(good) == len(games):
             self._forfeit(games[0], fault)
         for game in filter(self._plays, good):
             self._play(game, good[game])
 
-    def _end_process(self, fault: BotFault) -> None:
+    def _stop_process(self, fault: BotFault) -> None:
         self.close()
-        self._endings += 1
-        if self._endings >= MAX_ENDINGS:
-            why = f"It was ended {MAX_ENDINGS} times running, and forfeits the rest of the leg."
+        self._stops += 1
+        if self._stops >= MAX_STOPS:
+            why = f"It was stopped {MAX_STOPS} times in a row, so it forfeits the rest of the leg."
             self._retire(BotFault(fault.fault, f"{fault.detail} {why}"))
 
     def _retire(self, fault: BotFault) -> None:

@@ -31,11 +31,11 @@ from ryzykanci.rules.events import seen_by
 from ryzykanci_referee.text import counted
 
 YOU = "you"
-"""Whoever has this name is spoken to."""
+"""A player with this name is addressed as "you"."""
 
 
 class Narrator:
-    """Follows one game from its opening state, for everyone's eyes or for one seat's."""
+    """Follows one game from its opening state, with nothing hidden or as one seat sees it."""
 
     def __init__(self, opening: State, names: Sequence[str], seat: int | None = None) -> None:
         self.state = opening

@@ -1,4 +1,4 @@
-"""Listing the files of a folder, a .zip or a .tar.gz that nobody has vouched for."""
+"""Listing the files of a folder, a .zip or a .tar.gz from an untrusted source."""
 
 import gzip
 import os
@@ -20,11 +20,11 @@ from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 
 _DEPTH_LIMIT, _PATH_LIMIT, _NAME_LIMIT = 40, 1000, 255
 _SLACK = 5
-"""An archive may be this many times over the limits in files that are left out."""
+"""Counting the files that are left out, an archive may be this many times the limits."""
 
 
 class BadArchive(Exception):
-    """The cause and the mend, without the archive's name."""
+    """The cause and the fix, without the archive's name."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Entry:
     size: int = 0
     open: Callable[[], IO[bytes] | None] = lambda: None
     link: str | None = None
-    """The name of the entry that it stands for."""
+    """For a link, the name of its target."""
 
 
 def folder_entries(folder: Path, products: Collection[str]) -> Iterator[Entry]:

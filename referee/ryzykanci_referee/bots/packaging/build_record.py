@@ -1,4 +1,4 @@
-"""Telling a folder's sources from what its builds have made, and whether they have changed."""
+"""Which files in a folder are sources and which are build products, and whether they changed."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ class _LastBuild:
     products: list[str] = field(default_factory=list)
     """What builds have made here."""
     rewritten: list[str] = field(default_factory=list)
-    """Sources that changed while it ran. If that happens twice running, the build does it."""
+    """Sources that changed while it ran. One that changes twice in a row is a product."""
 
 
 class BuildRecord:

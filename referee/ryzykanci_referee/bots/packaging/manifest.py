@@ -93,7 +93,7 @@ def _command(path: Path, run: object) -> tuple[str, ...]:
         try:
             run = list(lexer)
         except ValueError as error:
-            raise BadInput(f"{path}: run: {str(error).lower()}. Mend it, or use a list.") from None
+            raise BadInput(f"{path}: run: {str(error).lower()}. Fix it, or use a list.") from None
         if shell_words := _SHELL_WORDS.intersection(run):
             raise BadInput(
                 f"{path}: run has no shell, so {min(shell_words)} cannot work. "

@@ -38,7 +38,7 @@ _DAMAGE = (
 )
 _CHUNK = 1 << 16
 _Spans = dict[str, tuple[int, int]]
-"""Where each file lies in the spool: its start and its size."""
+"""The start and the size of each file in the spool, a temporary file."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Upload:
 
 
 def pack(path: Path, limits: Limits, shown: str | None = None) -> Upload:
-    """From a folder, a .py file, a .zip or a .tar.gz. `shown` is its name, if `path` does not tell.
+    """From a folder, a .py file, a .zip or a .tar.gz. `shown` is its name for the user.
 
     Raises BadInput if there is no such file, and Failed if it is refused.
     """
@@ -74,7 +74,7 @@ def pack(path: Path, limits: Limits, shown: str | None = None) -> Upload:
 
 
 def unpack(data: bytes, folder: Path) -> None:
-    """An Upload's archive. Every file may be run, since Windows keeps no run bit."""
+    """Unpack an Upload's archive. Every file is made executable: Windows has no such flag."""
     folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(io.BytesIO(data)) as files:
         files.extractall(folder)
@@ -111,7 +111,7 @@ def _entries(path: Path, name: str, limits: Limits, stack: ExitStack) -> Iterabl
     if path.is_dir():
         return archive.folder_entries(path, binary_products(path))
     if path.stat().st_size > limits.packed_mb * MB:
-        raise BadArchive(_too_heavy(limits))
+        raise BadArchive(_too_large_packed(limits))
     if name.lower().endswith(".py"):
         return [archive.lone_file(name, path)]
     file = stack.enter_context(path.open("rb"))
@@ -124,7 +124,7 @@ def _entries(path: Path, name: str, limits: Limits, stack: ExitStack) -> Iterabl
     raise BadArchive("it is not a folder, a .py file, a .zip or a .tar.gz. Give one of those.")
 
 
-def _too_heavy(limits: Limits) -> str:
+def _too_large_packed(limits: Limits) -> str:
     return f"it is larger than the limit of {limits.packed_mb} MB packed. Leave out large files."
 
 
@@ -186,13 +186,10 @@ def _repack(spans: _Spans, spool: IO[bytes], name: str, shown: str, limits: Limi
     with zipfile.ZipFile(packed, "w") as files:
         files.writestr(zipfile.ZipInfo(MANIFEST), manifest)
         for path in sorted(spans):
-            files.writestr(
-                zipfile.ZipInfo(path),
-                _with_unix_lines(path, read(spans[path])),
-                zipfile.ZIP_DEFLATED,
-            )
+            content = _with_unix_lines(path, read(spans[path]))
+            files.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
             if packed.tell() > limits.packed_mb * MB:
-                raise BadArchive(_too_heavy(limits))
+                raise BadArchive(_too_large_packed(limits))
     data = packed.getvalue()
     return Upload(program, digest_of(data), data)
 

@@ -21,14 +21,16 @@ def check(
     bot: Annotated[str, Argument(metavar="BOT", help="A .py file or a folder with a bot.toml.")],
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
-    memory_mb: Annotated[int, Option(min=1, help="The most that it may use.")] = Limits.memory_mb,
+    memory_mb: Annotated[
+        int, Option(min=1, help="The most memory that the bot may use.")
+    ] = Limits.memory_mb,
     deck: options.Deck = None,
     sandbox: options.Sandboxed = False,
     as_json: options.Json = False,
 ) -> None:
-    """Say step by step whether a bot is fit to play."""
+    """Check step by step that a bot is ready to play."""
     if not os.path.exists(bot):
-        find_program(bot)  # An unknown name is a wrong call, not an unfit bot.
+        find_program(bot)  # An unknown name is a usage error, not a failed check.
     game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
     build = partial(options.built, sandbox=options.chosen_sandbox(sandbox, memory_mb))
     steps = []

@@ -29,21 +29,17 @@ def replay(
     ] = None,
     bot: Annotated[
         str | None,
-        Option(
-            "--bot",
-            metavar="BOT",
-            help="Show where this bot, or `attach`, chooses otherwise in that seat.",
-        ),
+        Option("--bot", metavar="BOT", help="Show where this bot or `attach` moves differently."),
     ] = None,
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
     deck: options.Deck = None,
     sandbox: options.Sandboxed = False,
     as_json: Annotated[
-        bool, Option("--json", help="One JSON object. With --seat, the messages that it was sent.")
+        bool, Option("--json", help="One JSON object. With --seat, the messages sent to it.")
     ] = False,
 ) -> None:
-    """Narrate a recorded game, check it, write it as a page, or put it to a bot."""
+    """Show a recorded game, verify it, write it as a web page, or replay it with a bot."""
     game = read_replay(file)
     game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
     player = None if bot is None else options.find_player(bot, options.ATTACH)
@@ -69,14 +65,8 @@ def replay(
         messages = messages_to(game, number, game_settings.clock)
         print_json({"seat": number, "messages": [as_dict(message) for message in messages]})
     elif as_json:
-        print_json(
-            {
-                "verified": True,
-                "players": game.players,
-                "events": len(game.events),
-                "result": asdict(game.result),
-            }
-        )
+        summary = {"verified": True, "players": game.players, "events": len(game.events)}
+        print_json(summary | {"result": asdict(game.result)})
     elif verify:
         own_deck = "" if game.cards == STANDARD_DECK else " It was played with a deck of its own."
         say(f"{file}: all {len(game.events)} events and the result follow the rules.{own_deck}")
@@ -87,9 +77,7 @@ def replay(
 
 
 def _write_page(out: Path, file: Path, game: Replay, seat: int | None) -> None:
-    from ryzykanci_referee.web.standalone_viewer import (
-        standalone_viewer,  # Jinja would slow every command's start.
-    )
+    from ryzykanci_referee.web.standalone_viewer import standalone_viewer  # Slow to import.
 
     try:
         if out.exists() and (out.samefile(file) or out.suffix.lower() == ".json"):

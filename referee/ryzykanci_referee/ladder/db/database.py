@@ -1,6 +1,6 @@
 """Opening a ladder's database, SQLite or PostgreSQL, at this release's schema.
 
-In both, a transaction reads from one snapshot, or has the option `writing` and writes alone.
+In both, a transaction reads from one snapshot. With the option `writing`, it is the only writer.
 """
 
 import errno
@@ -18,8 +18,8 @@ MIGRATIONS = Path(__file__).parents[1] / "migrations"
 _BUSY_SECONDS = 120
 _SQLITE_FULL = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_WRITE")  # The last: a quota.
 _WRITER_LOCK = 0x72797A79
-# By default, either end would wait for hours for one that has lost its power.
-_PATIENCE = {
+# By default, the client or the server would wait for hours if the other lost power.
+_TIMEOUTS = {
     "connect_timeout": "10",
     "keepalives_idle": "30",
     "keepalives_interval": "10",
@@ -33,7 +33,7 @@ _EXAMPLE = "postgresql://user@host/name"
 
 
 class Outage(HostFault):
-    """The store cannot be used for now. Nothing is lost by waiting."""
+    """The database cannot be used now. It is safe to wait and try again."""
 
 
 def postgres_url(written: str) -> URL:
@@ -90,7 +90,7 @@ def _sqlite(path: Path) -> Engine:
 
 def _postgres(url: URL) -> Engine:
     engine = create_engine(
-        url.set(query={**_PATIENCE, "client_encoding": "utf8", **url.query}),
+        url.set(query={**_TIMEOUTS, "client_encoding": "utf8", **url.query}),
         isolation_level="READ COMMITTED",
         connect_args={"prepare_threshold": None},  # Several statements cannot be prepared as one.
         pool_pre_ping=True,
@@ -101,7 +101,7 @@ def _postgres(url: URL) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        # A writer takes no snapshot, which would date from before it got the lock.
+        # A writer takes no snapshot, because that would be from before it got the lock.
         if connection.get_execution_options().get("writing"):
             connection.exec_driver_sql(_BEGIN_WRITING)
         else:
@@ -132,7 +132,7 @@ def _revision(engine: Engine) -> str:
         with engine.connect() as connection:
             if not (is_sqlite(engine) or holds_a_ladder(connection)):
                 raise BadInput(
-                    f"{name_of(engine)} holds no ladder. Check the URL, or run `ladder init`."
+                    f"{name_of(engine)} has no ladder. Check the URL, or run `ladder init`."
                 )
             revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
     except DBAPIError as error:
@@ -178,9 +178,9 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
 
 
 def outage(engine: Engine, error: DBAPIError) -> Outage | None:
-    """What the error means, if waiting may mend it."""
+    """The error as an Outage, if it may go away by waiting."""
     if is_full_disk(error):
-        return Outage(f"The disk of {name_of(engine)} is full. Free some room.")
+        return Outage(f"The disk of {name_of(engine)} is full. Free some space.")
     cause = " ".join(str(error.orig).split("\n")[0].split()).rstrip(".")
     if is_sqlite(engine):
         busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")

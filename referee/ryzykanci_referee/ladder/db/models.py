@@ -60,7 +60,7 @@ PENDING = (Status.QUEUED, Status.CHECKING)
 
 
 class Kind(StrEnum):
-    """Of a match."""
+    """The kind of a match."""
 
     LADDER = "ladder"
     FINALS = "finals"
@@ -70,7 +70,7 @@ class Kind(StrEnum):
 
 
 class Fact(Base):
-    """What holds for the whole ladder."""
+    """A named value for the whole ladder, such as its rating system."""
 
     __tablename__ = "facts"
     name: Mapped[str] = mapped_column(primary_key=True)
@@ -88,7 +88,7 @@ class Owner(Base):
     team: Mapped[bool] = mapped_column(server_default=false(), default=False)
     """Named by a class list, and not after an account."""
     deleted: Mapped[bool] = mapped_column(server_default=false(), default=False)
-    """Only their results are left, since other ratings rest on them."""
+    """Only their results are left, since other ratings depend on them."""
 
     bots: Mapped[list["Bot"]] = relationship(back_populates="owner", order_by="Bot.id")
     accounts: Mapped[list["Account"]] = relationship(back_populates="owner", order_by="Account.id")
@@ -117,7 +117,7 @@ class Account(Base):
 
 
 class Purpose(StrEnum):
-    """Of a token."""
+    """What a token is for."""
 
     SESSION = "session"
     API = "api"
@@ -140,7 +140,7 @@ class Token(Base):
     created_at: Mapped[datetime]
     expires_at: Mapped[datetime | None]
     uses: Mapped[int] = mapped_column(default=1)
-    """Left of an invitation."""
+    """How many more times an invitation can be used."""
 
     account: Mapped[Account | None] = relationship(lazy="joined")
 
@@ -175,7 +175,7 @@ class Source(Base):
 
 
 class Rated:
-    """A rating with its totals, kept up as games are stored so that standings read no game."""
+    """A rating with its totals, updated as games are stored so that standings read no game."""
 
     mu: Mapped[float] = mapped_column(default=Rating().mu)
     sigma: Mapped[float] = mapped_column(default=Rating().sigma)
@@ -190,7 +190,7 @@ class Rated:
 
 
 class Version(Rated, Base):
-    """Its code never changes."""
+    """One version of a bot. Its code never changes."""
 
     __tablename__ = "versions"
     __table_args__ = (UniqueConstraint("bot_id", "number"),)
@@ -202,20 +202,20 @@ class Version(Rated, Base):
     received_at: Mapped[datetime]
     active: Mapped[bool] = mapped_column(default=False, index=True)
     benched: Mapped[str | None]
-    """Why."""
+    """Why it is benched, if it is."""
     bad_matches: Mapped[int] = mapped_column(default=0)
-    """Running."""
+    """How many consecutive matches it forfeited half of."""
     host_faults: Mapped[int] = mapped_column(default=0)
-    """Matches running that were set aside."""
+    """How many of its consecutive matches were set aside."""
     last_match: Mapped[int] = mapped_column(default=0)
     seconds_a_game: Mapped[float] = mapped_column(default=0)
-    """Its own thinking, of late."""
+    """Its recent thinking time."""
 
     bot: Mapped[Bot] = relationship(back_populates="versions", lazy="joined", innerjoin=True)
 
     @property
     def flagged(self) -> bool:
-        """It is what the matches that the host failed have in common."""
+        """Whether it was in several consecutive matches that failed on the host."""
         return self.host_faults >= 2
 
 
@@ -253,7 +253,7 @@ class Finals(Base):
     tables: Mapped[dict[str, Any]]
     """Under "rounds", one cycle of the schedule, by the entrants' order."""
     rounds: Mapped[int] = mapped_column(default=0)
-    """Whole and rated."""
+    """How many rounds are complete and rated."""
 
     entries: Mapped[list["Entry"]] = relationship(order_by="Entry.version_id")
 
@@ -331,7 +331,7 @@ class RatingPoint(Base):
 
 
 class StoredTotals(Base):
-    """Sums over a version's ladder games, kept up as they are stored. See totals.py."""
+    """Sums over a version's ladder games, updated as they are stored. See totals.py."""
 
     __tablename__ = "totals"
     version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)
@@ -350,7 +350,7 @@ class Practice(Base):
     deals: Mapped[int]
     waiting: Mapped[bool] = mapped_column(default=True, index=True)
     match_id: Mapped[int | None] = mapped_column(ForeignKey("matches.id"))
-    """None in the end if the host could not play it."""
+    """Stays None if the host could not play the match."""
 
 
 class StoredLog(Base):

@@ -59,11 +59,11 @@ def restore(backup: Path, folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with zipfile.ZipFile(backup) as files, tempfile.TemporaryDirectory(dir=folder) as name:
             if not {database.FILE, settings.FILE} <= set(files.namelist()):
-                raise zipfile.BadZipFile("it holds no ladder")
+                raise zipfile.BadZipFile("it does not contain a ladder")
             files.extractall(name)
             Path(name, database.FILE).chmod(0o600)
             database.open_database(Path(name, database.FILE)).dispose()
-            # The database comes last: until it is there, the folder is no ladder.
+            # The database comes last: until it is there, the folder is not a ladder.
             for path in sorted(Path(name).iterdir(), key=lambda path: path.name == database.FILE):
                 shutil.move(path, folder)
     except (OSError, zipfile.BadZipFile, zlib.error, EOFError) as error:

@@ -44,23 +44,23 @@ def copy(source: Connection, target: Engine) -> None:
             rows = source.execute(select(table), execution_options={"yield_per": at_once})
             for part in rows.mappings().partitions():
                 connection.execute(table.insert(), [dict(row) for row in part])
-            _number_on(connection, table)
+            _advance_sequence(connection, table)
 
 
-def _number_on(connection: Connection, table: Table) -> None:
-    """PostgreSQL's counters know nothing of rows that came with their ids."""
+def _advance_sequence(connection: Connection, table: Table) -> None:
+    """PostgreSQL does not advance a sequence for rows that are inserted with their ids."""
     if not database.is_sqlite(connection) and (column := table.autoincrement_column) is not None:
         counter = func.pg_get_serial_sequence(table.name, column.name)
         connection.execute(select(func.setval(counter, func.max(column))))
 
 
 def move(folder: Path, url: str | None) -> str:
-    """From the folder's file to `url`, or else to the database that is set. Returns its name."""
+    """Move ladder.db to `url`, or else to the configured database. Returns the new name."""
     path, written = folder / database.FILE, url or settings.configured_url(folder)
     if not path.is_file():
         raise BadInput(f"{folder}: there is no {database.FILE} to move. Check --ladder.")
     if not written:
-        raise BadInput(f"Say where to: give a URL, or set {settings.DATABASE_VARIABLE}.")
+        raise BadInput(f"Give the URL of the new database, or set {settings.DATABASE_VARIABLE}.")
     target = database.connect(database.postgres_url(written))
     ladder = Ladder(folder, engine=database.open_database(path))
     with ladder.running(), ladder.writing() as session:

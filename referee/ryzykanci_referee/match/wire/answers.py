@@ -8,7 +8,7 @@ from ryzykanci import Fault, Move
 from ryzykanci.v1.referee_pb2 import Answer, BotMessage
 from ryzykanci_referee.bots.process.stream import MESSAGE_LIMIT
 
-_SPELLING = "A misspelt field is dropped silently by some libraries; Node's wants camelCase."
+_SPELLING = "Some libraries silently drop a misspelt field. In Node, use camelCase."
 
 
 class BotFault(Exception):
@@ -24,7 +24,7 @@ def _bad(detail: str, hint: str) -> BotFault:
 
 
 def read_answers(data: bytes, ids: Sequence[int]) -> list[Answer | None]:
-    """The answer for each game id. Raises the faults that end a process."""
+    """The answer for each game id. Raises the faults for which the process is stopped."""
     if len(data) > MESSAGE_LIMIT:
         detail = f"The bot sent {len(data):,} bytes, and a message may have {MESSAGE_LIMIT:,}."
         raise BotFault(Fault.LIMIT, detail, "Cut notes and errors at 1,000 characters.")
@@ -34,10 +34,8 @@ def read_answers(data: bytes, ids: Sequence[int]) -> list[Answer | None]:
         hint = "Wrap Answers in a BotMessage, and keep notes valid UTF-8."
         raise _bad("bytes that are not a BotMessage", hint) from None
     if message.HasField("hello"):
-        raise _bad(
-            "a second Hello instead of Answers",
-            "Send Hello once, and wrap Answers in a BotMessage.",
-        )
+        hint = "Send Hello once, and wrap Answers in a BotMessage."
+        raise _bad("a second Hello instead of Answers", hint)
     if not message.HasField("answers"):
         hint = f"Set BotMessage.answers even when there is no decision. {_SPELLING}"
         raise _bad("an empty BotMessage instead of Answers", hint)
@@ -61,24 +59,21 @@ def read_answers(data: bytes, ids: Sequence[int]) -> list[Answer | None]:
 def fault_in(answer: Answer | None, moves: Sequence[Move]) -> BotFault | None:
     """A fault that costs only the answer's own game."""
     if answer is None:
-        return _bad(
-            "no answer for this game", "Answer every Decision in a message, not only the first."
-        )
+        hint = "Answer every Decision in a message, not only the first."
+        return _bad("no answer for this game", hint)
     kind, index = answer.WhichOneof("kind"), answer.move_index
     if kind == "move_index" and 0 <= index < len(moves):
         return None
     if kind == "error":
         return BotFault(
-            Fault.ERROR, answer.error or "The bot sent an empty error.", "Mend that error."
+            Fault.ERROR, answer.error or "The bot sent an empty error.", "Fix that error."
         )
-    shown = _shown(answer, "…")  # Ids follow from max_games, and a replay must not.
+    shown = _shown(answer, "…")  # Ids depend on max_games, and a replay must not.
     if kind is None:
         hint = f"Set move_index even when it is 0: it is in a oneof. {_SPELLING}"
         return _bad(f"{shown}, but it has neither move_index nor error", hint)
     if index < 0:
-        hint = (
-            "A search that found nothing may have given -1. Pick from this Decision's legal_moves."
-        )
+        hint = "A search that finds nothing may return -1. Pick from this Decision's legal_moves."
     elif index == len(moves):
         hint = "Indexes count from 0."
     elif any(getattr(move, "card", None) == index for move in moves):
@@ -89,6 +84,6 @@ def fault_in(answer: Answer | None, moves: Sequence[Move]) -> BotFault | None:
 
 
 def _shown(answer: Answer, game_id: object) -> str:
-    """As the referee decoded it, without its texts."""
+    """The answer as the referee decoded it, without its note and error text."""
     fields = {"move_index": f", move_index: {answer.move_index}", "error": ", error: …"}
     return f"{{game_id: {game_id}{fields.get(answer.WhichOneof('kind') or '', '')}}}"

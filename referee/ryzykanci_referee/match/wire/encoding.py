@@ -8,43 +8,25 @@ The tests decode all of it with the generated code.
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cache
+from typing import get_args
 
 from ryzykanci import (
-    BuryCard,
     Card,
     CardDrawn,
     Event,
     ExpeditionEnded,
-    FaceThreat,
     Forfeited,
     GameResult,
-    GiveCard,
     HandReceived,
-    Intimidate,
     Move,
     Moved,
-    PlayCard,
-    ReturnCard,
     RoundStarted,
     State,
     Stuck,
-    SwapCards,
-    SwapHands,
-    TakeBack,
 )
 
-# In the order of Move's fields. Each one's own fields are in the protocol's order too.
-_MOVE_KINDS = (
-    PlayCard,
-    SwapHands,
-    TakeBack,
-    SwapCards,
-    BuryCard,
-    GiveCard,
-    ReturnCard,
-    Intimidate,
-    FaceThreat,
-)
+_MOVE_KINDS = get_args(Move)
+"""In the order of the Move message's fields. Each kind's own fields are in that order too."""
 
 
 def varint(value: int) -> bytes:

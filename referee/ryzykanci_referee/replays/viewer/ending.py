@@ -72,10 +72,10 @@ def _why(result: GameResult, seat: int, names: Sequence[str]) -> str:
         return "A forfeit is placed last, whatever it scores."
     if own.disqualified or result.winner is None:
         return "Disqualified by an exact tie on score, cards and gems."
-    upside_down = any(other.disqualified for other in result.seats)
+    lowest_wins = any(other.disqualified for other in result.seats)
     if seat == result.winner:
         rivals = [s for s in result.seats if s is not own and not (s.forfeited or s.disqualified)]
-        if upside_down:
+        if lowest_wins:
             return "The leaders tied exactly, so the lowest score left wins."
         if not rivals:
             return "Everyone else forfeited."
@@ -85,7 +85,7 @@ def _why(result: GameResult, seat: int, names: Sequence[str]) -> str:
     if own.score == best.score:
         more = "cards" if own.treasure_size != best.treasure_size else "points from gems"
         return f"Level with {name}, but with more {more}, which loses a tie."
-    if upside_down:
+    if lowest_wins:
         return f"The leaders tied exactly, so the lowest score wins, and {name} scored less."
     gaps = {
         "gems": best.gem_points - own.gem_points,

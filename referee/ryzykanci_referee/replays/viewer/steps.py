@@ -47,7 +47,7 @@ class Place:
     """One seat's part of the table. A card that may not be seen is 0."""
 
     row: tuple[int, ...]
-    """An expedition that has ended stays on show until the round ends."""
+    """An expedition that has ended stays visible until the round ends."""
     hand: tuple[int, ...]
     treasure: tuple[int, ...]
     score: int
@@ -64,7 +64,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Telling:
+class Caption:
     actor: int | None
     """None for a deal."""
     lines: tuple[str, ...]
@@ -73,7 +73,7 @@ class Telling:
 
 @dataclass(frozen=True)
 class Step:
-    told: Telling
+    told: Caption
     middle: Middle
     places: tuple[Place, ...]
 
@@ -91,7 +91,7 @@ _Sides = tuple[Place, Place]
 
 class Chronicle:
     """Follows a game from its opening. `steps` has a list for each viewer: a seat, or None for
-    someone who sees every hand. Notes and forfeits' details are told only of `private_seats`."""
+    someone who sees every hand. Notes and forfeits' details are shown only for `private_seats`."""
 
     def __init__(
         self,
@@ -108,7 +108,7 @@ class Chronicle:
         """As the last step showed them."""
         self._told = 0
         # Most of a step is as it was in the last, and is then the same object.
-        self._middle, self._telling = cache(Middle), cache(Telling)
+        self._middle, self._caption = cache(Middle), cache(Caption)
         self._both_sides = cache(_both_sides)
 
     def catch_up(self, events: Sequence[Event]) -> None:
@@ -124,8 +124,8 @@ class Chronicle:
 
     def _add(self, events: Sequence[Event]) -> None:
         cause = events[0]
-        new_in_rows, tellings = self._new_in_rows(cause), self._tellings(events)
-        state = self._carry_out(events)
+        new_in_rows, captions = self._new_in_rows(cause), self._captions(events)
+        state = self._apply(events)
         self._stuck |= {event.seat: event.cards for event in events if isinstance(event, Stuck)}
         swapped = [event.seat for event in events if isinstance(event, HandReceived)]
         middle = self._middle(
@@ -144,25 +144,25 @@ class Chronicle:
             places = face_up
             if viewer is not None:
                 places = (*face_down[:viewer], face_up[viewer], *face_down[viewer + 1 :])
-            steps.append(Step(tellings[viewer], middle, places))
+            steps.append(Step(captions[viewer], middle, places))
 
-    def _tellings(self, events: Sequence[Event]) -> dict[int | None, Telling]:
+    def _captions(self, events: Sequence[Event]) -> dict[int | None, Caption]:
         """By viewer. Most events hide nothing, and so are put into words only once."""
         state, names, cause = self._state, self._names, events[0]
         actor = None if isinstance(cause, RoundStarted) else cause.seat
-        aside = _aside(cause) if actor in self._private_seats else ""
+        private_note = _private_note(cause) if actor in self._private_seats else ""
         whole = [event_lines(event, state, names) for event in events]
-        tellings = {}
+        captions = {}
         for viewer in self.steps:
             lines: list[str] = []
             for event, all_of_it in zip(events, whole, strict=True):
                 seen = event if viewer is None else seen_by(viewer, event, state.turn_seat)
                 lines += all_of_it if seen is event else event_lines(seen, state, names)
-            note = aside if viewer in (None, actor) else ""
-            tellings[viewer] = self._telling(actor, tuple(lines), note)
-        return tellings
+            note = private_note if viewer in (None, actor) else ""
+            captions[viewer] = self._caption(actor, tuple(lines), note)
+        return captions
 
-    def _carry_out(self, events: Sequence[Event]) -> State:
+    def _apply(self, events: Sequence[Event]) -> State:
         """The position to show after these events."""
         state = self._state
         match events:
@@ -225,13 +225,13 @@ def _both_sides(
         return Place(row, hand, pile, points, threat, lost, stuck, new_in_row, new, forfeited)
 
     return (
-        place(hand, treasure, _newcomers(hand, hand_before)),
+        place(hand, treasure, _new_positions(hand, hand_before)),
         place(_BACK * len(hand), _BACK * len(treasure), tuple(range(len(hand_before), len(hand)))),
     )
 
 
 def lost_positions(row: Sequence[Card], lost: Iterable[Card], move: FaceThreat) -> tuple[int, ...]:
-    """Where the lost cards lay. Of two equal cards, it is the one that the threat reaches."""
+    """The positions of the lost cards. Of two equal cards, the one that the threat takes."""
     order = [*range(move.position, len(row))]
     if move.threat is Threat.TRAP:
         order.sort(key=lambda position: 0 < position < len(row) - 1)
@@ -241,7 +241,7 @@ def lost_positions(row: Sequence[Card], lost: Iterable[Card], move: FaceThreat) 
     return tuple(sorted(positions))
 
 
-def _newcomers(hand: tuple[Card, ...], before: tuple[Card, ...]) -> tuple[int, ...]:
+def _new_positions(hand: tuple[Card, ...], before: tuple[Card, ...]) -> tuple[int, ...]:
     if hand == before:
         return ()
     return tuple(
@@ -249,7 +249,7 @@ def _newcomers(hand: tuple[Card, ...], before: tuple[Card, ...]) -> tuple[int, .
     )
 
 
-def _aside(event: Event) -> str:
+def _private_note(event: Event) -> str:
     if isinstance(event, Moved):
         return printable(event.note)
     return printable(event.detail) if isinstance(event, Forfeited) else ""
