@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from helpers import PATIENT, raw_bot, ryzykanci
+from helpers import PATIENT, in_process, raw_bot
+from ryzykanci_referee.check import trial
 
 STEPS = ["manifest", "build", "start", "hello", "decisions", "seats", "many games", "restart"]
 STEPS += ["clock", "memory", "exit", "same moves"]
@@ -12,7 +13,7 @@ STEPS += ["clock", "memory", "exit", "same moves"]
 
 def steps(bot, *flags, status):
     result = json.loads(
-        ryzykanci("check", bot, "--json", *(flags or PATIENT), status=status).stdout
+        in_process("check", bot, "--json", *(flags or PATIENT), status=status).stdout
     )
     assert result["fit"] == (status == 0)
     return result["steps"]
@@ -28,7 +29,7 @@ def fails_at(name, words, found):
 
 
 def test_a_good_bot_passes_every_step():
-    lines = ryzykanci("check", "saboteur", *PATIENT).stdout.splitlines()
+    lines = in_process("check", "saboteur", *PATIENT).stdout.splitlines()
     assert [(line[:8].strip(), line[8:20].strip()) for line in lines[:12]] == [
         ("ok", s) for s in STEPS
     ]
@@ -95,7 +96,8 @@ def test_a_broken_bot(tmp_path, step, code, words):
         ("exit", "import atexit; atexit.register(time.sleep, 999)", "still running"),
     ],
 )
-def test_a_bot_that_keeps_us_waiting(tmp_path, step, code, words):
+def test_a_bot_that_keeps_us_waiting(tmp_path, monkeypatch, step, code, words):
+    monkeypatch.setattr(trial, "GRACE_SECONDS", 1)
     fails_at(step, words, steps(raw_bot(tmp_path / "bot", code), "--move-ms", 100, status=1))
 
 
@@ -112,4 +114,4 @@ def test_unseeded_luck_is_only_a_warning(tmp_path):
 
 
 def test_an_unknown_bot_is_a_wrong_call():
-    assert "no bot called" in ryzykanci("check", "nobody", status=2).stderr
+    assert "no bot called" in in_process("check", "nobody", status=2).stderr

@@ -46,6 +46,7 @@ def thinks(seconds, messages):
     )
 
 
+@pytest.mark.long
 def test_a_start_is_not_charged_for_it(crowded_bot):
     assert faults_under(Clock(start_seconds=5), crowded_bot("think(0.8)"), 1) == [[]]
 
@@ -54,11 +55,14 @@ def test_one_long_thought_is_not_charged_for_it(crowded_bot):
     assert faults_under(Clock(100, 2000), crowded_bot(thinks(0.5, 1)), 1) == [[]]
 
 
+@pytest.mark.long
 def test_thoughts_that_are_in_time_do_not_empty_the_reserve(crowded_bot):
     assert faults_under(Clock(200, 1000), crowded_bot(thinks(0.17, 11)), 1) == [[]]
 
 
-@pytest.mark.parametrize("stuck", ["think(999)", "time.sleep(999)"])
+@pytest.mark.parametrize(
+    "stuck", [pytest.param("think(999)", marks=pytest.mark.long), "time.sleep(999)"]
+)
 def test_a_stuck_bot_still_times_out(crowded_bot, stuck):
     bot = crowded_bot(f"def handle(message): {stuck}")
     assert faults_under(Clock(100, 600), bot, 1) == [[(0, Fault.TIMEOUT)]]

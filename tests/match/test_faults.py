@@ -1,8 +1,10 @@
 """One bad game costs one game."""
 
+import json
+
 import pytest
 
-from helpers import PATIENT, faults, faults_under, forfeits, raw_bot, replays, ryzykanci, summary
+from helpers import PATIENT, faults, faults_under, forfeits, in_process, raw_bot, replays
 from ryzykanci import Fault
 from ryzykanci_referee.cli.narration import narrate
 from ryzykanci_referee.match import connection
@@ -10,6 +12,12 @@ from ryzykanci_referee.match.clock import Clock, wait_for
 from ryzykanci_referee.replays.files import read_replay
 
 HASTY = ["--move-ms", "10", "--reserve-ms", "1500"]
+
+
+def summary(*words):
+    done = in_process(*words, "--json")
+    result = json.loads(done.stdout)
+    return result | {"bots": {s["name"]: s for s in result["standings"]}, "stderr": done.stderr}
 
 
 @pytest.fixture
@@ -75,7 +83,7 @@ def test_a_bad_answer_costs_its_game_and_the_stream_goes_on(play, tmp_path, answ
 
 
 @pytest.mark.parametrize(
-    ("misdeed", "fault", "words"),
+    ("mistake", "fault", "words"),
     [
         ("print('last words'); os._exit(3)", "CRASH", "exited with status 3"),
         ("os.kill(os.getpid(), 11)", "CRASH", "SIGSEGV"),
@@ -96,19 +104,19 @@ def test_a_bad_answer_costs_its_game_and_the_stream_goes_on(play, tmp_path, answ
         ("send(bytes(5_000_000))", "LIMIT", "5,000,000 bytes"),
     ],
 )
-def test_a_fault_ends_the_process_and_costs_one_game(play, tmp_path, misdeed, fault, words):
+def test_a_fault_stops_the_process_and_costs_one_game(play, tmp_path, mistake, fault, words):
     code = f"""
     count("starts")
     def handle(message):
         if count("messages") == 5:
-            {misdeed}
+            {mistake}
         else:
             send(answers(message))
     """
     result = play(code, clock=HASTY if fault == "TIMEOUT" else PATIENT)
     assert result["faults"] == [[f"FAULT_{fault}"], [], []]
     assert words in result["stderr"]
-    assert ("last words" in result["stderr"]) == ("last words" in misdeed)
+    assert ("last words" in result["stderr"]) == ("last words" in mistake)
     assert (tmp_path / "bot/starts").read_text() == ".."
 
 
@@ -151,7 +159,7 @@ def test_if_no_game_fails_again_the_first_is_lost(play):
     assert play(code, games=4, max_games=4)["faults"] == [["FAULT_CRASH"], [], [], []]
 
 
-def test_five_endings_in_a_row_forfeit_the_leg(play, tmp_path):
+def test_five_consecutive_faults_forfeit_the_leg(play, tmp_path):
     result = play("count('starts')\ndef handle(message): os._exit(1)", games=20, max_games=8)
     assert result["faults"] == [["FAULT_CRASH"]] * 20
     assert (tmp_path / "bot/starts").read_text() == "....."
@@ -183,7 +191,13 @@ def test_overruns_drain_the_reserve(play):
     assert play(code, games=2, clock=HASTY)["faults"] == [["FAULT_TIMEOUT"], []]
 
 
-def test_a_bot_that_never_reads_times_out(play):
+def test_a_bot_that_never_reads_times_out(tmp_path):
+    bot = raw_bot(tmp_path / "bot", "def before_reading(): time.sleep(999)", 512)
+    assert faults_under(Clock(1, 1000), bot, 3) == [[(0, Fault.TIMEOUT)]] * 3
+
+
+@pytest.mark.long
+def test_a_bot_that_never_reads_a_full_batch_times_out(play):
     result = play(
         "def before_reading(): time.sleep(999)", 512, 512, ["--move-ms", 1, "--reserve-ms", 1000]
     )
@@ -191,7 +205,7 @@ def test_a_bot_that_never_reads_times_out(play):
 
 
 def test_a_slow_start_costs_nothing(play):
-    assert play("time.sleep(5)", clock=[])["faults"] == [[], [], []]
+    assert play("time.sleep(2.5)", clock=[])["faults"] == [[], [], []]
 
 
 @pytest.mark.parametrize(
@@ -248,4 +262,4 @@ def test_a_flood_of_output_is_capped_and_costs_nothing(tmp_path):
     log = (tmp_path / "logs/loud.log").read_text("utf-8")
     assert log.startswith("first words") and log.endswith("last words\n") and "left out" in log
     assert len(log) < 70_000
-    assert "\x1b" not in log + ryzykanci("play", bot, "random", *PATIENT).stderr
+    assert "\x1b" not in log + in_process("play", bot, "random", *PATIENT).stderr

@@ -4,7 +4,7 @@ import re
 import pytest
 from google.protobuf import json_format
 
-from helpers import PATIENT, raw_bot, ryzykanci, sdk_bot
+from helpers import PATIENT, in_process, raw_bot, sdk_bot
 from ryzykanci.v1 import game_pb2
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.replays.files import as_dict, read_replay
@@ -13,7 +13,7 @@ from ryzykanci_referee.replays.files import as_dict, read_replay
 @pytest.fixture(scope="module")
 def game(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replays")
-    ryzykanci("play", "greedy", "saboteur", "random", "--seed", 4, "--replays", folder)
+    in_process("play", "greedy", "saboteur", "random", "--seed", 4, "--replays", folder)
     return folder / "game-000001.json"
 
 
@@ -32,19 +32,19 @@ def test_the_file_is_protobufs_json_with_zeros_written_out(game):
 
 
 def test_a_seat_sees_its_own_cards_and_notes(game):
-    whole = ryzykanci("replay", game).stdout
-    seen = ryzykanci("replay", game, "--seat", 1).stdout
+    whole = in_process("replay", game).stdout
+    seen = in_process("replay", game, "--seat", 1).stdout
     assert "is dealt 6 cards" not in whole
     assert re.findall(r"(\w+) is dealt 6 cards", seen) == ["greedy", "random"] * 3
     assert set(re.findall(r"(\w+) .*\n +\| worth", seen)) == {"saboteur"}
-    assert ryzykanci("replay", game, "--seat", "Saboteur").stdout == seen
-    assert "0 (greedy)" in ryzykanci("replay", game, "--seat", 3, status=2).stderr
+    assert in_process("replay", game, "--seat", "Saboteur").stdout == seen
+    assert "0 (greedy)" in in_process("replay", game, "--seat", 3, status=2).stderr
 
 
 def test_a_ladders_bot_is_found_without_its_owner_unless_two_have_that_name(game, tmp_path):
     file = changed(game, tmp_path, lambda d: d.update(players=["a/bot", "a/saboteur", "b/bot"]))
-    assert "0 of" in ryzykanci("replay", file, "--bot", "saboteur", *PATIENT).stdout
-    assert "2 (b/bot)" in ryzykanci("replay", file, "--seat", "bot", status=2).stderr
+    assert "0 of" in in_process("replay", file, "--bot", "saboteur", *PATIENT).stdout
+    assert "2 (b/bot)" in in_process("replay", file, "--seat", "bot", status=2).stderr
 
 
 @pytest.mark.parametrize("flags", [["--verify"], []])
@@ -53,13 +53,13 @@ def test_the_first_wrong_event_is_named(game, tmp_path, flags):
         data["events"][1]["moved"]["move"]["playCard"]["side"] = "SIDE_LEFT"
         del data["events"][20]
 
-    done = ryzykanci("replay", changed(game, tmp_path, cheat), *flags, status=1)
+    done = in_process("replay", changed(game, tmp_path, cheat), *flags, status=1)
     assert "changed.json breaks the rules: event 1 is wrong" in done.stderr
 
 
 def test_a_wrong_result_is_found(game, tmp_path):
     path = changed(game, tmp_path, lambda data: data["result"]["seats"][2].update(score=99))
-    assert "seat 2's score should be" in ryzykanci("replay", path, "--verify", status=1).stderr
+    assert "seat 2's score should be" in in_process("replay", path, "--verify", status=1).stderr
 
 
 def test_names_and_notes_stay_text(game, tmp_path):
@@ -67,7 +67,7 @@ def test_names_and_notes_stay_text(game, tmp_path):
         data["players"][0] = "[bold]\x1b[31m:smile:"
         data["events"][1]["moved"]["note"] = "[/]\x1b]0;title\x07"
 
-    text = ryzykanci("replay", changed(game, tmp_path, paint)).stdout
+    text = in_process("replay", changed(game, tmp_path, paint)).stdout
     assert "[bold]\ufffd[31m:smile:" in text and "[/]\ufffd]0;title" in text and "\x1b" not in text
 
 
@@ -114,35 +114,35 @@ def test_the_same_bot_chooses_the_same(game):
     for bot in ("saboteur", "random"):
         assert re.fullmatch(
             r"0 of \d\d decisions differ.\n",
-            ryzykanci("replay", game, "--bot", bot, *PATIENT).stdout,
+            in_process("replay", game, "--bot", bot, *PATIENT).stdout,
         )
 
 
 def test_another_bot_shows_its_differences_and_notes(game):
     words = ["replay", game, "--bot", "greedy", "--seat", 2, *PATIENT]
-    result = json.loads(ryzykanci(*words, "--json").stdout)
+    result = json.loads(in_process(*words, "--json").stdout)
     events = read_replay(game).events
     assert 0 < len(result["differences"]) < result["decisions"]
     assert all(
         events[d["event"]].seat == 2 and d["now_note"].startswith("worth")
         for d in result["differences"]
     )
-    assert ryzykanci(*words).stdout.count("| worth") == len(result["differences"])
+    assert in_process(*words).stdout.count("| worth") == len(result["differences"])
 
 
-def test_a_forfeit_can_be_repeated_and_seen_to_be_mended(tmp_path):
+def test_a_forfeit_can_be_repeated_and_seen_to_be_fixed(tmp_path):
     bot = sdk_bot(
         tmp_path / "bug.py", "def choose(self, view, moves): return moves[0 // (view.round - 2)]"
     )
-    ryzykanci("play", bot, "random", "--replays", tmp_path, *PATIENT)
+    in_process("play", bot, "random", "--replays", tmp_path, *PATIENT)
     words = ["replay", tmp_path / "game-000001.json", "--bot", bot, "--json", *PATIENT]
-    [again] = json.loads(ryzykanci(*words).stdout)["differences"]
+    [again] = json.loads(in_process(*words).stdout)["differences"]
     assert (
         again["then"] == again["now"] == "forfeit (error)" and "ZeroDivision" in again["now_note"]
     )
     sdk_bot(bot, "def choose(self, view, moves): return moves[0]")
-    [mended] = json.loads(ryzykanci(*words).stdout)["differences"]
-    assert mended["event"] == again["event"] and mended["now"].startswith("play ")
+    [fixed] = json.loads(in_process(*words).stdout)["differences"]
+    assert fixed["event"] == again["event"] and fixed["now"].startswith("play ")
 
 
 def test_json_for_a_seat_is_what_it_was_sent(tmp_path):
@@ -155,8 +155,8 @@ def test_json_for_a_seat_is_what_it_was_sent(tmp_path):
         send(answers(message))
     """
     bot = raw_bot(tmp_path / "bot", code)
-    ryzykanci("play", "greedy", bot, "random", "--replays", tmp_path, *PATIENT)
-    printed = ryzykanci(
+    in_process("play", "greedy", bot, "random", "--replays", tmp_path, *PATIENT)
+    printed = in_process(
         "replay", tmp_path / "game-000001.json", "--seat", 1, "--json", *PATIENT
     ).stdout
     assert json.loads(printed)["messages"] == list(

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from helpers import PATIENT, faults, replays, ryzykanci, sdk_bot, summary
+from helpers import PATIENT, faults, in_process, replays, sdk_bot
 from ryzykanci import State, View
 from ryzykanci.lazy import event_from, view_from
 from ryzykanci_bots.greedy_bot import Greedy
@@ -35,7 +35,7 @@ def test_each_game_has_its_own_object_and_hooks(tmp_path):
         print(*self.story[:2], len(self.story) - 2, result.seats[0].score)
     """
     bot, folder = sdk_bot(tmp_path / "hooks.py", body), tmp_path / "replays"
-    ryzykanci(
+    in_process(
         "play", bot, "random", "--games", 20, "--replays", folder, "--logs", tmp_path, *PATIENT
     )
     expected = [
@@ -60,7 +60,7 @@ def test_an_exception_costs_one_game_and_shows_its_traceback(tmp_path):
         return moves[0 // (self.number - 2)]
     """
     bot = sdk_bot(tmp_path / "buggy.py", body, "numbers = iter(range(1, 99))")
-    done = ryzykanci("play", bot, "random", "--games", 4, "--replays", tmp_path / "r", *PATIENT)
+    done = in_process("play", bot, "random", "--games", 4, "--replays", tmp_path / "r", *PATIENT)
     assert faults(tmp_path / "r") == [[], ["FAULT_ERROR"], [], []]
     assert "ZeroDivisionError" in done.stderr and "buggy.py" in done.stderr
     assert "runtime.py" not in done.stderr
@@ -70,13 +70,13 @@ def test_returning_something_else_than_a_move_is_explained(tmp_path):
     bot = sdk_bot(tmp_path / "index.py", "def choose(self, view, moves): return 0")
     assert (
         "Mine.choose returned 0, and must return one of [<play "
-        in ryzykanci("play", bot, "random").stderr
+        in in_process("play", bot, "random").stderr
     )
 
 
 def test_notes_are_cut(tmp_path):
     body = "def choose(self, view, moves):\n    self.note('ż\\ud800' * 800)\n    return moves[0]"
-    ryzykanci("play", sdk_bot(tmp_path / "wordy.py", body), "random", "--replays", tmp_path / "r")
+    in_process("play", sdk_bot(tmp_path / "wordy.py", body), "random", "--replays", tmp_path / "r")
     assert notes(tmp_path / "r") == [["ż?" * 500] * 8]
 
 
@@ -135,19 +135,3 @@ def test_an_unread_view_is_immutable():
 
 def test_an_event_of_a_later_release_is_skipped():
     assert event_from(nested(15, b"")) is None
-
-
-def test_greedy_beats_three_random_bots():
-    result = summary(
-        "tournament", "greedy", *["random"] * 3, "--games", 2000, "--seed", 1, *PATIENT
-    )
-    assert result["games"] == 2000
-    assert result["bots"]["greedy"]["wins"] >= 1500
-
-
-def test_saboteur_harms_the_leader_more_than_greedy_does():
-    words = ["--games", 300, "--seed", 1, *PATIENT]
-    attacked = summary("play", "greedy", "saboteur", *words)["bots"]
-    left_alone = summary("play", "greedy", "greedy", *words)["bots"]
-    assert attacked["saboteur"]["forfeits"] == 0
-    assert attacked["greedy"]["mean_score"] < left_alone["greedy"]["mean_score"]

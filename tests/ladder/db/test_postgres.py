@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import event, select
 from sqlalchemy.exc import OperationalError
 
-from helpers import ryzykanci
+from helpers import in_process
 from ladders import Club
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.executors.local import LocalExecutor
@@ -26,10 +26,12 @@ def every_row(club):
     return rows
 
 
-def test_a_ladder_moves_whole_and_plays_on(club, postgres):
+@pytest.mark.parametrize("finals", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_a_ladder_moves_whole_and_plays_on(club, postgres, finals):
     club.enter("Żaneta", club.bot("own", top="print('hello')"))
     club.do("run", "--games", 4)
-    club.do("finals", "--games-each", 1)
+    if finals:
+        club.do("finals", "--games-each", 1)
     before, still_open = every_row(club), club.open()
     assert PASSWORD not in club.do("move", postgres.new_database()).stdout
     assert every_row(club) == before and not (club.folder / "ladder.db").exists()
@@ -73,7 +75,7 @@ def test_a_url_is_never_taken_silently_over_the_file(club, postgres, tmp_path):
     assert PASSWORD not in (club.folder / "ladder.toml").read_text("utf-8")
     assert "no ladder here" in club.do("standings", status=2).stderr
     elsewhere = ["ladder", "init", "--ladder", tmp_path / "elsewhere"]
-    assert "already" in ryzykanci(*elsewhere, env=env, status=2).stderr
+    assert "already" in in_process(*elsewhere, env=env, status=2).stderr
 
 
 @pytest.mark.parametrize("committed", [False, True])
