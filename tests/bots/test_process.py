@@ -137,18 +137,20 @@ def test_too_many_jobs_get_a_warning_and_the_default_respects_affinity():
     assert "1 job" in pinned and "unfair" not in pinned
 
 
-@pytest.mark.floods
-def test_fifty_runs_at_once_have_their_own_deals_and_referees(tmp_path):
+@pytest.mark.parametrize(
+    "count", [4, pytest.param(50, marks=[pytest.mark.long, pytest.mark.floods])]
+)
+def test_runs_at_once_have_their_own_deals_and_referees(tmp_path, count):
     runs = [
         start(
             *["play", "random", "random", "--json", "--replays", tmp_path / str(n), *PATIENT],
             env={"RYZYKANCI_TRANSPORT": "tcp" if n % 2 else "unix"},
         )
-        for n in range(50)
+        for n in range(count)
     ]
     results = [json.loads(run.communicate()[0]) for run in runs]
     assert {s["forfeits"] for result in results for s in result["standings"]} == {0}
-    assert len({str(replays(tmp_path / str(n))[0]["events"][0]) for n in range(50)}) == 50
+    assert len({str(replays(tmp_path / str(n))[0]["events"][0]) for n in range(count)}) == count
 
 
 def test_an_awkward_temporary_folder_and_a_proxy_do_no_harm(tmp_path):

@@ -13,6 +13,7 @@ from helpers import (
     ROOT,
     eventually,
     fixed_expert,
+    in_process,
     need,
     ryzykanci,
     sdk_bot,
@@ -20,6 +21,7 @@ from helpers import (
     summary,
 )
 from ladders import PLAYS, Club, running
+from ryzykanci_referee.executors.dask import client
 from servers import PASSWORD, Dask, free_port
 from sites import Server
 
@@ -31,6 +33,11 @@ def dask(tmp_path_factory):
         dask.start_worker("one")
         dask.start_worker("two")
         yield dask
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(client, "_CONNECT_SECONDS", 0.5)
 
 
 def received(dask, worker):
@@ -102,6 +109,7 @@ def test_no_bot_is_blamed_for_a_program_that_workers_lack(dask, tmp_path, sandbo
 
 
 def test_the_site_and_the_finals_play_on_workers(dask, club):
+    club.withdraw("saboteur")
     with Server(club, "--no-sandbox", "--scheduler", dask.address):
         eventually(lambda: club.count("games"))
     assert club.json("finals", "--games-each", 1, "--scheduler", dask.address)["rounds"] == 1
@@ -118,7 +126,7 @@ def test_a_broken_worker_is_passed_over(dask, tmp_path):
         result = summary("tournament", *words, "--scheduler", dask.address)
     finally:
         dask.kill("broken")
-    assert "cannot keep a bot" in result["stderr"]
+    assert "A bot cannot be stored" in result["stderr"]
     assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(40, 0)] * 3
 
 
@@ -139,9 +147,9 @@ def test_workers_end_the_matches_of_a_run_that_has_stopped(dask, tmp_path, how):
     eventually(lambda: not dask.bots_of("one") + dask.bots_of("two"))
 
 
-def test_no_scheduler_answers():
+def test_no_scheduler_answers(impatient):
     for address in (f"tcp://127.0.0.1:{free_port()}", "no such://thing", ""):
-        assert "dask scheduler" in ryzykanci("tournament", "--scheduler", address, status=2).stderr
+        assert "dask scheduler" in in_process("tournament", "--scheduler", address, status=2).stderr
 
 
 def test_a_ladder_outlives_its_workers_its_scheduler_and_its_database(postgres, tmp_path):
@@ -168,14 +176,14 @@ def test_a_ladder_outlives_its_workers_its_scheduler_and_its_database(postgres, 
 
             eventually(lambda: dask.bots_of("two"))
             dask.kill("scheduler")
-            eventually(lambda: "scheduler is away" in said())
+            eventually(lambda: "scheduler cannot be reached" in said())
             dask.start_scheduler()
             for worker in ("one", "two"):  # Dask's workers exit with their scheduler.
                 dask.start_worker(worker)
             plays_on()
 
             postgres.crash()
-            eventually(lambda: "cannot be reached" in said())
+            eventually(lambda: re.search("database.* cannot be reached", said()))
             postgres.start()
             plays_on()
         for worker in ("one", "two"):

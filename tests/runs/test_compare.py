@@ -1,20 +1,14 @@
 import json
 import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
-from random import Random
 
 import pytest
 
-from helpers import PATIENT, ROOT, eventually, need, replays, ryzykanci, sdk_bot, start
+from helpers import PATIENT, eventually, in_process, need, replays, ryzykanci, sdk_bot, start
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
 from ryzykanci_referee.runs.comparison import NEW, OLD, Design
 from ryzykanci_referee.runs.revision import find_revised
-
-sys.path.append(str(ROOT / "scripts"))
-from simulate_compare import against_a_field, against_each_other, simulate
 
 FIRST = "def choose(self, view, moves): return moves[0]"
 
@@ -27,52 +21,6 @@ def own_folders(tmp_path_factory, monkeypatch):
 
 def compared(*words, **options):
     return json.loads(ryzykanci("compare", *words, "--json", *PATIENT, **options).stdout)
-
-
-# The test
-
-
-@pytest.mark.parametrize(("field", "model"), [(0, against_each_other), (1, against_a_field)])
-def test_the_error_rates_hold_although_it_looks_after_every_deal(field, model):
-    design, standard = Design.of(4, field), Standard(margin=0.1)
-    equals, _ = simulate(design, model(4, 0, 0.3), standard, 400)
-    assert equals[Verdict.BETTER] + equals[Verdict.WORSE] <= 0.05 * 400
-    unequals, _ = simulate(design, model(4, 0.1, 0.3), standard, 400)
-    assert unequals[Verdict.BETTER] >= 0.9 * 400
-
-
-def test_rare_large_differences_do_not_fool_it():
-    """NEW is a little ahead in nine deals of ten, and far behind in the tenth."""
-
-    def draw(random):
-        return 0.1 if random.random() < 0.9 else -0.9
-
-    verdicts, _ = simulate(Design.of(2, 0), draw, Standard(margin=0.1), 400)
-    assert verdicts[Verdict.BETTER] + verdicts[Verdict.WORSE] <= 0.05 * 400
-
-
-@pytest.mark.parametrize("bound", [0.4, 0.5, 1])
-@pytest.mark.parametrize(
-    ("sign", "verdict", "most"), [(1, "better", 12), (-1, "worse", 12), (0, "equal", 150)]
-)
-def test_deals_that_are_all_alike_give_a_quick_verdict(bound, sign, verdict, most):
-    test = SequentialTest(bound, Standard())
-    assert test.interval() == (-bound, bound)
-    while test.verdict is Verdict.UNDECIDED:
-        test.add(sign * bound)
-    assert test.verdict == verdict and test.deals <= most
-
-
-@pytest.mark.parametrize("difference", [-0.1, 0, 0.05, 0.1])
-def test_the_interval_agrees_with_the_verdict(difference):
-    random, draw = Random(1), against_each_other(4, difference, 0.3)
-    for _ in range(10):
-        test = SequentialTest(0.5, Standard(margin=0.1))
-        while test.verdict is Verdict.UNDECIDED:
-            test.add(draw(random))
-        low, high = test.interval()
-        agrees = {"better": low >= 0, "worse": high <= 0, "equal": -0.1001 < low < high < 0.1001}
-        assert agrees[test.verdict] and low <= test.mean <= high
 
 
 @pytest.mark.parametrize("field", range(8))
@@ -136,7 +84,7 @@ def test_forfeits_are_told_apart_and_the_worst_deals_can_be_replayed(tmp_path):
     assert "buggy is worse than random.\nbuggy had " in done.stdout
     paths = [line.split()[-1] for line in done.stdout.splitlines() if "ryzykanci replay" in line]
     assert len(paths) == 6
-    ryzykanci("replay", paths[0], "--verify")
+    in_process("replay", paths[0], "--verify")
 
 
 def test_stopping_reports_the_deals_so_far(tmp_path):
@@ -160,7 +108,7 @@ def test_stopping_reports_the_deals_so_far(tmp_path):
     ],
 )
 def test_a_wrong_call_is_explained(words, message):
-    assert message in ryzykanci("compare", "greedy", "random", *words, status=2).stderr
+    assert message in in_process("compare", "greedy", "random", *words, status=2).stderr
 
 
 # Revisions

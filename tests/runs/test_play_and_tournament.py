@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from helpers import PATIENT, ROOT, raw_bot, replays, ryzykanci, sdk_bot, start, summary
+from helpers import PATIENT, ROOT, in_process, raw_bot, replays, ryzykanci, sdk_bot, start, summary
 
 FIRST = "def choose(self, view, moves): return self.random.choice(moves)"
 
@@ -87,10 +87,11 @@ def test_no_more_games_are_under_way_than_the_smallest_max_games(tmp_path):
     assert [(bot / "most").read_text() for bot in bots] == ["7 0", "7 0"]
 
 
-def test_two_hundred_bots():
-    result = summary("tournament", *["random"] * 200, "--seats", 2, "--games", 1, *PATIENT)
-    assert result["games"] == 200
-    assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(2, 0)] * 200
+@pytest.mark.parametrize("bots", [6, pytest.param(200, marks=pytest.mark.long)])
+def test_more_bots_than_seats(bots):
+    result = summary("tournament", *["random"] * bots, "--seats", 2, "--games", 1, *PATIENT)
+    assert result["games"] == bots
+    assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(2, 0)] * bots
 
 
 def test_a_path_wins_over_a_bundled_name_and_may_have_spaces_and_accents(tmp_path):
@@ -107,23 +108,23 @@ def test_another_deck(tmp_path):
     deck.write_text(
         (ROOT / "docs/deck.toml").read_text("utf-8").replace('"ring"', '"map"'), "utf-8"
     )
-    summary("tournament", "--games", 1, "--deck", deck, "--replays", tmp_path)
+    summary("tournament", "greedy", "random", "--games", 1, "--deck", deck, "--replays", tmp_path)
     game = tmp_path / "game-000001.json"
     assert '_RING"' not in game.read_text()
-    assert "deck of its own" in ryzykanci("replay", game, "--verify", "--deck", deck).stdout
-    ryzykanci("replay", game, "--verify", "--deck", ROOT / "docs/deck.toml", status=1)
+    assert "deck of its own" in in_process("replay", game, "--verify", "--deck", deck).stdout
+    in_process("replay", game, "--verify", "--deck", ROOT / "docs/deck.toml", status=1)
 
 
 def test_old_replays_are_kept_unless_told_otherwise(tmp_path):
     words = ["play", "random", "random", "--replays", tmp_path]
     ryzykanci(*words, "--games", 2)
     before = files(tmp_path)
-    assert "--overwrite" in ryzykanci(*words, status=2).stderr
+    assert "--overwrite" in in_process(*words, status=2).stderr
     assert files(tmp_path) == before
     ryzykanci(*words, "--overwrite")
     assert list(files(tmp_path)) == ["game-000001.json"]
     (tmp_path / "package.json").touch()
-    ryzykanci(*words, "--overwrite", status=2)
+    in_process(*words, "--overwrite", status=2)
 
 
 def test_a_person_plays_and_sees_only_their_seat(tmp_path):
@@ -132,7 +133,7 @@ def test_a_person_plays_and_sees_only_their_seat(tmp_path):
     assert text.count("Type a number") == 3
     assert text.count("greedy is dealt 9 cards") == 3 and "worth" not in text
     assert "Your hand: " in text and "Gems" in text
-    ryzykanci("replay", tmp_path / "game-000001.json", "--verify")
+    in_process("replay", tmp_path / "game-000001.json", "--verify")
 
 
 @pytest.mark.parametrize("typed", ["", "1\nq\n"])
@@ -170,6 +171,12 @@ def test_an_attached_bot_has_no_clock(tmp_path):
         ("replay README.md", "README.md: not a replay"),
     ],
 )
-def test_a_wrong_call(words, message):
-    done = ryzykanci(*words.split(), status=2, cwd=ROOT)
+def test_a_wrong_call(words, message, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    done = in_process(*words.split(), status=2)
     assert message in done.stderr and done.stdout == ""
+
+
+def test_a_wrong_call_ends_the_real_process_with_status_2():
+    done = ryzykanci("play", "random", status=2)
+    assert "2 to 5 seats, not 1" in done.stderr and done.stdout == ""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import text
 
-from helpers import COMMAND, ryzykanci, sdk_bot
+from helpers import COMMAND, in_process, ryzykanci, sdk_bot
 from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.db import database
@@ -19,6 +19,7 @@ from ryzykanci_referee.ladder.results import audit
 from ryzykanci_referee.ladder.settings import configured_url, now, template
 
 PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
+_PLAYING = ("submit", "run", "finals", "practice")
 
 
 class Club:
@@ -50,16 +51,24 @@ class Club:
         (self.folder / "new").write_text(text, "utf-8")
         (self.folder / "new").replace(path)
 
+    def withdraw(self, *yardsticks):
+        """A match starts seats × seats processes, so a small field is much quicker."""
+        for name in yardsticks:
+            self.do("yardstick", name, "--withdraw")
+
     def open(self):
         return Ladder(self.folder, sandboxed=False)
 
     def words(self, *words):
-        plays = words[0] in ("submit", "run", "finals", "practice")
+        plays = words[0] in _PLAYING
         group = [] if words[0] == "submit" else ["ladder"]
         return [*group, *words, "--ladder", self.folder, *(["--no-sandbox"] if plays else [])]
 
     def do(self, *words, **options):
-        return ryzykanci(*self.words(*words), **options)
+        """In a process of its own only if it plays games, or needs one for `options`."""
+        plays = words[0] in _PLAYING and not options.get("status") and "--estimate" not in words
+        run = ryzykanci if plays or options.keys() - {"status", "env"} else in_process
+        return run(*self.words(*words), **options)
 
     def json(self, *words, **options):
         return json.loads(self.do(*words, "--json", **options).stdout)

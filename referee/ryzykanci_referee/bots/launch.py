@@ -10,7 +10,7 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox.job import SOCKET, Job
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 
-# What toolchains need to find themselves. The rest of the environment is not a bot's business.
+# What toolchains need to find themselves. A bot gets no other variable of ours.
 _PASSED_ON = """
     PATH HOME USER LANG LC_ALL LC_CTYPE TZ TMPDIR LD_LIBRARY_PATH DYLD_LIBRARY_PATH
     PYTHONPATH PYTHONHOME PYTHONUSERBASE VIRTUAL_ENV PYENV_ROOT PYENV_VERSION
@@ -26,7 +26,7 @@ def command(program: Program) -> tuple[str, ...]:
 
 
 def launch(program: Program, stream: Stream, log: Log) -> Process:
-    """It is told where the stream is, and the stream is told when it ends."""
+    """The bot gets the stream's address. The stream gets None when the bot exits."""
 
     def on_exit() -> None:
         stream.inbox.put(None)

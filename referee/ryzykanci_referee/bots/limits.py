@@ -32,4 +32,4 @@ class Sandbox:
     toolchains: tuple[Path, ...] = ()
     """More of the host's folders that bots may read. The `bin` of each goes on their PATH."""
     hidden: tuple[Path, ...] = ()
-    """Never to be seen, even if they lie in a folder that bots may read."""
+    """Paths that bots never see, even inside a folder that bots may read."""

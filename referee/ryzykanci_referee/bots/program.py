@@ -20,13 +20,13 @@ class Program:
     env: dict[str, str] = field(default_factory=dict)
     sandbox: Sandbox | None = None
     file: Path | None = None
-    """The whole of a one-file bot, whose folder may hold anything else."""
+    """Set for a one-file bot. The other files in its folder are not part of it."""
     digest: str | None = None
     """Of an upload's sources. Such a bot has no folder until a BuildCache has built it."""
 
     @property
     def runs_python(self) -> bool:
-        """That word always means the interpreter that has the SDK."""
+        """In `run`, `python` always means the interpreter that has the SDK."""
         return self.run[0] in ("python", "python3")
 
 

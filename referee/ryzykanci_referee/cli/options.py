@@ -28,12 +28,17 @@ from ryzykanci_referee.text import counted
 ATTACH = "attach"
 _A_DAY_MS = 86_400_000
 
-Seed = Annotated[int | None, Option(help="Repeat a run. Without it, the deals are new.")]
-MoveMs = Annotated[int, Option(min=1, max=_A_DAY_MS, help="A bot's time for each decision.")]
-ReserveMs = Annotated[
-    int, Option(min=0, max=_A_DAY_MS, help="Extra time, which spare time refills.")
+Seed = Annotated[int | None, Option(help="Use the same deals as an earlier run with this seed.")]
+MoveMs = Annotated[
+    int, Option(min=1, max=_A_DAY_MS, help="A bot's time for each decision, in milliseconds.")
 ]
-Deck = Annotated[Path | None, Option(metavar="FILE", help="Another card list, in TOML.")]
+ReserveMs = Annotated[
+    int,
+    Option(min=0, max=_A_DAY_MS, help="Extra time for slow moves, in ms. Unused time refills it."),
+]
+Deck = Annotated[
+    Path | None, Option(metavar="FILE", help="Play with the cards listed in this TOML file.")
+]
 Replays = Annotated[Path | None, Option(metavar="DIR", help="Write a replay of each game here.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the replays in --replays.")]
 Logs = Annotated[Path | None, Option(metavar="DIR", help="Write what each bot printed here.")]
@@ -42,7 +47,8 @@ Sandboxed = Annotated[
     bool, Option("--sandbox", help="Build and run the bots as a ladder does, with its limits.")
 ]
 Jobs = Annotated[
-    int | None, Option(min=1, max=1024, help="Matches at once.", show_default="every usable core")
+    int | None,
+    Option(min=1, max=1024, help="Matches to play at once.", show_default="every usable core"),
 ]
 Scheduler = Annotated[
     str | None,

@@ -17,7 +17,7 @@ from ryzykanci_referee.text import counted, printable
 
 
 def print_table(table: Table) -> None:
-    """Off a terminal, nothing is cut to fit a width."""
+    """Outside a terminal, nothing is cut to fit a width."""
     if not out.is_terminal:
         out.width = 250
     out.print(table, soft_wrap=False)
@@ -58,7 +58,7 @@ def print_standings(
             *(column[index] for column in extra.values()),
         )
     print_table(table)
-    legend = " ≈ cannot yet be told from the bot above." if any(close) else ""
+    legend = " ≈ means too close to the bot above to be sure of the order." if any(close) else ""
     say(f"\nRating is skill − 3 sigma.{legend}", "dim")
 
 

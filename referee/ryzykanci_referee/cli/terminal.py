@@ -60,10 +60,10 @@ def quoted(word: object) -> str:
 
 
 def announce(variables: dict[str, str]) -> None:
-    remark("Start your bot with these two environment variables. It has no clock.\n")
+    remark("Start your bot with these two environment variables. It has no time limit.\n")
     for name, value in variables.items():
         remark(f"{name}={value}")
-    remark("\nWaiting for it. Ctrl-C gives up.", "dim")
+    remark("\nWaiting for it. Press Ctrl-C to cancel.", "dim")
 
 
 def print_json(value: object) -> None:
@@ -83,7 +83,7 @@ def busy(text: str) -> Iterator[None]:
 
 @contextmanager
 def game_progress(total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes the games finished. Off a terminal, a line for each quarter."""
+    """Yields a function that takes the games finished. In a log, one line for each quarter."""
     if not err.is_terminal:
         told = [0]
 
@@ -102,7 +102,7 @@ def game_progress(total: int) -> Iterator[Callable[[int], None]]:
 
 @contextmanager
 def stop_signals() -> Iterator[threading.Event]:
-    """Ctrl-C and its kin only set the event, so that we can stop in good order."""
+    """Ctrl-C, SIGTERM and SIGHUP only set the event, so that we can stop cleanly."""
     stop = threading.Event()
     kinds = [
         getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)

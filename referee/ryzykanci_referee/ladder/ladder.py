@@ -42,7 +42,7 @@ def _database_of(folder: Path) -> Path | URL:
     if url and path.exists():
         raise BadInput(
             f"{folder}: it has a {database.FILE}, and {DATABASE_VARIABLE} or {settings.FILE} names "
-            "another database. Take that away, or run `ladder move`."
+            "another database. Remove that setting, or run `ladder move`."
         )
     if not (folder / settings.FILE if url else path).is_file():
         raise BadInput(f"{folder}: there is no ladder here. Check --ladder, or run `ladder init`.")
@@ -68,7 +68,7 @@ class Ladder:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """One transaction, beside which nobody else writes."""
+        """One transaction. Other writers wait until it ends."""
         engine = self.engine.execution_options(writing=True)
         with (
             self._naming_outages(),
@@ -94,7 +94,7 @@ class Ladder:
         if free_mb < needed:
             raise Outage(
                 f"The disk of {self.folder} is full: {free_mb:,} MB are free, and min_free_mb is "
-                f"{needed:,}. Free some room."
+                f"{needed:,}. Free some space."
             )
 
     def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:

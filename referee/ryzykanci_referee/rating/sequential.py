@@ -29,9 +29,9 @@ class Verdict(StrEnum):
 class Standard:
     margin: float = 0.03
     alpha: float = 0.05
-    """The most that equals are called better or worse."""
+    """The highest chance that equal bots are called better or worse."""
     beta: float = 0.05
-    """The most that a difference of the margin is called equal."""
+    """The highest chance that bots which differ by the margin are called equal."""
 
 
 class SequentialTest:

@@ -19,7 +19,7 @@ NEW, OLD = 0, 1
 WORST_KEPT = 3
 _FIRST_DEALS, _MOST_GAMES = 2, 4096
 _THINKING_SHARE = 3
-"""A batch aims to think so many times as long as its processes take to start."""
+"""A batch should play for this many times as long as its processes take to start."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Design:
         return sum(NEW in seating for seating in self.seatings) / self.seats_held
 
     def lead(self, records: Sequence[Record], first: int = 0) -> tuple[int, int]:
-        """NEW's wins and points less OLD's, in games from that seating on."""
+        """NEW's wins and points minus OLD's, in games from that seating on."""
         wins = points = 0
         for seating, record in zip(self.seatings[first:], records, strict=False):
             for seat, bot in enumerate(seating):
@@ -74,7 +74,7 @@ class Design:
 class BadDeal:
     wins: int
     points: int
-    """NEW's less OLD's, like `wins`."""
+    """NEW's minus OLD's, like `wins`."""
     number: int
     games: Sequence[Record] = field(compare=False)
     """The pair of its games in which NEW fell furthest short."""

@@ -56,8 +56,8 @@ def find_revised(word: str) -> Program:
 
 def _copy_of(top: Path, tree: str) -> Path:
     """All the repository's files, since a bot may use those beside it. Kept, for its builds."""
-    shelf = cache_dirs.root() / "revisions"
-    copy = shelf / tree / (top.name or "root")
+    parent = cache_dirs.root() / "revisions"
+    copy = parent / tree / (top.name or "root")
     try:
         copy.parent.mkdir(parents=True, exist_ok=True)
         os.utime(copy.parent)
@@ -71,12 +71,12 @@ def _copy_of(top: Path, tree: str) -> Path:
                 _git(top, advice, *plain, "checkout-index", "-a", f"--prefix={files}/", index=index)
                 files.rename(copy)
     except OSError as error:
-        if not copy.exists():  # Or else another run was quicker.
+        if not copy.exists():  # If it exists, another run was quicker.
             raise HostFault(f"This machine cannot store a revision: {error}.") from None
     with suppress(OSError):
-        for other in shelf.iterdir():
+        for other in parent.iterdir():
             if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(other.rename(shelf / f".old-{os.getpid()}-{other.name[-40:]}"))
+                shutil.rmtree(other.rename(parent / f".old-{os.getpid()}-{other.name[-40:]}"))
     return copy
 
 

@@ -1,4 +1,4 @@
-"""What a run has come to so far. Its size does not grow with the number of games."""
+"""The results of a run so far. Its size does not grow with the number of games."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

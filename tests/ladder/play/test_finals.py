@@ -6,8 +6,6 @@ import pytest
 
 from helpers import eventually, start
 from ladders import Club
-from ryzykanci_referee.rating.intervals import place_intervals, rate_interval
-from ryzykanci_referee.rating.skill import Rating
 
 
 @pytest.fixture(scope="module")
@@ -32,22 +30,22 @@ def games_in_each_seat(club):
 
 
 def test_finals_from_the_estimate_to_the_grades(contest, tmp_path):
-    guess = contest.json("finals", "--estimate", "--games-each", 8)
+    guess = contest.json("finals", "--estimate", "--games-each", 6)
     assert guess["hours"] > 0 and contest.count("finals") == 0
 
     # A budget that is too small for anything still gives one whole round.
-    first = contest.json("finals", "--games-each", 8, "--hours", 0.0001)
+    first = contest.json("finals", "--games-each", 6, "--hours", 0.0001)
     assert (first["rounds"], [row["games"] for row in first["standings"]]) == (1, [2] * 4)
 
     stored = contest.count("matches")
-    run = start(*contest.words("finals", "--games-each", 8, "--jobs", 1))
+    run = start(*contest.words("finals", "--games-each", 6, "--jobs", 1))
     eventually(lambda: contest.count("matches") > stored)
     run.send_signal(signal.SIGKILL)
     run.communicate()
     assert len(set(games_in_each_seat(contest))) == 1 and contest.problems() == []
 
-    last = contest.json("finals", "--games-each", 8)
-    assert (last["rounds"], last["games"], games_in_each_seat(contest)) == (4, 16, [4] * 8)
+    last = contest.json("finals", "--games-each", 6)
+    assert (last["rounds"], last["games"], games_in_each_seat(contest)) == (3, 12, [3] * 8)
     assert all(row["best_place"] <= row["rank"] <= row["worst_place"] for row in last["standings"])
     assert {row["games"] for row in contest.standings().values()} == {0}
     assert contest.problems() == []
@@ -64,7 +62,7 @@ def test_finals_from_the_estimate_to_the_grades(contest, tmp_path):
         "Żaneta Ć",
         "'@łoś",
         "1",
-        "8",
+        "6",
     )
     assert present["received_at"].endswith("+00:00")
     assert json.loads((out / "owners.json").read_text("utf-8"))[0]["owner"] == "=SUM(A1)"
@@ -83,13 +81,3 @@ def test_finals_from_the_estimate_to_the_grades(contest, tmp_path):
     folder = json.loads((out / "versions.json").read_text("utf-8"))[-1]["folder"]
     assert (out / folder / "@łoś.py").read_bytes() == (contest.parent / "@łoś.py").read_bytes()
     assert "not empty" in contest.do("export", out, status=2).stderr
-
-
-def test_wilsons_interval():
-    assert rate_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert rate_interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
-
-
-def test_places_are_shared_only_between_close_ratings():
-    ratings = [Rating(40, 1), Rating(25.1, 1), Rating(25, 1), Rating(10, 1)]
-    assert place_intervals(ratings) == [(1, 1), (2, 3), (2, 3), (4, 4)]

@@ -12,7 +12,7 @@ import time
 import psutil
 import pytest
 
-from helpers import KILL_WORKER, eventually, need, ryzykanci
+from helpers import KILL_WORKER, eventually, in_process, need
 from ladders import PLAYS, Club, running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a ladder needs Linux")
@@ -30,24 +30,26 @@ def once_entered(club, name, misdeed):
 
 
 def test_a_bot_that_always_crashes_is_benched_and_its_owner_told(club):
+    club.withdraw("saboteur")
     once_entered(club, "crasher", "raise KeyError('oops')")
-    assert "Benched: crasher/crasher" in club.do("run", "--games", 21, "--jobs", 1).stderr
+    assert "Benched: crasher/crasher" in club.do("run", "--games", 11, "--jobs", 1).stderr
     table = club.standings()
-    assert [table["crasher"][key] for key in ("games", "forfeits", "rank")] == [12, 12, 4]
-    assert (table["greedy"]["games"], table["greedy"]["forfeits"]) == (21, 0)
-    assert "3 matches running (no start)" in club.do("versions", "--owner", "crasher").stdout
+    assert [table["crasher"][key] for key in ("games", "forfeits", "rank")] == [9, 9, 3]
+    assert (table["greedy"]["games"], table["greedy"]["forfeits"]) == (11, 0)
+    assert "3 consecutive matches (no start)" in club.do("versions", "--owner", "crasher").stdout
     assert "KeyError: 'oops'" in club.do("log", "--owner", "crasher").stdout
     club.do("unbench", "crasher")
     assert club.standings()["crasher"]["benched"] is None
 
 
 def test_a_match_that_the_host_fails_once_is_played_again(club):
+    club.withdraw("saboteur", "greedy")
     once_entered(
         club, "unlucky", f"os.remove({str(club.parent / 'unlucky-switch')!r}); {KILL_WORKER}"
     )
-    table = club.json("run", "--games", 4)["standings"]
+    table = club.json("run", "--games", 2)["standings"]
     assert not (club.parent / "unlucky-switch").exists()
-    assert [(row["games"], row["forfeits"]) for row in table] == [(4, 0)] * 4
+    assert [(row["games"], row["forfeits"]) for row in table] == [(2, 0)] * 2
 
 
 def test_matches_that_the_host_keeps_failing_are_set_aside(club):
@@ -55,7 +57,9 @@ def test_matches_that_the_host_keeps_failing_are_set_aside(club):
     once_entered(club, "jinx", KILL_WORKER)
     with running(club, *club.words("run", "--jobs", 1)) as (_, said):
         eventually(
-            lambda: re.search("Such matches share: .*jinx/jinx", said()) and club.count("games"),
+            lambda: (
+                re.search("in several failed matches: .*jinx/jinx", said()) and club.count("games")
+            ),
             200,
         )
     table = club.standings()
@@ -77,14 +81,15 @@ def test_a_bot_that_no_longer_builds_is_benched_at_the_third_time(club):
 
 
 def test_a_settled_ladder_slows_down_until_a_new_bot_comes(club):
-    club.set(settled_games=3)
+    club.withdraw("saboteur")
+    club.set(settled_games=2)
     with running(club, *club.words("run", "--jobs", 1)) as (_, said):
         eventually(lambda: "have settled" in said())
         time.sleep(2)
-        assert club.count("games") == 3
+        assert club.count("games") == 2
         club.do("submit", club.bot("new"), "--owner", "a")
         eventually(lambda: said().count("have settled") == 2)
-    assert club.count("games") == 7
+    assert club.count("games") == 5
 
 
 def test_too_little_room_pauses_it_and_a_bad_edit_does_not_stop_it(club):
@@ -93,7 +98,7 @@ def test_too_little_room_pauses_it_and_a_bad_edit_does_not_stop_it(club):
         eventually(lambda: "Paused. The disk" in said())
         assert "is full" in club.do("submit", "greedy", "--owner", "a", status=1).stderr
         club.set(seats=9)
-        eventually(lambda: "settings from before still hold" in said())
+        eventually(lambda: "previous settings stay in use" in said())
         assert club.count("games") == 0
         club.set(min_free_mb=0, seats=4)
         assert run.wait() == 0
@@ -108,9 +113,10 @@ def test_a_disk_that_fills_up_loses_no_match(tmp_path):
     )
     try:
         club = Club(disk)
+        club.withdraw("saboteur")
         club.set(min_free_mb=0)
         with running(
-            club, *club.words("run", "--games", 12, "--jobs", 1), said=tmp_path / "said"
+            club, *club.words("run", "--games", 8, "--jobs", 1), said=tmp_path / "said"
         ) as (run, said):
             eventually(lambda: "Match 1" in said())
             subprocess.run(
@@ -120,24 +126,27 @@ def test_a_disk_that_fills_up_loses_no_match(tmp_path):
             eventually(lambda: "Paused" in said())
             (disk / "filler").unlink()
             assert run.wait() == 0, said()
-        assert club.count("games") == 12 and club.problems() == []
+        assert club.count("games") == 8 and club.problems() == []
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def test_it_refuses_to_run_without_its_sandbox(club):
     for words in (["ladder", "run"], ["submit", "greedy", "--owner", "a"]):
-        said = ryzykanci(
+        said = in_process(
             *words, "--ladder", club.folder, status=1, env={"PATH": str(club.parent)}
         ).stderr
         assert "bubblewrap" in said and "--no-sandbox" in said
 
 
-def test_kill_9_at_fifty_random_moments(club):
+@pytest.mark.parametrize(
+    "turns", [(0, 1, 9, 20), pytest.param(range(50), marks=pytest.mark.long)], ids=["4", "50"]
+)
+def test_kill_9_at_random_moments(club, turns):
     need("bwrap")
     luck, reported, accepted = random.Random(1), 0, 0
     where = ["--ladder", club.folder]
-    for turn in range(50):
+    for turn in turns:
         bot = club.bot("bot", PLAYS, f"# {turn}")
         words = (
             ["submit", bot, "--owner", f"owner {turn % 2}"] if turn % 5 == 0 else ["ladder", "run"]

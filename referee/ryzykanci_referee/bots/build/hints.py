@@ -1,4 +1,4 @@
-"""What to say of a build that failed."""
+"""The message for a failed build, with advice where the cause is known."""
 
 import re
 

@@ -44,7 +44,9 @@ def build_in_place(
                 _run_and_record(program.build, program, folder, record)
             return True
     except OSError as error:
-        raise BadInput(f"{error.filename}: {error.strerror}. A build must write there.") from None
+        raise BadInput(
+            f"{error.filename}: {error.strerror}. The build needs to write there."
+        ) from None
 
 
 def _run_and_record(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
@@ -68,7 +70,7 @@ def build_copy(
 ) -> Program:
     """Build the clean sources in its folder, so that `target` appears whole or not at all.
 
-    `limits` holds where it has no sandbox. Raises Failed, HostFault or Stopped.
+    `limits` applies outside a sandbox. Raises Failed, HostFault or Stopped.
     """
     assert program.folder is not None
     try:
@@ -82,7 +84,7 @@ def build_copy(
                     _build_plainly(program, limits, result, log, should_stop)
                 result.rename(target)
     except OSError as error:
-        if not target.exists():  # Or else another build was quicker.
+        if not target.exists():  # If it exists, another build was quicker.
             raise HostFault(f"This machine cannot store a build: {error}.") from None
     return replace(program, folder=target)
 

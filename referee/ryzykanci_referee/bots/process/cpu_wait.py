@@ -23,12 +23,12 @@ class CpuWait:
         self.notice(0)
 
     def notice(self, spent: float) -> None:
-        """The wait has lasted that long."""
+        """Call it as the wait goes on, with the seconds spent so far."""
         if self._first is None and spent >= self._after:
             self._first, self._first_at = _threads(self._process), spent
 
     def lost(self, spent: float) -> float:
-        """The seconds of `spent` that are not the bot's doing."""
+        """The seconds of `spent` in which the bot was waiting for a core."""
         if self._first is None:
             return 0
         ran = queued = 0.0

@@ -36,7 +36,7 @@ def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[
 
 class Process:
     broken: str | None = None
-    """The limit that it was ended for. Only a sandbox has limits, and only a sandbox freezes."""
+    """The limit that it was stopped for. Only a sandbox has limits, and only a sandbox freezes."""
 
     def __init__(
         self,
@@ -106,7 +106,7 @@ class Process:
         return 0.0
 
     def find_broken_limit(self, error: str = "") -> str | None:
-        """Look now, because it has failed. `error` is what it said of that."""
+        """After a failure: the limit that it exceeded, if any. `error` is its own message."""
         return None
 
     def family(self) -> list[psutil.Process]:

@@ -37,7 +37,7 @@ _PATIENCE = [
 
 def socket_folder() -> str:
     """A new private folder, whose path suits a gRPC address."""
-    if parent := os.environ.get(SOCKETS_VARIABLE):  # The process that made it sees to it.
+    if parent := os.environ.get(SOCKETS_VARIABLE):  # The process that made it will remove it.
         return tempfile.mkdtemp(prefix="", dir=parent)
     usual = tempfile.gettempdir()
     return temp_folder(usual if os.name == "nt" or _SOCKET_FOLDER.fullmatch(usual) else "/tmp")
@@ -54,7 +54,7 @@ class Stream:
         self.inbox: SimpleQueue[Hello | bytes | None] = SimpleQueue()
         self.called = False
         self.refusal = ""
-        """Why the last caller was turned away."""
+        """Why the last connection was refused."""
         self.folder: str | None = None
         """Where the socket is, if there is one."""
         self._token = secrets.token_hex(16)
@@ -122,7 +122,7 @@ class Stream:
         if not first.HasField("hello"):
             self.refusal = "its first message was not a Hello"
         elif not hmac.compare_digest(first.hello.token.encode(), self._token.encode()):
-            self.refusal = "its Hello did not hold the value of RYZYKANCI_TOKEN"
+            self.refusal = "its Hello did not contain the value of RYZYKANCI_TOKEN"
         elif not self._taken.acquire(blocking=False):
             self.refusal = "it called Play a second time"
         else:
@@ -137,6 +137,6 @@ class Stream:
         with suppress(grpc.RpcError):
             for message in messages:
                 self.inbox.put(message)
-                if self.inbox.qsize() > 2:  # It is talking out of turn, which will end it.
+                if self.inbox.qsize() > 2:  # It sends messages unasked, so it will be stopped.
                     return
         self.inbox.put(None)

@@ -1,4 +1,4 @@
-"""Runs a command on Linux, and sees to it that nothing of it is left: `subreaper.py -- COMMAND…`.
+"""Runs a command on Linux, and leaves none of its processes behind: `subreaper.py -- COMMAND…`.
 
 It adopts every orphan below it. When the command ends, or its own standard input does (which is
 also how it learns that the referee was killed), it kills them all. It runs with `python -I -S`

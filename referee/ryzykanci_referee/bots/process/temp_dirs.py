@@ -1,4 +1,4 @@
-"""Temporary folders that go when this process does, even by `kill -9`."""
+"""Temporary folders that are removed when this process ends, even by `kill -9`."""
 
 import os
 import secrets

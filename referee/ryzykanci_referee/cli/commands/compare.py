@@ -37,7 +37,9 @@ _BOT = "A bundled name, a .py file, or a folder with a bot.toml"
 
 def compare(
     new: Annotated[str, Argument(metavar="NEW", help=f"{_BOT}.")],
-    old: Annotated[str, Argument(metavar="OLD", help="The same, or a revision: mybot@HEAD~1")],
+    old: Annotated[
+        str, Argument(metavar="OLD", help="Like NEW. Either can be a git revision: mybot@HEAD~1")
+    ],
     against: Annotated[
         list[str] | None,
         Option(
@@ -48,16 +50,16 @@ def compare(
     ] = None,
     seats: Annotated[int, Option(help="Players at a table, 2 to 5.")] = 4,
     games: Annotated[
-        int, Option(min=1, metavar="MAX", help="Give up as undecided after so many.")
+        int, Option(min=1, metavar="MAX", help="Stop as undecided after this many games.")
     ] = MOST_GAMES,
     margin: Annotated[
-        float, Option(help="The least difference in win rate that matters.")
+        float, Option(help="The smallest difference in win rate that matters.")
     ] = Standard.margin,
     alpha: Annotated[
-        float, Option(help="How often equal bots may be called better or worse.")
+        float, Option(help="The allowed chance of calling equal bots better or worse.")
     ] = Standard.alpha,
     beta: Annotated[
-        float, Option(help="How often a difference of the margin may be called equal.")
+        float, Option(help="The allowed chance of missing a difference of --margin.")
     ] = Standard.beta,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -133,7 +135,7 @@ def _difference(test: SequentialTest) -> str:
 
 @contextmanager
 def _progress(test: SequentialTest, design: Design) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes the games finished. Off a terminal, a line as they double."""
+    """Yields a function that takes the games finished. In a log, one line as they double."""
     told, line = 0, "no deal is complete yet"
 
     def tell(played: int) -> None:
@@ -215,7 +217,7 @@ def _print_totals(rivals: Sequence[Standing]) -> None:
 
 def _print_worst(worst: Sequence[tuple[BadDeal, list[Path]]], new: str) -> None:
     if worst:
-        say(f"\nWhere {new} did worst, and the same cards with the two exchanged:")
+        say(f"\nThe games where {new} did worst, each with the same deal for the other bot:")
     for deal, paths in worst:
         say(f"  Deal {deal.number}: {deal.wins:+} in wins and {deal.points:+} in score")
         for path in paths:
@@ -237,4 +239,4 @@ def _print_verdict(test: SequentialTest, rivals: Sequence[Standing], stopped: bo
     for rival in rivals:
         if rival.forfeits:
             lost = counted(rival.forfeits, "forfeit")
-            say(f"{rival.name} had {lost}, counted as lost. Mend that, and compare again.", "red")
+            say(f"{rival.name} had {lost}, counted as lost. Fix that, and compare again.", "red")

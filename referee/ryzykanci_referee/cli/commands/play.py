@@ -41,7 +41,9 @@ def play(
             "`human` for yourself, or `attach` for a bot that you start.",
         ),
     ],
-    games: Annotated[int, Option(min=1, help="One is narrated; several are summed up.")] = 1,
+    games: Annotated[
+        int, Option(min=1, help="One game is shown move by move. Several give a summary.")
+    ] = 1,
     seed: options.Seed = None,
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
@@ -52,7 +54,7 @@ def play(
     logs: options.Logs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play at one table."""
+    """Play games at one table, in a fixed seat order."""
     options.check_seats(len(bots), "Name that many bots, or use `ryzykanci tournament` for more.")
     players = [options.find_player(word, HUMAN, options.ATTACH) for word in bots]
     names = unique_names([p if isinstance(p, str) else p.name for p in players])
@@ -111,5 +113,5 @@ def _show_output(tally: Tally) -> None:
     forfeited = {name for name, _ in tally.forfeits}
     for name, log in tally.logs.items():
         if log.written and name not in forfeited:
-            remark(f"\nThe end of what {name} printed (--logs DIR keeps more):")
+            remark(f"\nThe end of what {name} printed (--logs DIR saves more):")
             remark(indented(log.tail(40 if tally.games == 1 else 5)), "dim")

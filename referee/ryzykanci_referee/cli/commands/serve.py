@@ -24,11 +24,18 @@ from ryzykanci_referee.ladder.people.accounts import first_admin_link
 
 def serve(
     folder: Folder = HERE,
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
-    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=0, max=65535, help="The site's port. 0 picks a free one.")
+    ] = 8000,
+    host: Annotated[str, Option(help="Use 0.0.0.0 to accept other machines.")] = "127.0.0.1",
     jobs: Annotated[
         int | None,
-        Option(min=1, max=1024, help="Matches at once.", show_default="every usable core but one"),
+        Option(
+            min=1,
+            max=1024,
+            help="Matches to play at once.",
+            show_default="every usable core but one",
+        ),
     ] = None,
     scheduler: options.Scheduler = None,
     sandboxed: Sandboxed = True,

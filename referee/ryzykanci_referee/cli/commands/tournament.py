@@ -35,13 +35,13 @@ def tournament(
     ] = None,
     seats: Annotated[
         int | None,
-        Option(help="Players at a table, 2 to 5.", show_default="4, or one for each bot"),
+        Option(help="Players at a table, 2 to 5.", show_default="4, or fewer with fewer bots"),
     ] = None,
     games: Annotated[
         int | None,
         Option(
             min=1,
-            help="In all, rounded up so that every bot has each seat equally often.",
+            help="Total games, rounded up so that every bot has each seat equally often.",
             show_default=f"{GAMES_FOR_EACH_BOT} for each bot",
         ),
     ] = None,
@@ -57,7 +57,7 @@ def tournament(
     logs: options.Logs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play duplicate matches, and rate the bots with TrueSkill."""
+    """Play the same deals in every seat, and rate the bots with TrueSkill."""
     if seats is not None:
         options.check_seats(seats, "Change --seats.")
     if bots:
@@ -99,7 +99,7 @@ def tournament(
     if tally.games < schedule.games:
         remark(
             f"\nStopped after {tally.games:,} of {schedule.games:,} games, "
-            "so the bots have not had the seats equally.",
+            "so the bots have not had each seat equally often.",
             "yellow",
         )
     write_logs(tally, logs)

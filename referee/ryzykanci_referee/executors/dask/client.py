@@ -30,10 +30,10 @@ class SchedulerClient:
         self._address, self._tell, self._on_progress = address, tell, on_progress
         self._closed = threading.Event()
         self._news = ""
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We tell what matters.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We report our own.
         try:
             if not address.strip():  # Dask would start a cluster of its own.
-                raise ValueError("that is no address")
+                raise ValueError("the address is empty")
             self._connect()
             self._count_workers()
         except (*LOST, ValueError, TypeError, KeyError) as error:
@@ -68,7 +68,9 @@ class SchedulerClient:
                 self._count_workers()
             except (*LOST, AttributeError):  # A client that is closing has no scheduler.
                 self.threads = {}
-                self._report("The Dask scheduler is away. Its matches will be played again.")
+                self._report(
+                    "The Dask scheduler cannot be reached. Its matches will be played again."
+                )
                 self._hang_up()
         self._hang_up()
 

@@ -1,4 +1,4 @@
-"""Sending matches to Dask workers, until each has a result. Dask's memory is never the record."""
+"""Sending matches to Dask workers, until each has a result. A lost task is sent again."""
 
 import secrets
 import threading
@@ -85,7 +85,7 @@ class DaskExecutor:
                 return outcome
             if isinstance(outcome, WorkerFailure):
                 failed.append(outcome.worker)
-                if not isinstance(outcome.error, Failed):  # That would be one bot's build alone.
+                if not isinstance(outcome.error, Failed):  # One bot's build failed, not the worker.
                     self._avoid(outcome)
                 if len(failed) == TRIES:
                     error = outcome.error
@@ -134,9 +134,11 @@ class DaskExecutor:
                 return outcome
             error = future.exception()
             if isinstance(error, KilledWorker):
-                return WorkerFailure("", HostFault("Each worker that took it died."))
+                return WorkerFailure("", HostFault("Every worker that took the match died."))
             advice = "The scheduler and every worker need this release of ryzykanci[dask]."
-            return WorkerFailure("", HostFault(f"Dask could not run it: {error!r}. {advice}"))
+            return WorkerFailure(
+                "", HostFault(f"Dask could not run the match: {error!r}. {advice}")
+            )
         finally:
             future.release()
 

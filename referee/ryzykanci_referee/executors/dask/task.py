@@ -94,12 +94,12 @@ def play(match: Match, wanted: Installation) -> MatchResult | MissingBots | Work
 def _require_installation(match: Match, wanted: Installation) -> None:
     own = Installation.here()
     if own.release != wanted.release:
-        raise HostFault(f"It has ryzykanci {own.release}. Install {wanted.release}.")
+        raise HostFault(f"The worker has ryzykanci {own.release}. Install {wanted.release}.")
     for program in match.programs:
         if program.sandbox:
             _require_sandbox_once(program.sandbox)
             if lacking := wanted.packages - own.packages:
-                raise HostFault(f"Run `ryzykanci prepare --package {min(lacking)}` on it.")
+                raise HostFault(f"Run `ryzykanci prepare --package {min(lacking)}` on the worker.")
         name = program.run[0]
         if not (os.path.dirname(name) or "PATH" in program.env or program.runs_python):
             _require_program(name, program.sandbox)
@@ -112,7 +112,7 @@ def _require_program(name: str, sandbox: Sandbox | None) -> None:
     else:
         found = shutil.which(name) is not None
     if not found:
-        raise HostFault(f"It has no `{name}`. Install it.")
+        raise HostFault(f"The worker has no `{name}`. Install it there.")
 
 
 def _play_here(

@@ -48,7 +48,7 @@ class Estimate:
         )
         return (
             f"{self.bots} bots, {counted(self.rounds, 'round')}, {self.games:,} games "
-            f"({self.games_each:,} each). What is left will take about {time}."
+            f"({self.games_each:,} each). The remaining games will take about {time}."
         )
 
 
@@ -84,7 +84,7 @@ def _draw_up(session: Session, settings: Settings, budget: Budget) -> Finals:
 
 
 def _estimate(finals: Finals, settings: Settings, budget: Budget) -> Estimate:
-    """From the time that each version has taken on the ladder, or else from its whole clock."""
+    """From the time that each version has taken on the ladder, or else from its full time limit."""
     seconds = round_seconds(finals, settings, 1) / budget.jobs
     first = 0 if finals.rounds else round_seconds(finals, settings, 0) / budget.jobs
     more = max(0, math.ceil(budget.games_each / games_each_round(finals)) - finals.rounds)

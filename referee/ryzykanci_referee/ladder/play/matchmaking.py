@@ -26,7 +26,7 @@ class Candidate:
     last_match: int = 0
     seconds_a_game: float = 0
     suspect: bool = False
-    """Its matches have gone wrong of late, so it gets no more than its turn."""
+    """Its recent matches went wrong, so it gets no extra matches."""
 
 
 def choose_table(candidates: Sequence[Candidate], seats: int, random: Random) -> list[Candidate]:
@@ -49,7 +49,7 @@ def _lead(candidates: Sequence[Candidate], random: Random) -> Candidate:
     if random.random() < _IDLE_SHARE:
         return min(candidates, key=lambda candidate: candidate.last_match)
     sound = [candidate for candidate in candidates if not candidate.suspect] or candidates
-    # By games, not sigma: that of a bot which always wins or loses stays high for ever.
+    # By games, not by sigma, which stays high for a bot that always wins or always loses.
     needs = [(candidate.games + NEW_GAMES) ** -_EAGERNESS for candidate in sound]
     return random.choices(sound, needs)[0]
 

@@ -36,7 +36,7 @@ class Pairing(Planner):
         if wanted <= 0:
             return None
         if len(versions) < 2:
-            self.state = "Fewer than two bots can play. Submit one, or take one off the bench."
+            self.state = "Fewer than two bots can play. Submit a bot, or unbench one."
             if wanted < math.inf:
                 raise Failed(self.state)
             return None

@@ -55,8 +55,8 @@ class Runner:
         self._slots: dict[Future[Any], PlannedMatch | int] = {}
         """Matches, and the ids of submissions."""
         self._finished: list[Future[Any]] = []
-        self._resting: dict[int | None, float] = {}
-        """Until when a submission, or under None every match, is not tried again."""
+        self._retry_at: dict[int | None, float] = {}
+        """When to try again: by submission id, or under None for all matches."""
         self._committing: StoredMatch | None = None
         """If the database went away during its commit, it may be stored or not."""
         self._failures = 0
@@ -83,13 +83,13 @@ class Runner:
                 del self._slots[self._finished.pop(0)]  # Not before: an outage must lose nothing.
             self._ladder.check_room()
             done = self._fill_slots()
-            if None not in self._resting:
+            if None not in self._retry_at:
                 self.paused = False
                 self._set_state(self.planner.state)
         except (Outage, OSError) as error:
             if not _is_outage(error):
                 raise
-            self._pause(_why_out(error))
+            self._pause(_outage_cause(error))
             time.sleep(4 * _TICK)
             return True
         if self._slots:
@@ -105,7 +105,7 @@ class Runner:
         except BadInput as error:
             if str(error) != self._settings_error:
                 self._settings_error = str(error)
-                self._report(f"{error} The settings from before still hold.")
+                self._report(f"{error} The previous settings stay in use.")
         with ladder.reading() as session:
             changed = fact(session, "rating") != ladder.settings.rating
         if changed:
@@ -119,16 +119,16 @@ class Runner:
     def _fill_slots(self) -> bool:
         """True if there is nothing more to wait for."""
         ladder, now = self._ladder, time.monotonic()
-        self._resting = {key: until for key, until in self._resting.items() if until > now}
+        self._retry_at = {key: until for key, until in self._retry_at.items() if until > now}
         with ladder.reading() as session:
             waiting = submissions.waiting(session)
             for number in waiting:
-                taken = number in self._slots.values() or number in self._resting
+                taken = number in self._slots.values() or number in self._retry_at
                 if self._has_room_here() and not taken:
                     work = partial(submissions.examine, ladder, number, self._should_stop)
                     self._slots[self._threads.submit(work)] = number
             running = [job for job in self._slots.values() if isinstance(job, PlannedMatch)]
-            while None not in self._resting and self._has_room_for_match(len(running)):
+            while None not in self._retry_at and self._has_room_for_match(len(running)):
                 if (planned := self.planner.next(session, ladder.settings, running)) is None:
                     return not self._slots and self.planner.is_done(session)
                 play = partial(play_planned, ladder, planned, self._executor)
@@ -149,15 +149,15 @@ class Runner:
         if isinstance(error, Stopped):
             return
         if error and _is_outage(error):  # It is tried again, and nobody is suspected.
-            self._pause(_why_out(error))
+            self._pause(_outage_cause(error))
             rest = 30 if database.is_full_disk(error) else 2
-            self._resting[job if isinstance(job, int) else None] = time.monotonic() + rest
+            self._retry_at[job if isinstance(job, int) else None] = time.monotonic() + rest
         elif isinstance(job, int):
             self._examined(job, None if error else future.result(), error)
         elif error is None:
             self._store(job, future.result())
         elif isinstance(error, NoLongerBuilds) and not job.finals:
-            self._do_without(job, error)
+            self._count_build_failure(job, error)
         elif isinstance(error, HostFault | OSError):
             self._set_aside(job, error)
         else:
@@ -172,7 +172,7 @@ class Runner:
         elif error:
             self._report(f"Submission {number} stays in the queue. The host failed: {error}")
         if not done:
-            self._resting[number] = time.monotonic() + (60 if error else 2)
+            self._retry_at[number] = time.monotonic() + (60 if error else 2)
 
     def _store(self, planned: PlannedMatch, result: MatchResult) -> None:
         with self._ladder.writing() as session:
@@ -195,8 +195,8 @@ class Runner:
                     f"Benched: {version.bot.label} version {version.number}. {version.benched}"
                 )
 
-    def _do_without(self, planned: PlannedMatch, error: NoLongerBuilds) -> None:
-        """It did build once, so it is benched only when it has failed to three times running."""
+    def _count_build_failure(self, planned: PlannedMatch, error: NoLongerBuilds) -> None:
+        """It did build once, so it is benched only after three consecutive failures."""
         self._report(str(error))
         if planned.kind is not Kind.LADDER:
             return
@@ -211,16 +211,17 @@ class Runner:
     def _set_aside(self, planned: PlannedMatch, error: Exception) -> None:
         with self._ladder.writing() as session:
             flagged = [v.bot.label for v in storing.set_aside(session, planned, str(error))]
-        shared = f" Such matches share: {', '.join(flagged)}." if flagged else ""
-        self._report(
-            f"Set aside, with no bot blamed: {', '.join(planned.version_ids)}. {error}{shared}"
+        shared = (
+            f" These bots were in several failed matches: {', '.join(flagged)}." if flagged else ""
         )
+        players = ", ".join(planned.version_ids)
+        self._report(f"The host failed a match, and no bot is blamed: {players}. {error}{shared}")
         self._failures += 1
         if self._failures >= TRIES and not self._patient:
-            raise HostFault(f"This machine failed {self._failures} matches running. {error}")
+            raise HostFault(f"This machine failed {self._failures} consecutive matches. {error}")
         if self._failures >= TRIES:
             self._pause(f"This machine keeps failing matches. {error}")
-            self._resting[None] = time.monotonic() + min(_MAX_REST, 2 ** min(self._failures, 10))
+            self._retry_at[None] = time.monotonic() + min(_MAX_REST, 2 ** min(self._failures, 10))
 
     def _pause(self, why: str) -> None:
         if not self.paused:
@@ -237,11 +238,11 @@ def _is_outage(error: BaseException) -> bool:
     return isinstance(error, Outage) or database.is_full_disk(error)
 
 
-def _why_out(error: BaseException) -> str:
+def _outage_cause(error: BaseException) -> str:
     return str(error) if isinstance(error, Outage) else "The disk is full."
 
 
 def _is_stored(session: Session, match: StoredMatch) -> bool:
-    """Its id alone could have gone to another's match since."""
+    """The id alone is not enough: another match may have got it since."""
     stored = session.get(StoredMatch, match.id)
     return stored is not None and stored.played_at == match.played_at

@@ -30,10 +30,10 @@ class LadderService:
         self.jobs, self.report = jobs, report
         with new_executor() as executor:
             self.match_jobs = executor.jobs
-        """What the finals' time is estimated by."""
+        """Matches at once, for estimating how long the finals take."""
         self.planner = SitePlanner(ladder, self.match_jobs, report)
         self.available: Available | None = None
-        """None until it has been found out, and without a sandbox."""
+        """The sandbox's toolchains. None until they are listed, or if there is no sandbox."""
         self._ladder, self._new_executor = ladder, new_executor
         self._started, self._stop = threading.Event(), threading.Event()
         self._runner: Runner | None = None

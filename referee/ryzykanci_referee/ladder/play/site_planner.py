@@ -102,7 +102,7 @@ class SitePlanner(Planner):
             self._finals.count(planned)
 
     def _close_lost_practice(self, session: Session, running: Sequence[PlannedMatch]) -> None:
-        """One that has left its slot without being stored was failed by the host."""
+        """A practice match that ended without being stored has failed because of the host."""
         for number, planned in list(self.practising.items()):
             if not any(planned is other for other in running):
                 if session.get_one(Practice, number).waiting:

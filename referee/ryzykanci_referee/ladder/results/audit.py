@@ -63,7 +63,7 @@ def problems(
         (RatingPoint, points_seen),
     ):
         if (stored_rows := session.scalar(select(func.count()).select_from(table))) != seen:
-            yield f"{table.__tablename__} has {stored_rows} rows, and the games explain {seen}."
+            yield f"{table.__tablename__} has {stored_rows} rows, but the games account for {seen}."
     yield from _standings("the ladder", standings, versions, versions)
     for version in versions.values():
         if totals_of(session, version.id) != totals[version.id]:
@@ -93,7 +93,7 @@ def _match(
     versions: Mapping[int, Version],
     totals: Mapping[int, Totals],
 ) -> Iterator[str]:
-    """A ladder game that is sound is added to `totals`."""
+    """A correct ladder game is added to `totals`."""
     query = (
         select(StoredGame.id, StoredGame.replay)
         .filter_by(match_id=match.id)
@@ -116,13 +116,13 @@ def _match(
             for seat, own in enumerate(replay.result.seats)
         ]
         if played != [tuple(seat[1:]) for seat in stored]:
-            yield f"Game {game_id}: the stored result is not the replay's."
+            yield f"Game {game_id}: the stored result differs from the replay's."
         elif any(seat.version_id not in versions for seat in stored):
             yield f"Game {game_id}: one of its versions is missing."
         elif match.kind == Kind.LADDER:
             add_game(totals, [versions[seat.version_id] for seat in stored], message)
         if list(replay.cards) != sorted(match.conditions.settings["cards"]):
-            yield f"Game {game_id}: its cards are not those of its settings."
+            yield f"Game {game_id}: its cards differ from the deck in its settings."
 
 
 def _standings(
@@ -138,10 +138,10 @@ def _standings(
                 version = versions[version_id]
                 yield (
                     f"{version.bot.label} version {version.number} in {where}: {key} is "
-                    f"{stored[key]}, and the games give {right[key]}."
+                    f"{stored[key]}, but the games give {right[key]}."
                 )
 
 
 def _same(a: Any, b: Any) -> bool:
-    """Another machine's mathematics library may round otherwise."""
+    """Another machine's mathematics library may round differently."""
     return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)

@@ -30,7 +30,7 @@ from ryzykanci_referee.match.match import MatchResult
 from ryzykanci_referee.text import printable
 
 LOGS_KEPT = 10
-"""For each version: so many with a forfeit, and so many without."""
+"""For each version: this many logs with a forfeit, and this many without."""
 
 
 def store_match(
@@ -154,6 +154,6 @@ def _bench_if_failing(version: Version, forfeits: list[Forfeit], planned: Planne
         [(fault, _)] = Counter(forfeit.fault for forfeit in forfeits).most_common(1)
         owners.bench(
             version,
-            f"It forfeited half its games or more in {version.bad_matches} matches running "
-            f"({fault}).",
+            f"It forfeited half its games or more in {version.bad_matches} consecutive "
+            f"matches ({fault}).",
         )

@@ -13,10 +13,10 @@ from ryzykanci_referee.cli.commands.ladder import (
     running,
 )
 
-app = typer.Typer(no_args_is_help=True, help="Keep a ladder of submitted bots.")
+app = typer.Typer(no_args_is_help=True, help="Run and manage a ladder of submitted bots.")
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Running it": [
+    "Running the ladder": [
         running.init,
         running.run,
         running.standings,
@@ -34,7 +34,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "The site's accounts": [accounts.admin, accounts.class_list],
     "Ending a contest": [deadlines.freeze, deadlines.unfreeze, deadlines.extend, finals.finals],
-    "Keeping it": [
+    "Checks, exports and backups": [
         maintenance.verify,
         maintenance.game,
         maintenance.export,

@@ -27,23 +27,26 @@ from ryzykanci_referee.text import counted
 def finals(
     folder: Folder = HERE,
     games_each: Annotated[
-        int, Option(min=1, help="For each bot, rounded up to a whole round.")
+        int, Option(min=1, help="Games for each bot, rounded up to a whole round.")
     ] = GAMES_EACH,
     hours: Annotated[
-        float | None, Option(min=1e-6, help="Stop on the last whole round that fits.")
+        float | None, Option(min=1e-6, help="A time limit. No round starts that would exceed it.")
     ] = None,
     estimate: Annotated[
         bool, Option("--estimate", help="Only say how long they would take.")
     ] = False,
     new: Annotated[
-        bool, Option("--new", help="Start again with today's bots, instead of resuming.")
+        bool, Option("--new", help="Start new finals with the current bots, instead of resuming.")
     ] = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     sandboxed: Sandboxed = True,
     as_json: options.Json = False,
 ) -> None:
-    """Rate the active versions afresh, on a balanced schedule. Run it again to resume."""
+    """Play the finals: rate the active bots from zero, on a balanced schedule.
+
+    If they are interrupted, run the command again to resume.
+    """
     jobs = options.chosen_jobs(jobs)
     if estimate:
         ladder = Ladder(folder)

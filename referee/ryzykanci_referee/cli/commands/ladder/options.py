@@ -18,10 +18,13 @@ HERE = Path("ladder")
 Folder = Annotated[
     Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder's folder.")
 ]
-OwnerName = Annotated[str, Option("--owner", metavar="NAME")]
-BotName = Annotated[str | None, Option("--bot", metavar="NAME", help="If the owner has several.")]
+OwnerName = Annotated[str, Option("--owner", metavar="NAME", help="The bots' owner.")]
+BotName = Annotated[
+    str | None, Option("--bot", metavar="NAME", help="Which bot, if the owner has several.")
+]
 Sandboxed = Annotated[
-    bool, Option("--sandbox/--no-sandbox", help="Without it, bots can do all that you can.")
+    bool,
+    Option("--sandbox/--no-sandbox", help="With --no-sandbox, bots have all your permissions."),
 ]
 
 
@@ -34,9 +37,7 @@ def open_to_play(folder: Path, sandboxed: bool) -> Ladder:
     try:
         require_sandbox(ladder.sandbox)
     except HostFault as fault:
-        raise HostFault(
-            f"{fault}\nFor bots that you trust, --no-sandbox does without it."
-        ) from None
+        raise HostFault(f"{fault}\nIf you trust the bots, you can add --no-sandbox.") from None
     return ladder
 
 

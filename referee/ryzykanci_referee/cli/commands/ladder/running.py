@@ -31,7 +31,7 @@ Label = Annotated[str, Argument(metavar="BOT", help="owner/name, or a name that 
 
 
 def init(folder: Folder = HERE) -> None:
-    """Make a ladder, with the quick bundled bots as yardsticks."""
+    """Create a ladder. The quick bundled bots join it as yardsticks (reference opponents)."""
     create_ladder(folder)
     say(f"The ladder is in {folder}, and its settings are in {folder / settings.FILE}.\n")
     say("  ryzykanci doctor")
@@ -43,10 +43,10 @@ def yardstick(
     name: Annotated[str, Argument(metavar="BOT", help="A bundled bot, such as expert.")],
     folder: Folder = HERE,
     withdraw: Annotated[
-        bool, Option("--withdraw", help="Take it off again. Its games are kept.")
+        bool, Option("--withdraw", help="Remove it from the ladder. Its games are kept.")
     ] = False,
 ) -> None:
-    """Enter a bundled bot as a yardstick."""
+    """Add a bundled bot as a yardstick (a reference opponent)."""
     with Ladder(folder).writing() as session:
         if withdraw:
             say(f"{withdraw_yardstick(session, name).name} is withdrawn, and leaves the standings.")
@@ -59,14 +59,18 @@ def yardstick(
             if version.benched:
                 say(f"It is benched. {version.benched} See `ladder unbench`.", "red")
         if finalists(session):
-            say("The finals that have begun keep their bots, and the grades go by those.")
+            say("Finals that have already begun keep their bots, and the grades come from them.")
 
 
 def run(
     folder: Folder = HERE,
     games: Annotated[
         int | None,
-        Option(min=1, help="Play this many more, in whole matches.", show_default="until stopped"),
+        Option(
+            min=1,
+            help="Stop after this many games, rounded up to whole matches.",
+            show_default="until stopped",
+        ),
     ] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -85,7 +89,7 @@ def run(
 
 
 def standings(folder: Folder = HERE, as_json: options.Json = False) -> None:
-    """Show the table."""
+    """Show the ladder's standings."""
     _show(Ladder(folder), as_json)
 
 
@@ -116,7 +120,9 @@ def print_rows(games: int, rows: Sequence[Row], as_json: bool, **more: object) -
 def bench(
     bot: Label,
     folder: Folder = HERE,
-    reason: Annotated[str, Option(help="Its owner sees this.")] = "The organiser benched it.",
+    reason: Annotated[
+        str, Option(help="Why it is benched. Its owner sees this.")
+    ] = "The organiser benched it.",
 ) -> None:
     """Stop a bot's active version from playing."""
     with Ladder(folder).writing() as session:
