@@ -1,6 +1,11 @@
+import os
 import sys
+from collections import Counter, defaultdict
 
 import pytest
+
+# Or else NumPy's idle threads spin, and take the core of the other test worker.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 # PettingZoo cannot be installed there.
 collect_ignore = (
@@ -8,6 +13,29 @@ collect_ignore = (
     if sys.version_info >= (3, 15)
     else []
 )
+
+# Each worker takes a whole file at a time. With the slow files first, both finish together.
+SLOW_FIRST = "kits contest docs executors install ladder web bots runs match".split()
+
+
+def pytest_collection_modifyitems(items):
+    def position(item):
+        folder = item.nodeid.removeprefix("tests/").partition("/")[0]
+        return SLOW_FIRST.index(folder) if folder in SLOW_FIRST else len(SLOW_FIRST)
+
+    items.sort(key=position)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason to skip, with the folders that it affects."""
+    folders = defaultdict(Counter)
+    for report in terminalreporter.stats.get("skipped", []):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        folders[reason][report.nodeid.removeprefix("tests/").partition("/")[0]] += 1
+    if folders:
+        terminalreporter.section("skipped tests", yellow=True)
+    for reason, counts in sorted(folders.items(), key=lambda pair: -pair[1].total()):
+        terminalreporter.line(f"{counts.total():4}  {reason} ({', '.join(sorted(counts))})")
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from ryzykanci.simulator import FEATURES, SIMPLE
 from ryzykanci_bots.expert_bot import WEIGHTS, Expert
 
 
-@pytest.mark.parametrize("seat_count", [2, 5])
+@pytest.mark.parametrize("seat_count", [2, pytest.param(5, marks=pytest.mark.long)])
 def test_a_fixed_effort_repeats_its_games_and_gives_its_reasons(tmp_path, seat_count):
     table = [fixed_expert(tmp_path / "fixed", 30), *["random"] * (seat_count - 1)]
     for name in "ab":
@@ -19,10 +19,11 @@ def test_a_fixed_effort_repeats_its_games_and_gives_its_reasons(tmp_path, seat_c
     assert any(notes) and all("% to win, or" in note for note in notes if note)
 
 
-def test_it_beats_three_greedy_bots_with_little_effort(tmp_path):
+@pytest.mark.parametrize("games", [10, pytest.param(60, marks=pytest.mark.long)])
+def test_it_beats_three_greedy_bots_with_little_effort(tmp_path, games):
     table = fixed_expert(tmp_path / "fixed", 200), *["greedy"] * 3
-    result = summary("play", *table, "--games", 60, "--seed", 1, *PATIENT)
-    assert result["bots"]["fixed"]["wins"] >= 36
+    result = summary("play", *table, "--games", games, "--seed", 1, *PATIENT)
+    assert result["bots"]["fixed"]["wins"] >= 0.6 * games
 
 
 def test_an_effort_that_is_no_number_is_named(tmp_path):

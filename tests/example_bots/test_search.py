@@ -19,7 +19,7 @@ def fixed(folder, worlds):
     return folder
 
 
-@pytest.mark.parametrize("seat_count", [2, 5])
+@pytest.mark.parametrize("seat_count", [2, pytest.param(5, marks=pytest.mark.long)])
 def test_fixed_effort_repeats_its_games_and_gives_its_reasons(tmp_path, seat_count):
     table = [fixed(tmp_path / "fixed", 3), *["random"] * (seat_count - 1)]
     for name in "ab":
@@ -32,10 +32,11 @@ def test_fixed_effort_repeats_its_games_and_gives_its_reasons(tmp_path, seat_cou
     assert any(notes) and all(note.startswith("3 worlds: a lead of") for note in notes if note)
 
 
-def test_it_beats_greedy_with_little_effort(tmp_path):
+@pytest.mark.parametrize("games", [8, pytest.param(40, marks=pytest.mark.long)])
+def test_it_beats_greedy_with_little_effort(tmp_path, games):
     table = fixed(tmp_path / "fixed", 6), "greedy"
-    result = summary("tournament", *table, "--games", 40, "--seed", 1, "--jobs", 1, *PATIENT)
-    assert result["bots"]["fixed"]["wins"] >= 26
+    result = summary("tournament", *table, "--games", games, "--seed", 1, "--jobs", 1, *PATIENT)
+    assert result["bots"]["fixed"]["wins"] >= 0.65 * games
 
 
 def test_it_leaves_an_opponent_the_threat_that_hurts():

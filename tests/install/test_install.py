@@ -33,12 +33,15 @@ def floors():
     ]
 
 
-@pytest.mark.parametrize("pins", [[], floors()], ids=["newest", "lowest"])
+# The other tests run on recent versions, so the short form is the one with the lowest.
+@pytest.mark.parametrize(
+    "pins", [pytest.param([], marks=pytest.mark.long), floors()], ids=["newest", "lowest"]
+)
 def test_the_wheel_runs_a_tournament(wheel, tmp_path, pins):
     venv.create(tmp_path / "env")
     scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    pip("--python", tmp_path / "env", "install", wheel, *pins)
-    command = [scripts / "ryzykanci", "tournament", "--games", "30", "--json"]
+    pip("--python", tmp_path / "env", "install", "--no-compile", wheel, *pins)
+    command = [scripts / "ryzykanci", "tournament", "--games", "30", "--jobs", "1", "--json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert [(s["games"], s["forfeits"]) for s in json.loads(done.stdout)["standings"]] == [
         (30, 0)

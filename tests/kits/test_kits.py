@@ -1,4 +1,7 @@
-"""Each kit, as a newcomer gets it. tests/kits/LANGUAGE/kit.toml says how to test it."""
+"""Each kit, as a newcomer gets it. tests/kits/LANGUAGE/kit.toml says how to test it.
+
+Each kit is built once. A test that needs other code lays it over that build.
+"""
 
 import filecmp
 import json
@@ -15,16 +18,17 @@ from pathlib import Path
 
 import pytest
 
-from helpers import PATIENT, faults, need, replays, ryzykanci, summary, with_playouts
-from ryzykanci_referee.bench.simulators import PLAYOUT_TIMERS
+from helpers import PATIENT, faults, in_process, need, replays, ryzykanci, summary, with_playouts
+from ryzykanci_referee.bench.kits import PLAYOUT_TIMERS
 from ryzykanci_referee.bots.kits import Language, strategy_file
 from ryzykanci_referee.bots.launch import command
 from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.cli.options import built
-from simulators import CHECKS, vectors
+from simulators import CHECKS, SIZED_CHECKS, SIZES, vectors
 
 HERE = Path(__file__).parent
+QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 pytestmark = pytest.mark.timeout(2400)
 each_kit = pytest.mark.parametrize("language", [language.value for language in Language])
 
@@ -76,9 +80,20 @@ def with_driver(folder, language, job):
 
 
 @pytest.fixture(scope="module")
-def kit(tmp_path_factory):
+def parent(tmp_path_factory):
+    """The folder that holds the kits, with settings that make their builds quicker."""
+    folder = tmp_path_factory.mktemp("kits") / "my bots"
+    (folder / ".cargo").mkdir(parents=True)
+    shutil.copy(HERE / "rust/config.toml", folder / ".cargo")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MAVEN_OPTS", f"{QUICK_JVM} {os.environ.get('MAVEN_OPTS', '')}")
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def kit(parent):
     """The folder of a language's kit, made and built once."""
-    parent, made = tmp_path_factory.mktemp("kits") / "my bots", set()
+    made = set()
 
     def kit(language):
         if language not in made:
@@ -87,7 +102,7 @@ def kit(tmp_path_factory):
             if probe := about(language).get("probe"):
                 need(" ".join(about(language)["apt"]), shell(probe, HERE).returncode == 0)
             shutil.rmtree(parent / language, ignore_errors=True)
-            ryzykanci("new", parent / language, "--lang", language)
+            in_process("new", parent / language, "--lang", language)
             assert (
                 strategy_file(parent / language) == parent / language / about(language)["strategy"]
             )
@@ -98,12 +113,14 @@ def kit(tmp_path_factory):
     return kit
 
 
+@pytest.mark.parametrize("games", [80, pytest.param(400, marks=pytest.mark.long)])
 @each_kit
-def test_it_is_built_once_and_beats_three_random_bots(kit, language):
-    result = summary("play", kit(language), *["random"] * 3, "--games", 400, "--seed", 1, *PATIENT)
+def test_it_is_built_once_and_beats_three_random_bots(kit, language, games):
+    table = kit(language), *["random"] * 3
+    result = summary("play", *table, "--games", games, "--seed", 1, *PATIENT)
     assert "Building" not in result["stderr"]
     assert result["bots"][language]["forfeits"] == 0
-    assert result["bots"][language]["wins"] >= 160
+    assert result["bots"][language]["wins"] >= 0.4 * games
 
 
 @each_kit
@@ -135,6 +152,11 @@ def test_its_formatter_linter_and_unit_test_pass(kit, language):
     assert about(language)["checks"]
     for line in about(language)["checks"]:
         succeed(line, kit(language))
+
+
+@pytest.mark.long
+def test_the_cpp_kit_passes_static_analysis(kit):
+    succeed(about("cpp")["long_check"], kit("cpp"))
 
 
 @each_kit
@@ -190,9 +212,17 @@ def test_its_simulator_agrees_with_the_python_rules(drivers, language, check):
     check(drivers(language))
 
 
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("check", SIZED_CHECKS, ids=lambda check: check.__name__[6:])
+@each_port
+def test_its_simulator_agrees_on_many_cases(drivers, language, check, size):
+    check(drivers(language), size)
+
+
+@pytest.mark.parametrize("games", [20, pytest.param(60, marks=pytest.mark.long)])
 @each_kit
-def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language, tmp_path):
-    ryzykanci("new", tmp_path / "search", "--lang", language, "--search")
+def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language, games, tmp_path):
+    in_process("new", tmp_path / "search", "--lang", language, "--search")
     with_playouts(tmp_path / "search", 300)
     files, folder = files_in(tmp_path / "search"), kit(language)
     changed = {n: p for n, p in files.items() if not filecmp.cmp(p, folder / n, shallow=False)}
@@ -200,9 +230,9 @@ def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language
 
     with laid_over(folder, changed):
         words = "play", folder, *["greedy"] * 3, "--seed", 1, *PATIENT
-        result = summary(*words, "--games", 60, "--replays", tmp_path / "a")
+        result = summary(*words, "--games", games, "--replays", tmp_path / "a")
         assert result["bots"][language]["forfeits"] == 0
-        assert result["bots"][language]["wins"] >= 24
+        assert result["bots"][language]["wins"] >= 0.4 * games
         summary(*words, "--games", 2, "--replays", tmp_path / "b")
         assert replays(tmp_path / "b") == replays(tmp_path / "a")[:2]
         for line in about(language)["search_checks"]:
@@ -246,6 +276,6 @@ def test_its_benchmark_plays_out_whole_rounds(kit, language):
 
 def test_new_keeps_what_a_folder_holds(tmp_path):
     (tmp_path / "strategy.py").write_text("mine")
-    assert "not empty" in ryzykanci("new", tmp_path, status=2).stderr
+    assert "not empty" in in_process("new", tmp_path, status=2).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    assert "typescript" in ryzykanci("new", tmp_path / "b", "--lang", "cobol", status=2).stderr
+    assert "typescript" in in_process("new", tmp_path / "b", "--lang", "cobol", status=2).stderr

@@ -22,8 +22,8 @@ from ryzykanci import (
 )
 from ryzykanci.environment import env
 from ryzykanci.learning import ACTIONS, FIELDS, OBSERVATION_SIZE, decode, encode
-from ryzykanci.rules.chance import Deal
 from ryzykanci_referee.replays.files import read_replay
+from simulators import Swapped
 
 CARDS = [card for card in Card if card]
 
@@ -111,11 +111,6 @@ def test_the_observation_is_as_documented():
 
 
 def test_hidden_cards_do_not_show():
-    class Swapped(Deal):
-        def shuffle(self, state, cards):
-            order = super().shuffle(state, cards)
-            return [order[0], order[-1], *order[2:-1], order[1]]
-
     one, other = State(3, 1), State(3, Swapped(1))
     assert encoded(one, 0) == encoded(other, 0) and encoded(one, 1) != encoded(other, 1)
 
@@ -148,6 +143,13 @@ def test_a_bot_sees_what_the_environment_shows(tmp_path):
     assert asked > 50 and game.unwrapped.game.result() == replay.result
 
 
+def test_the_example_trains_and_plays(tmp_path):
+    folder = shutil.copytree(ROOT / "example_bots/learner", tmp_path / "learner")
+    subprocess.run([sys.executable, folder / "train.py", "1"], check=True)
+    assert summary("play", folder, "random", *PATIENT)["bots"]["learner"]["forfeits"] == 0
+
+
+@pytest.mark.long
 def test_the_example_learns_to_beat_three_random_bots(tmp_path):
     folder = shutil.copytree(ROOT / "example_bots/learner", tmp_path / "learner")
     subprocess.run([sys.executable, folder / "train.py", "2500"], check=True)

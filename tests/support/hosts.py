@@ -10,16 +10,24 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import pytest
+
 from helpers import COMMAND, ROOT, eventually, need
 from ladders import Club
 from ryzykanci_referee.bots.sandbox import cgroup
 
-KINDS = ["root+cgroups", "root", "user+cgroups", "user"]
+# The two short forms cover both kinds of user, and both ways to enforce limits.
+KINDS = [
+    "root+cgroups",
+    pytest.param("root", marks=pytest.mark.long),
+    pytest.param("user+cgroups", marks=pytest.mark.long),
+    "user",
+]
 NOBODY = 65534
 
 
 class Host(ExitStack):
-    """With a ladder, and a folder for the test's files. No `kind` is whoever runs the tests."""
+    """A ladder, and a folder for the test's files. With no `kind`, it is the current user."""
 
     def __init__(self, kind=None):
         super().__init__()
@@ -28,9 +36,9 @@ class Host(ExitStack):
     def __enter__(self):
         kind, is_root = self.kind or "", os.geteuid() == 0
         if kind.startswith("root"):
-            need("root", is_root)
+            need("root access", is_root)
         if kind.endswith("cgroups"):
-            need("a cgroup to divide", len(cgroup.parents()) == 2)
+            need("a writable cgroup", len(cgroup.parents()) == 2)
         # Not in pytest's own folder, which is closed to other users and too long for a socket.
         self.top = Path(tempfile.mkdtemp(dir="/tmp"))
         self.callback(shutil.rmtree, self.top)

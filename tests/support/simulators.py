@@ -27,6 +27,7 @@ from math import sqrt
 from random import Random
 from statistics import mean
 
+import pytest
 from google.protobuf.json_format import ParseDict
 
 from helpers import ROOT
@@ -39,7 +40,8 @@ from ryzykanci.rules.scoring import game_result
 from ryzykanci.v1 import game_pb2, referee_pb2
 from ryzykanci_referee.match.wire.encoding import ViewEncoder, encode_event, encode_move
 
-FRESH_GAMES = 2000
+SIZES = [200, pytest.param(2000, marks=pytest.mark.long)]
+"""The short and the long form of a check that takes a number of games or of samples."""
 SHARE = 100
 
 
@@ -144,6 +146,14 @@ class Draws:
         return lost
 
 
+class Swapped(Deal):
+    """The same deal, except that seat 1's first card and the deck's last card change places."""
+
+    def shuffle(self, state, cards):
+        order = super().shuffle(state, cards)
+        return [order[0], order[-1], *order[2:-1], order[1]]
+
+
 def custom_deck(random):
     """From all alike to nearly all different."""
     symbols = random.sample(list(Symbol), random.randint(1, 8))
@@ -213,9 +223,9 @@ def check_vectors(drive):
 
 
 @cache
-def _fresh_games():
+def _fresh_games(count):
     cases = []
-    for seed in range(FRESH_GAMES):
+    for seed in range(count):
         (state, command), random = begin(2 + seed % 4, Deal(seed), fresh_deck(seed)), Random(seed)
         cases.append((command, shown(state)))
         while not state.is_over:
@@ -224,8 +234,8 @@ def _fresh_games():
     return cases
 
 
-def check_fresh_games(drive):
-    agree(drive, _fresh_games())
+def check_fresh_games(drive, count):
+    agree(drive, _fresh_games(count))
 
 
 def check_playouts(drive):
@@ -370,8 +380,8 @@ def could_be(knowledge, hands, deck):
         unseen.remove(seat, *map(Card, hand))
 
 
-def check_samples(drive):
-    seeds = range(120)
+def check_samples(drive, size):
+    seeds = range(size * 3 // 50)
     for with_events, games in (True, seeds), (False, seeds[:10]):
         commands = []
         for seed in games:
@@ -395,11 +405,6 @@ def check_samples(drive):
 
 
 def check_nothing_hidden_matters(drive):
-    class Swapped(Deal):
-        def shuffle(self, state, cards):
-            order = super().shuffle(state, cards)
-            return [order[0], order[-1], *order[2:-1], order[1]]
-
     games = State(4, 5), State(4, Swapped(5))
     assert games[0].hands[1] != games[1].hands[1]
     one, other = drive([decide(20, decision(state, 0, 0)) for state in games])
@@ -445,7 +450,7 @@ def check_shares(step, cards, worlds):
         assert error <= 5 * spread + 5, (place, card, average, counts[place, card] / len(worlds))
 
 
-def vector_steps():
+def vector_steps(most):
     """Each step with its decision, and how many worlds to sample there."""
     for vector in vectors("knowledge"):
         start = {key: vector[key] for key in ("seat", "seat_count", "cards")}
@@ -455,11 +460,11 @@ def vector_steps():
                 fields | ({} if index else {"start": start}), referee_pb2.Decision()
             )
             is_telling = index % 8 == 7 or (len(step["layouts"]) > 2 and index % 2 == 0)
-            yield vector, step, message, 2000 if is_telling else 20
+            yield vector, step, message, most if is_telling else 20
 
 
-def check_knowledge_vectors(drive):
-    steps = list(vector_steps())
+def check_knowledge_vectors(drive, samples):
+    steps = list(vector_steps(samples))
     answers = drive([decide(count, message) for _, _, message, count in steps])
     for (vector, step, message, count), answer in zip(steps, answers, strict=True):
         facts, *worlds = answer.split("|")
@@ -534,11 +539,9 @@ def check_contradictions(drive):
 
 CHECKS = [
     check_vectors,
-    check_fresh_games,
     check_playouts,
     check_illegal_moves,
-    check_samples,
     check_nothing_hidden_matters,
-    check_knowledge_vectors,
     check_contradictions,
 ]
+SIZED_CHECKS = [check_fresh_games, check_samples, check_knowledge_vectors]

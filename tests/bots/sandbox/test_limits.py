@@ -1,10 +1,10 @@
-"""Each limit is passed by a bounded amount, and named."""
+"""Each limit is exceeded by a bounded amount, and named."""
 
 import pytest
 
 from helpers import PATIENT, forfeits, replays
 
-# After passing the limit, each waits to be stopped.
+# After exceeding the limit, each waits to be stopped.
 OVERSTEP = """
 import os, subprocess, sys, time
 
@@ -99,7 +99,7 @@ def test_doctor_finds_that_every_limit_works(any_host):
     assert steps["go"]["outcome"] == "warning"
 
 
-def test_without_bubblewrap_nothing_runs_and_the_mend_is_named(host):
+def test_without_bubblewrap_nothing_runs_and_the_fix_is_named(host):
     host.env["PATH"] = str(host.folder)
     assert "apt install bubblewrap" in host.do("doctor", status=1)
     said = host.on_ladder("ladder", "run", "--games", 1, status=1)

@@ -7,10 +7,13 @@ import tomllib
 
 import pytest
 
-from helpers import PATIENT, ROOT, need, ryzykanci, with_playouts
+from helpers import PATIENT, ROOT, in_process, need, ryzykanci, with_playouts
 from ryzykanci_referee.bots.kits import Language
 
 pytestmark = pytest.mark.timeout(2400)
+# tests/kits has already compiled these once, and here they would be compiled from nothing.
+SLOW = {Language.GO, Language.RUST, Language.JAVA, Language.CPP}
+LANGUAGES = [pytest.param(k.value, marks=pytest.mark.long if k in SLOW else ()) for k in Language]
 
 
 def passes_check(folder):
@@ -26,15 +29,15 @@ def compiles_and_keeps_only_its_own_code(folder, builds):
     assert "planted" in said and set(re.findall(r"Compiling (\S+)", said)) == {"simulator", "bot"}
 
 
-@pytest.mark.parametrize("language", [language.value for language in Language])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_kit_passes_check_after_prepare(tmp_path, language):
     for tool in tomllib.loads((ROOT / "tests/kits" / language / "kit.toml").read_text())["needs"]:
         need(tool)
     ryzykanci("prepare", "--lang", language)
-    ryzykanci("new", tmp_path / "bot", "--lang", language)
+    in_process("new", tmp_path / "bot", "--lang", language)
     passes_check(tmp_path / "bot")
     if language == "java":  # Its search bot has other flags for the JVM.
-        ryzykanci("new", tmp_path / "search", "--lang", language, "--search")
+        in_process("new", tmp_path / "search", "--lang", language, "--search")
         passes_check(with_playouts(tmp_path / "search", 50))
     if language == "rust":
         compiles_and_keeps_only_its_own_code(tmp_path / "bot", tmp_path / "cache/bots/builds")

@@ -11,9 +11,8 @@ import pytest
 
 from helpers import PATIENT, ROOT, faults, forfeits, need, sdk_bot, summary
 from ryzykanci import Bot, Card, FaceThreat, IllegalMove, State, SwapHands, Threat, score
-from ryzykanci.rules.chance import Deal
 from ryzykanci.simulator import FEATURES, SIMPLE, Estimate, Worlds, wasm
-from simulators import decisions
+from simulators import Swapped, decisions
 
 
 class Mine(Bot):
@@ -65,11 +64,6 @@ def test_any_of_the_moves_are_tried_in_the_same_worlds(remembers):
 
 
 def test_nothing_hidden_matters():
-    class Swapped(Deal):
-        def shuffle(self, state, cards):
-            order = super().shuffle(state, cards)
-            return [order[0], order[-1], *order[2:-1], order[1]]
-
     one, other = bot_at(State(3, 1)), bot_at(State(3, Swapped(1)))
     assert one[0].evaluate(*one[1:], 50) == other[0].evaluate(*other[1:], 50)
 

@@ -31,16 +31,17 @@ def same(observed, expected):
     return all(np.array_equal(observed[name], expected[name]) for name in expected)
 
 
+@pytest.mark.parametrize("count", [4, pytest.param(16, marks=pytest.mark.long)])
 @pytest.mark.parametrize("deck", ["standard", "custom"])
 @pytest.mark.parametrize("seat_count", [2, 3, 4, 5])
-def test_it_shows_and_rewards_just_what_env_does(seat_count, deck):
+def test_it_shows_and_rewards_just_what_env_does(seat_count, deck, count):
     cards = STANDARD_DECK if deck == "standard" else custom_deck(Random(seat_count))
-    count, random, ended = 16, np.random.default_rng(0), 0
+    random, ended = np.random.default_rng(0), 0
     games = vector_env(count, seat_count, cards=cards)
     observed, info = games.reset(seed=seat_count)
     lucks = chances(seeding.np_random(seat_count)[0].bytes(8 * count))
     mirrors = [mirror(seat_count, luck, cards) for luck in lucks]
-    while ended < (40 if deck == "standard" else 12):
+    while ended < count * (2.5 if deck == "standard" else 0.75):
         assert observed in games.observation_space
         for index, game in enumerate(mirrors):
             expected, _, _, _, about = game.last()

@@ -20,7 +20,7 @@ from ryzykanci.decoding import decode_event, decode_move, decode_view
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.simulator import FEATURES, SIMPLE, Worlds
 from simulators import (
-    FRESH_GAMES,
+    SIZES,
     check_shares,
     could_be,
     custom_deck,
@@ -65,9 +65,10 @@ def table(state):
     ]
 
 
+@pytest.mark.parametrize("games", SIZES)
 @pytest.mark.parametrize("seat_count", [2, 3, 4, 5])
-def test_fresh_games_agree_with_the_python_rules_step_by_step(seat_count):
-    count, random = FRESH_GAMES // 20, Random(seat_count)
+def test_fresh_games_agree_with_the_python_rules_step_by_step(seat_count, games):
+    count, random = games // 20, Random(seat_count)
     for seed, cards in enumerate([*[STANDARD_DECK] * 4, custom_deck(random)], 10 * seat_count):
         worlds = Worlds.deal(count, seat_count, seed, cards)
         states = [State(seat_count, c, cards) for c in chances(Random(seed).randbytes(8 * count))]
@@ -97,8 +98,9 @@ def test_each_position_of_the_vectors_is_loaded_and_played_on():
             assert list(tables(worlds)) == [table(mirror)]
 
 
-def test_samples_lie_as_the_vectors_say():
-    for vector, step, message, count in vector_steps():
+@pytest.mark.parametrize("samples", SIZES)
+def test_samples_lie_as_the_vectors_say(samples):
+    for vector, step, message, count in vector_steps(samples):
         if message.HasField("start"):
             knowledge = Knowledge(list(map(Card, vector["cards"])))
         knowledge.observe(map(decode_event, message.events))
