@@ -4,22 +4,31 @@ PYTHON ?= $(firstword $(foreach name,python3 python python3.15 python3.14 python
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
-NO_TESTS_FOUND := 5
+# -rfE lists only failures at the end. tests/conftest.py sums up what was skipped.
+PYTEST := $(BIN)/pytest -rfE
+PARALLEL := -n 2 --dist loadfile --no-loadscope-reorder
+# Tests marked `floods` overload the machine, so they run alone. Naming their files saves time.
+FLOODS = $(or $(TESTS),$(shell grep -rl --include='test_*.py' 'mark.floods' tests))
+OR_NO_TESTS_FOUND := || test $$? = 5
 
-.PHONY: demo test test-bare test-long lint format proto wasm lock benchmark
+.PHONY: demo test test-only test-bare test-long lint format proto wasm lock benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/ryzykanci tournament
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not floods and not long" $(TESTS)
-	$(BIN)/pytest -m floods $(TESTS) || test $$? = $(NO_TESTS_FOUND)
+	@$(MAKE) --no-print-directory test-only
+
+test-only: $(VENV)/installed-dev
+	$(PYTEST) -m "floods and not long" $(FLOODS) $(OR_NO_TESTS_FOUND)
+	$(PYTEST) $(PARALLEL) -m "not floods and not long" $(TESTS) $(if $(TESTS),$(OR_NO_TESTS_FOUND))
 
 test-bare:
 	scripts/without_system_packages.sh $(MAKE) demo test
 
 test-long: $(VENV)/installed-dev
-	$(BIN)/pytest -m long $(TESTS)
+	$(PYTEST) -m "floods and long" $(FLOODS) $(OR_NO_TESTS_FOUND)
+	$(PYTEST) $(PARALLEL) -m "long and not floods" $(TESTS) $(if $(TESTS),$(OR_NO_TESTS_FOUND))
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Runs a command as on a machine that has only Python and make. In a mount namespace of its own,
-# an empty file is bound over each other program that a test may use. Linux only.
+# Runs a command as on a machine that has only Python and make. In a new mount namespace,
+# an empty file is mounted over every other program that a test may use. Linux only.
 #
-# KEEP names programs to leave in sight. A test that skips for one program cannot show that it forgot
-# to ask for another, so by default those stay that most machines have.
+# KEEP names the programs that are not hidden: by default, those that most machines have. Hiding
+# them too would skip more tests, and a skipped test cannot reveal that it needs another program.
 set -euo pipefail
 
 programs=(
