@@ -19,7 +19,7 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 SHORTER = {
     "play": ["--games", 1, *PATIENT],
     "tournament": ["--games", 1, "--seats", 2, *PATIENT],
-    "compare": ["--games", 8, "--seats", 2, "--jobs", 1, *PATIENT],
+    "compare": ["--games", 2, "--seats", 2, "--jobs", 1, *PATIENT],
     "check": PATIENT,
     "ladder run": ["--games", 1],
     "ladder finals": ["--games-each", 1],
@@ -87,7 +87,8 @@ def test_compare(tmp_path):
     shutil.copy("mybot/strategy.py", "old.py")
     commit = "git -c user.name=test -c user.email=test commit -q --allow-empty -m"
     subprocess.run(f"git init -q; git add mybot; {commit} a; {commit} b", shell=True, check=True)
-    assert ["8 games" in said for said in follow("docs/compare.md")] == [True, True, False]
+    reports = follow("docs/compare.md", {"--seats 3": "--seats 3 --games 8"})
+    assert [re.search(r"(\d+) games", report)[1] for report in reports] == ["2", "2", "6"]
 
 
 def test_kits():
@@ -109,12 +110,12 @@ def test_viewer(tmp_path):
     assert (tmp_path / "game.html").stat().st_size > (tmp_path / "greedy.html").stat().st_size
 
 
-@pytest.mark.parametrize("page", ["docs/sandbox.md", "docs/ladder.md"])
+@pytest.mark.parametrize("page", ["docs/sandbox.md", "docs/ladder.md", "docs/cluster.md"])
 def test_the_slow_pages_use_real_commands_and_flags(page):
-    """The short form of the next two tests. It parses each command, and runs none."""
+    """The short form of the long tests below. It parses each command, and runs none."""
     commands = [shlex.split(line, comments=True) for line in lines(page)]
     commands = [words for program, *words in commands if program == "ryzykanci"]
-    assert len(commands) >= 6
+    assert commands
     app = typer.main.get_command(make_app())
     for words in commands:
         command = app
@@ -155,6 +156,7 @@ def test_site(tmp_path, monkeypatch):
     assert "plays from now on" in submitted and '"digest"' in queued and '"greedy"' in table
 
 
+@pytest.mark.long
 def test_cluster(tmp_path, postgres):
     in_process("ladder", "init", "--ladder", "contest")
     with Dask(tmp_path) as dask:

@@ -10,6 +10,7 @@ import pytest
 from helpers import ROOT, need
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+FOLDERS = ("example_bots", "referee", "scripts", "sdk", "tests")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -32,9 +33,7 @@ def test_its_links_lead_somewhere(page):
 
 @each_page
 def test_the_paths_that_it_names_exist(page):
-    paths = re.findall(
-        r"[` =]((?:example_bots|referee|scripts|sdk|tests)/[a-z\d_./]*)", text_of(page)
-    )
+    paths = re.findall(rf"[` =]((?:{'|'.join(FOLDERS)})/[a-z\d_./]*)", text_of(page))
     assert [path for path in paths if not (ROOT / path.rstrip(".")).exists()] == []
 
 
@@ -53,7 +52,7 @@ def test_every_environment_variable_is_listed():
     suffixes = {".py", ".sh", ".html", ".go", ".rs", ".java", ".ts", ".cpp", ".rb", ".toml"}
     used = {
         name
-        for folder in ("example_bots", "referee", "scripts", "sdk", "tests")
+        for folder in FOLDERS
         for path in (ROOT / folder).rglob("*")
         if path.suffix in suffixes and path.is_file()
         for name in variable.findall(text_of(path))

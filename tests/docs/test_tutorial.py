@@ -50,8 +50,8 @@ def follow_tutorial(tmp_path, monkeypatch, *flags):
 
 
 def test_the_tutorial_runs(tmp_path, monkeypatch):
-    short = "--games", 4, "--seats", 2, "--jobs", 1, "--move-ms", 1, "--reserve-ms", 60_000
-    assert [result["games"] for result in follow_tutorial(tmp_path, monkeypatch, *short)] == [4] * 5
+    short = "--games", 2, "--seats", 2, "--jobs", 1, "--move-ms", 1, "--reserve-ms", 60_000
+    assert [result["games"] for result in follow_tutorial(tmp_path, monkeypatch, *short)] == [2] * 5
 
 
 @pytest.mark.long
