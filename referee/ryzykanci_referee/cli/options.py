@@ -54,6 +54,18 @@ Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Play the matches on this Dask scheduler's workers."),
 ]
+LADDER = Path("ladder")
+LadderFolder = Annotated[
+    Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder's folder.")
+]
+OwnerName = Annotated[str, Option("--owner", metavar="NAME", help="The bots' owner.")]
+BotName = Annotated[
+    str | None, Option("--bot", metavar="NAME", help="Which bot, if the owner has several.")
+]
+LadderSandbox = Annotated[
+    bool,
+    Option("--sandbox/--no-sandbox", help="With --no-sandbox, bots have all your permissions."),
+]
 
 
 def chosen_seed(seed: int | None) -> int:

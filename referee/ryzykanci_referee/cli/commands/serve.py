@@ -6,14 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import (
-    HERE,
-    Folder,
-    Sandboxed,
-    executor_for,
-    log_line,
-    open_to_play,
-)
+from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line, open_to_play
 from ryzykanci_referee.cli.terminal import say, stop_signals, warn
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.ladder import settings
@@ -23,7 +16,7 @@ from ryzykanci_referee.ladder.people.accounts import first_admin_link
 
 
 def serve(
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     port: Annotated[
         int, Option(min=0, max=65535, help="The site's port. 0 picks a free one.")
     ] = 8000,
@@ -38,7 +31,7 @@ def serve(
         ),
     ] = None,
     scheduler: options.Scheduler = None,
-    sandboxed: Sandboxed = True,
+    sandboxed: options.LadderSandbox = True,
 ) -> None:
     """Run a contest: the site, its API and the ladder's games. A new folder gets a new ladder."""
     from ryzykanci_referee.ladder.play.service import LadderService

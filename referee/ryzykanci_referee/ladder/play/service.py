@@ -9,10 +9,10 @@ from ryzykanci_referee.bots.sandbox.inventory import Available, available
 from ryzykanci_referee.errors import HostFault, UserFacingError
 from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.ladder.ladder import Ladder
-from ryzykanci_referee.ladder.maintenance.account_deletion import finish_erasing
 from ryzykanci_referee.ladder.play.matches import NoLongerBuilds
 from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.play.site_planner import SitePlanner, stop_finals
+from ryzykanci_referee.ladder.results.privacy import finish_erasing
 
 _REST_SECONDS = 10
 

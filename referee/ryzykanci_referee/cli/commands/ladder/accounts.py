@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder
+from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.terminal import remark, say
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import read_text
@@ -23,7 +23,7 @@ Url = Annotated[
 
 def admin(
     nickname: Annotated[str, Argument(metavar="NICKNAME", help="Created if it does not exist.")],
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     url: Url = "",
 ) -> None:
     """Make an account an admin, and print a link that sets a new password for it."""
@@ -41,7 +41,7 @@ def class_list(
     file: Annotated[
         Path, Argument(metavar="FILE", help="CSV, with headings like name,email,team.")
     ],
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     url: Url = "",
 ) -> None:
     """Make accounts for a class, and print their one-time sign-in links as CSV."""

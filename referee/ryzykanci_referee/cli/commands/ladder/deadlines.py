@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder, OwnerName
+from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.terminal import say
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.people import deadlines
@@ -12,14 +12,14 @@ from ryzykanci_referee.ladder.people.owners import find_owner
 from ryzykanci_referee.ladder.settings import when
 
 
-def freeze(folder: Folder = HERE) -> None:
+def freeze(folder: options.LadderFolder = options.LADDER) -> None:
     """Close submissions now. Games, dry runs, practice and extensions still work."""
     with Ladder(folder).writing() as session:
         deadlines.set_frozen(session, True)
     say("Submissions are frozen.")
 
 
-def unfreeze(folder: Folder = HERE) -> None:
+def unfreeze(folder: options.LadderFolder = options.LADDER) -> None:
     """Accept submissions again, until the deadline."""
     with Ladder(folder).writing() as session:
         deadlines.set_frozen(session, False)
@@ -30,8 +30,8 @@ def extend(
     until: Annotated[
         str, Argument(metavar="UNTIL", help='Like "2027-01-17 12:00 Europe/Warsaw", or "none".')
     ],
-    owner: OwnerName,
-    folder: Folder = HERE,
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
 ) -> None:
     """Let one owner submit after the deadline or a freeze."""
     moment = None if until.lower() == "none" else deadlines.read_extension(until)

@@ -5,14 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import (
-    HERE,
-    Folder,
-    Sandboxed,
-    executor_for,
-    log_line,
-    open_to_play,
-)
+from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line, open_to_play
 from ryzykanci_referee.cli.commands.ladder.running import print_rows
 from ryzykanci_referee.cli.terminal import print_json, remark, say, stop_signals, warn
 from ryzykanci_referee.ladder.ladder import Ladder
@@ -25,7 +18,7 @@ from ryzykanci_referee.text import counted
 
 
 def finals(
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     games_each: Annotated[
         int, Option(min=1, help="Games for each bot, rounded up to a whole round.")
     ] = GAMES_EACH,
@@ -40,7 +33,7 @@ def finals(
     ] = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    sandboxed: Sandboxed = True,
+    sandboxed: options.LadderSandbox = True,
     as_json: options.Json = False,
 ) -> None:
     """Play the finals: rate the active bots from zero, on a balanced schedule.

@@ -8,7 +8,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import HERE, Folder
 from ryzykanci_referee.cli.terminal import busy, game_progress, print_json, say
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.ladder import Ladder
@@ -23,7 +22,7 @@ from ryzykanci_referee.text import counted
 _PROBLEMS_SHOWN = 50
 
 
-def verify(folder: Folder = HERE, as_json: options.Json = False) -> None:
+def verify(folder: options.LadderFolder = options.LADDER, as_json: options.Json = False) -> None:
     """Check every stored game against the rules, and recompute every rating."""
     with Ladder(folder).reading() as session:
         games = games_stored(session)
@@ -37,7 +36,10 @@ def verify(folder: Folder = HERE, as_json: options.Json = False) -> None:
         say(f"All {counted(games, 'game')} follow the rules, and the ratings follow from them.")
 
 
-def game(number: Annotated[int, Argument(metavar="NUMBER")], folder: Folder = HERE) -> None:
+def game(
+    number: Annotated[int, Argument(metavar="NUMBER")],
+    folder: options.LadderFolder = options.LADDER,
+) -> None:
     """Print a stored game's replay, for `ryzykanci replay`. It includes every bot's notes."""
     with Ladder(folder).reading() as session:
         text = exports.replay_text(session, number)
@@ -46,7 +48,7 @@ def game(number: Annotated[int, Argument(metavar="NUMBER")], folder: Folder = HE
 
 def export(
     target: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     replays: Annotated[bool, Option("--with-replays", help="About 20 KB for each game.")] = False,
 ) -> None:
     """Write standings, grades, games and sources, as CSV and JSON."""
@@ -57,14 +59,16 @@ def export(
 
 def backup(
     file: Annotated[Path, Argument(metavar="FILE", help="The .zip file to create.")],
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
 ) -> None:
     """Copy the ladder into one file. This is safe while the ladder is running."""
     backups.back_up(Ladder(folder), file)
     say(f"Backed up to {file}.")
 
 
-def restore(file: Annotated[Path, Argument(metavar="FILE")], folder: Folder = HERE) -> None:
+def restore(
+    file: Annotated[Path, Argument(metavar="FILE")], folder: options.LadderFolder = options.LADDER
+) -> None:
     """Restore a backup into a new folder."""
     backups.restore(file, folder)
     with Ladder(folder).reading() as session:
@@ -80,7 +84,7 @@ def move(
             show_default=f"${DATABASE_VARIABLE}",
         ),
     ] = None,
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
 ) -> None:
     """Move a stopped ladder from SQLite to PostgreSQL, with all its data."""
     with busy("Copying the ladder"):

@@ -5,14 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import (
-    HERE,
-    BotName,
-    Folder,
-    OwnerName,
-    Sandboxed,
-    open_to_play,
-)
+from ryzykanci_referee.cli.commands.ladder.playing import open_to_play
 from ryzykanci_referee.cli.report import new_table, print_table
 from ryzykanci_referee.cli.terminal import busy, plain, print_json, say
 from ryzykanci_referee.executors.local import LocalExecutor
@@ -42,7 +35,7 @@ VersionNumber = Annotated[int | None, Option("--version", show_default="the acti
 
 
 def owners(
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     add: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="Add an owner, who is graded even if they never submit."),
@@ -60,7 +53,11 @@ def owners(
             say(line)
 
 
-def versions(owner: OwnerName, folder: Folder = HERE, as_json: options.Json = False) -> None:
+def versions(
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
+    as_json: options.Json = False,
+) -> None:
     """List an owner's versions."""
     ladder = Ladder(folder)
     with ladder.reading() as session:
@@ -88,7 +85,10 @@ def versions(owner: OwnerName, folder: Folder = HERE, as_json: options.Json = Fa
 
 
 def log(
-    owner: OwnerName, folder: Folder = HERE, bot: BotName = None, version: VersionNumber = None
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
+    bot: options.BotName = None,
+    version: VersionNumber = None,
 ) -> None:
     """Show an owner's last submission, and what their bot has printed and forfeited."""
     with Ladder(folder).reading() as session:
@@ -107,9 +107,9 @@ def log(
 
 def use(
     version: Annotated[int, Argument(metavar="VERSION")],
-    owner: OwnerName,
-    folder: Folder = HERE,
-    bot: BotName = None,
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
+    bot: options.BotName = None,
 ) -> None:
     """Go back to an earlier version, which keeps its rating."""
     ladder = Ladder(folder)
@@ -120,7 +120,11 @@ def use(
         say(f"{chosen.bot.label} is now version {version}.{benched}")
 
 
-def withdraw(owner: OwnerName, folder: Folder = HERE, bot: BotName = None) -> None:
+def withdraw(
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
+    bot: options.BotName = None,
+) -> None:
     """Take a bot off the ladder. Its versions and games are kept."""
     ladder = Ladder(folder)
     with ladder.writing() as session:
@@ -130,9 +134,9 @@ def withdraw(owner: OwnerName, folder: Folder = HERE, bot: BotName = None) -> No
 
 
 def practice(
-    owner: OwnerName,
-    folder: Folder = HERE,
-    bot: BotName = None,
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
+    bot: options.BotName = None,
     version: VersionNumber = None,
     against: Annotated[
         list[str] | None, Option(metavar="BOT", show_default="the yardsticks")
@@ -140,7 +144,7 @@ def practice(
     deals: Annotated[
         int, Option(min=1, max=MAX_DEALS, help="Each deal is played in every seat.")
     ] = 2,
-    sandboxed: Sandboxed = True,
+    sandboxed: options.LadderSandbox = True,
 ) -> None:
     """Play an unrated match. This also works when submissions are closed."""
     ladder = open_to_play(folder, sandboxed)

@@ -6,14 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.commands.ladder.options import (
-    HERE,
-    Folder,
-    Sandboxed,
-    executor_for,
-    log_line,
-    open_to_play,
-)
+from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line, open_to_play
 from ryzykanci_referee.cli.report import print_standings
 from ryzykanci_referee.cli.terminal import print_json, quoted, say, stop_signals
 from ryzykanci_referee.ladder import settings
@@ -30,7 +23,7 @@ from ryzykanci_referee.text import counted
 Label = Annotated[str, Argument(metavar="BOT", help="owner/name, or a name that only one bot has.")]
 
 
-def init(folder: Folder = HERE) -> None:
+def init(folder: options.LadderFolder = options.LADDER) -> None:
     """Create a ladder. The quick bundled bots join it as yardsticks (reference opponents)."""
     create_ladder(folder)
     say(f"The ladder is in {folder}, and its settings are in {folder / settings.FILE}.\n")
@@ -41,7 +34,7 @@ def init(folder: Folder = HERE) -> None:
 
 def yardstick(
     name: Annotated[str, Argument(metavar="BOT", help="A bundled bot, such as expert.")],
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     withdraw: Annotated[
         bool, Option("--withdraw", help="Remove it from the ladder. Its games are kept.")
     ] = False,
@@ -63,7 +56,7 @@ def yardstick(
 
 
 def run(
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     games: Annotated[
         int | None,
         Option(
@@ -74,7 +67,7 @@ def run(
     ] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    sandboxed: Sandboxed = True,
+    sandboxed: options.LadderSandbox = True,
     as_json: options.Json = False,
 ) -> None:
     """Check submissions and play matches."""
@@ -88,7 +81,7 @@ def run(
     _show(ladder, as_json)
 
 
-def standings(folder: Folder = HERE, as_json: options.Json = False) -> None:
+def standings(folder: options.LadderFolder = options.LADDER, as_json: options.Json = False) -> None:
     """Show the ladder's standings."""
     _show(Ladder(folder), as_json)
 
@@ -119,7 +112,7 @@ def print_rows(games: int, rows: Sequence[Row], as_json: bool, **more: object) -
 
 def bench(
     bot: Label,
-    folder: Folder = HERE,
+    folder: options.LadderFolder = options.LADDER,
     reason: Annotated[
         str, Option(help="Why it is benched. Its owner sees this.")
     ] = "The organiser benched it.",
@@ -130,7 +123,7 @@ def bench(
         say(f"{version.bot.label} version {version.number} is benched.")
 
 
-def unbench(bot: Label, folder: Folder = HERE) -> None:
+def unbench(bot: Label, folder: options.LadderFolder = options.LADDER) -> None:
     """Let a benched or flagged bot play again."""
     with Ladder(folder).writing() as session:
         owners.bench(version := find_playing(session, bot), None)

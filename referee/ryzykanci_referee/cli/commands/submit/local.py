@@ -8,7 +8,7 @@ from typing import Any
 
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.upload import Upload
-from ryzykanci_referee.cli.commands.ladder.options import open_to_play
+from ryzykanci_referee.cli.commands.ladder.playing import open_to_play
 from ryzykanci_referee.cli.terminal import stop_signals
 from ryzykanci_referee.errors import Failed, Stopped
 from ryzykanci_referee.ladder.bots import submissions

@@ -1,10 +1,7 @@
-"""What the ladder's commands share."""
+"""Opening a ladder for the commands that play its games."""
 
 import time
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from ryzykanci_referee.bots.sandbox import require_sandbox
 from ryzykanci_referee.cli.terminal import remark, warn
@@ -13,19 +10,6 @@ from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.executors.factory import open_executor
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.ladder import Ladder
-
-HERE = Path("ladder")
-Folder = Annotated[
-    Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder's folder.")
-]
-OwnerName = Annotated[str, Option("--owner", metavar="NAME", help="The bots' owner.")]
-BotName = Annotated[
-    str | None, Option("--bot", metavar="NAME", help="Which bot, if the owner has several.")
-]
-Sandboxed = Annotated[
-    bool,
-    Option("--sandbox/--no-sandbox", help="With --no-sandbox, bots have all your permissions."),
-]
 
 
 def open_to_play(folder: Path, sandboxed: bool) -> Ladder:
