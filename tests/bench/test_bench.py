@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from helpers import in_process, ryzykanci, sdk_bot
-from ryzykanci_referee.bench import bare_stream, ladder, pipes, simulators, trials
+from ryzykanci_referee.bench import baselines, ladder, simulators, trials
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.host import usable_cores
 
@@ -23,9 +23,8 @@ def checked_trials(result):
 
 
 def test_the_usual_trials_run_with_fewer_bots(tmp_path, monkeypatch):
-    counts = {trials: "SEATS", ladder: "SEATS", pipes: "BOTS", bare_stream: "BOTS"}
-    for module, name in counts.items():
-        monkeypatch.setattr(module, name, 2)
+    for module in trials, ladder, baselines:
+        monkeypatch.setattr(module, "SEATS", 2)
     words = ["bench", "--games", 1, "--repeats", 1, "--json"]
     checked_trials(json.loads(in_process(*words, env={"RYZYKANCI_CACHE": str(tmp_path)}).stdout))
 

@@ -17,6 +17,7 @@ from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.match import game
 from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.leg import play_leg
 from ryzykanci_referee.match.seat import BotSeat
 from ryzykanci_referee.match.wire import encoding
@@ -110,7 +111,11 @@ def answer(decision):
         seats = [
             BotSeat(find_program(str(b)), s, Clock(5000, 0), Log()) for s, b in enumerate(bots)
         ]
-        play_leg(seats, [(1, 3)], STANDARD_DECK, lambda g: decks.append(g.state.events[0].deck))
+        play_leg(
+            seats,
+            iter([Game.dealt(1, len(seats), 3, STANDARD_DECK)]),
+            lambda g: decks.append(g.state.events[0].deck),
+        )
         heard.append([pickle.loads((bot / "heard").read_bytes())[0] for bot in bots])
     assert decks[0] != decks[1] and Card.HIDDEN not in decks[0]
     assert heard[0] == heard[1] and len(heard[0][0]) > 10

@@ -21,6 +21,7 @@ from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import bundled
 from ryzykanci_referee.cli import app
+from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.leg import play_leg
 from ryzykanci_referee.match.seat import BotSeat
 
@@ -142,12 +143,8 @@ def faults_under(clock, bot, games):
         for s, p in enumerate([find_program(str(bot)), bundled("random")])
     ]
     records = []
-    play_leg(
-        seats,
-        enumerate(range(games)),
-        STANDARD_DECK,
-        lambda g: records.append(g.record(("a", "b"), False)),
-    )
+    dealt = (Game.dealt(deal, 2, deal, STANDARD_DECK) for deal in range(games))
+    play_leg(seats, dealt, lambda g: records.append(g.record(("a", "b"), False)))
     return [[(f.seat, f.fault) for f in record.forfeits] for record in records]
 
 

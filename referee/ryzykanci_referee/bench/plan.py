@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ryzykanci_referee.bench import bare_stream, pipes
+from ryzykanci_referee.bench.baselines import bare_stream, pipes
 from ryzykanci_referee.bench.ladder import ladder_games
-from ryzykanci_referee.bench.trials import Trial, baseline, one_game_bot, rules_alone, whole_games
+from ryzykanci_referee.bench.trials import Trial, one_game_bot, rules_alone, whole_games
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.bots.sandbox.probe import require_sandbox
 from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.executors.factory import require_dask
 from ryzykanci_referee.host import usable_cores
@@ -39,8 +39,8 @@ def trials(
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ryzykanci-")))
         one_game = partial(whole_games, "play", one_game_bot(folder), part(1 / 100))
         plan = [
-            Trial(BARE, partial(baseline, bare_stream.seconds_for, part(1))),
-            Trial(PIPES, partial(baseline, pipes.seconds_for, part(4))),
+            Trial(BARE, partial(bare_stream, part(1))),
+            Trial(PIPES, partial(pipes, part(4))),
             Trial("rules alone", partial(rules_alone, part(1 / 10)), [BARE]),
             Trial("play", partial(whole_games, "play", "random", part(1 / 3)), [BARE, PIPES]),
             Trial("play, max_games 1", one_game, [BARE]),

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -64,10 +64,6 @@ def summarise(trial: Trial, timings: dict[str, list[Timing]]) -> dict[str, Any]:
     }
 
 
-def baseline(seconds_for: Callable[[int], float], decisions: int) -> Timing:
-    return Timing(seconds_for(decisions), decisions)
-
-
 def rules_alone(games: int) -> Timing:
     choose, decisions, started = Random(0).choice, 0, time.perf_counter()
     for deal in range(games):
@@ -124,9 +120,6 @@ def one_game_bot(folder: Path) -> str:
 def start_seconds(program: Program) -> float:
     """The time from starting the bot until its Hello message."""
     started = time.perf_counter()
-    connection = Connection(program, 0, Clock(), Log())
-    try:
+    with closing(Connection(program, 0, Clock(), Log())) as connection:
         connection.await_hello(Clock.start_seconds)
         return time.perf_counter() - started
-    finally:
-        connection.close()

@@ -37,13 +37,6 @@ class Step:
         return "\n".join(filter(None, parts)).replace("\n", "\n" + " " * 20)
 
 
-class _Finding(Exception):
-    """Ends a step with an outcome other than ok."""
-
-    def __init__(self, step: Step) -> None:
-        self.step = step
-
-
 def _manifest_step(program: Program) -> Step:
     if program.folder and not program.build:
         used = set(re.split(r"[/\\ :;=]", " ".join(program.run)))
@@ -104,9 +97,8 @@ class Check:
             ("same moves", self._same_moves, ""),
         ):
             try:
-                yield Step(name, "ok", attempt())
-            except _Finding as finding:
-                yield finding.step
+                found = attempt()  # A step, or only the detail of one that is ok.
+                yield found if isinstance(found, Step) else Step(name, "ok", found)
             except Overdue as fault:
                 yield self._failure("clock", fault, self._think_less())
             except BotFault as fault:
@@ -180,7 +172,7 @@ class Check:
             "Check the time left, and do slow set-up before the Hello."
         )
 
-    def _clock(self) -> str:
+    def _clock(self) -> str | Step:
         ms = [1000 * seconds for seconds in self._trial.seconds]
         clock = self._game_settings.clock
         figures = (
@@ -189,17 +181,17 @@ class Check:
         )
         if statistics.fmean(ms) > clock.move_ms:
             detail = f"{figures}. In a longer run the reserve would run out."
-            raise _Finding(Step("clock", "failed", detail, self._think_less()))
+            return Step("clock", "failed", detail, self._think_less())
         return figures
 
-    def _memory(self) -> str:
+    def _memory(self) -> str | Step:
         figures = f"{self._trial.peak_bytes / 2**20:.0f} MB at most, of {self._memory_mb}"
         if self._trial.peak_bytes > self._memory_mb * 2**20:
             fix = "Free each game's state when it ends, cap your caches, or lower max_games."
-            raise _Finding(Step("memory", "failed", figures, fix))
+            return Step("memory", "failed", figures, fix)
         return figures
 
-    def _exit(self) -> str:
+    def _exit(self) -> str | Step:
         connection = self._trial.connection
         connection.check_quiet()
         connection.end()
@@ -208,10 +200,10 @@ class Check:
         detail = f"After the stream ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
             fix = "When the stream ends, stop your threads and exit with status 0."
-            raise _Finding(Step("exit", "failed", detail, fix, self._trial.log.tail()))
+            return Step("exit", "failed", detail, fix, self._trial.log.tail())
         return "status 0 when the stream ended"
 
-    def _same_moves(self) -> str:
+    def _same_moves(self) -> str | Step:
         moves = []
         for _ in range(2):
             self._trial.start()
@@ -221,5 +213,5 @@ class Check:
                 "That is allowed, but its games cannot be repeated. Use the seeded random "
                 "generator, and limit any search by a count instead of the clock."
             )
-            raise _Finding(Step("same moves", "warning", "one seed gave two different games", fix))
+            return Step("same moves", "warning", "one seed gave two different games", fix)
         return "one seed gave the same game twice"

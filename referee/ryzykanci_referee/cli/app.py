@@ -12,22 +12,11 @@ from ryzykanci_referee.cli.terminal import complain
 from ryzykanci_referee.errors import UserFacingError
 from ryzykanci_referee.host import collect_rarely
 
-# Each is in the module of that name, as a function called like the command, or else as `app`.
-_COMMANDS = {
-    "new": "new",
-    "play": "play",
-    "check": "check",
-    "tournament": "tournament",
-    "compare": "compare",
-    "replay": "replay",
-    "login": "login",
-    "submit": "submit.command",
-    "ladder": "ladder.app",
-    "serve": "serve",
-    "prepare": "prepare",
-    "doctor": "doctor",
-    "bench": "bench",
-}
+# Each is in the module of its name, as a function called like the command, or else as `app`.
+_COMMANDS = """
+    new play check tournament compare replay login submit ladder serve prepare doctor bench
+""".split()
+_IN_FOLDERS = {"submit": "submit.command", "ladder": "ladder.app"}
 
 
 def make_app(wanted: str | None = None) -> typer.Typer:
@@ -35,7 +24,7 @@ def make_app(wanted: str | None = None) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_options)
     for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
-        module = import_module(f"ryzykanci_referee.cli.commands.{_COMMANDS[name]}")
+        module = import_module(f"ryzykanci_referee.cli.commands.{_IN_FOLDERS.get(name, name)}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
         else:

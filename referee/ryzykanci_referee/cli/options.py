@@ -16,7 +16,7 @@ from ryzykanci_referee.bots.build import policy
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.program import Program, unique_names
-from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
+from ryzykanci_referee.bots.sandbox.probe import local_sandbox, require_sandbox
 from ryzykanci_referee.cli.terminal import busy, warn
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.host import usable_cores

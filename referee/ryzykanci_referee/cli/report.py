@@ -12,6 +12,7 @@ from ryzykanci_referee.bots.program import unique_names
 from ryzykanci_referee.cli.terminal import indented, out, plain, print_json, remark, say
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.rating.standings import Standing
+from ryzykanci_referee.replays.files import ReplayFolder
 from ryzykanci_referee.runs.tally import Tally
 from ryzykanci_referee.text import counted, printable
 
@@ -30,10 +31,6 @@ def new_table(*numbers: str, first: str = "#", second: str = "Bot") -> Table:
     for heading in numbers:
         table.add_column(heading, justify="right", no_wrap=True)
     return table
-
-
-def standings_json(standings: Sequence[Standing]) -> list[dict[str, object]]:
-    return [standing.as_json(rank) for rank, standing in enumerate(standings, 1)]
 
 
 def print_standings(
@@ -75,12 +72,16 @@ def report_forfeits(tally: Tally) -> None:
             remark(indented(log_end), "dim")
 
 
-def prepare_logs(folder: Path | None) -> None:
-    if folder:
+def new_tally(
+    names: Sequence[str], games: int, replays: Path | None, overwrite: bool, logs: Path | None
+) -> Tally:
+    """It makes the folders now, so that a wrong path is refused before any game is played."""
+    if logs:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            logs.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise BadInput(f"{folder}: {error.strerror}. Give a folder for the logs.") from None
+            raise BadInput(f"{logs}: {error.strerror}. Give a folder for the logs.") from None
+    return Tally(names, ReplayFolder(replays, games, overwrite) if replays else None)
 
 
 def write_logs(tally: Tally, folder: Path | None) -> None:
@@ -93,15 +94,9 @@ def write_logs(tally: Tally, folder: Path | None) -> None:
 def report_run(tally: Tally, seconds: float, seed: int, as_json: bool, table: bool = True) -> None:
     report_forfeits(tally)
     if as_json:
-        print_json(
-            {
-                "games": tally.games,
-                "decisions": tally.decisions,
-                "seconds": seconds,
-                "seed": str(seed),
-                "standings": standings_json(tally.standings.table()),
-            }
-        )
+        rows = [standing.as_json(rank) for rank, standing in enumerate(tally.standings.table(), 1)]
+        run = {"games": tally.games, "decisions": tally.decisions, "seconds": seconds}
+        print_json(run | {"seed": str(seed), "standings": rows})
         return
     say()
     say(f"{counted(tally.games, 'game')} in {seconds:.1f} s. Repeat with --seed {seed}", "dim")

@@ -5,47 +5,29 @@ import pickle
 import shutil
 import subprocess
 import sys
-import threading
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
-from typing import Self
 
 from ryzykanci_referee.bots.build.cache import BuildCache
 from ryzykanci_referee.bots.process.process import spawn
 from ryzykanci_referee.bots.process.stream import SOCKETS_VARIABLE, socket_folder
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Failed, HostFault, Stopped
-from ryzykanci_referee.executors.executor import TRIES, BuildFailed
+from ryzykanci_referee.executors.executor import TRIES, BuildFailed, Executor
 from ryzykanci_referee.match.match import Match, MatchResult
 
 _WORKER = (sys.executable, "-P", "-m", "ryzykanci_referee.executors.worker")
 
 
-class LocalExecutor:
-    """An Executor."""
-
+class LocalExecutor(Executor):
     is_local = True
 
     def __init__(self, jobs: int, cache: BuildCache) -> None:
-        self.jobs, self._cache = jobs, cache
-        self._threads = ThreadPoolExecutor(jobs)
+        super().__init__(jobs, cache)
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
-        self._games: dict[subprocess.Popen[bytes], int] = {}
-        """For each worker, the finished games of the match that it is playing."""
-        self._games_of_ended_matches = 0
-        self._lock = threading.Lock()
         self._stopping = False
         self._sockets = socket_folder()  # Ours to remove, in case a worker dies.
-
-    def submit(self, match: Match) -> Future[MatchResult]:
-        return self._threads.submit(self._play, match)
-
-    @property
-    def games_played(self) -> int:
-        with self._lock:
-            return self._games_of_ended_matches + sum(self._games.values())
 
     def stop(self) -> None:
         with self._lock:
@@ -53,12 +35,8 @@ class LocalExecutor:
             for worker in self._games:
                 _close_input(worker)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self.stop()
-        self._threads.shutdown()
+        super().__exit__()
         for worker in list(self._games):
             self._end_worker(worker)
         shutil.rmtree(self._sockets, ignore_errors=True)

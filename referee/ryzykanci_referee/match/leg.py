@@ -1,7 +1,7 @@
 """A leg: a list of deals, played with the players in fixed seats. One seat thinks at a time."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.seat import Seat
 
 MAX_GAMES = 512
+OnGame = Callable[[Game], None]
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,8 @@ class GameSettings:
     cards: tuple[Card, ...] = STANDARD_DECK
 
 
-def play_leg(
-    seats: Sequence[Seat],
-    deals: Iterable[tuple[int, int]],
-    cards: Sequence[Card],
-    on_game: Callable[[Game], None],
-) -> list[float]:
-    """Play each (game number, deal), and call `on_game` as each game ends.
+def play_leg(seats: Sequence[Seat], games: Iterator[Game], on_game: OnGame) -> list[float]:
+    """Take the games as there is room for them, and call `on_game` as each ends.
 
     Returns the seconds that each seat's decisions took.
     """
@@ -38,21 +34,15 @@ def play_leg(
             seat.start()
         for seat in seats:
             seat.await_ready()
-        seconds = _Leg(seats, deals, cards, on_game).play()
+        seconds = _Leg(seats, games, on_game).play()
         for seat in seats:
             seat.finish()
     return seconds
 
 
 class _Leg:
-    def __init__(
-        self,
-        seats: Sequence[Seat],
-        deals: Iterable[tuple[int, int]],
-        cards: Sequence[Card],
-        on_game: Callable[[Game], None],
-    ) -> None:
-        self._seats, self._deals, self._cards, self._on_game = seats, iter(deals), cards, on_game
+    def __init__(self, seats: Sequence[Seat], games: Iterator[Game], on_game: OnGame) -> None:
+        self._seats, self._new_games, self._on_game = seats, games, on_game
         self._waiting: list[list[Game]] = [[] for _ in seats]
         self._in_progress = 0
 
@@ -72,8 +62,7 @@ class _Leg:
 
     def _start_games(self) -> None:
         room = min(MAX_GAMES, *(seat.max_games for seat in self._seats))
-        while self._in_progress < room and (next_deal := next(self._deals, None)):
-            game = Game.dealt(next_deal[0], len(self._seats), next_deal[1], self._cards)
+        while self._in_progress < room and (game := next(self._new_games, None)):
             self._in_progress += 1
             for seat in self._seats:
                 seat.game_started(game)

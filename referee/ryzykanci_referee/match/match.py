@@ -82,13 +82,11 @@ def _play_rotation(
         BotSeat(program, seat, match.game_settings.clock, result.logs[program.name], should_stop)
         for seat, program in enumerate(programs)
     ]
-    deals = (
-        (
-            match.first_game + index * len(legs) + rotation,
-            derive(match.seed, "deal", match.first_deal + index),
-        )
-        for index in range(match.deals)
+    numbers = range(match.first_game + rotation, match.first_game + match.games, len(legs))
+    games = (
+        Game.dealt(number, len(seats), derive(match.seed, "deal", deal), match.game_settings.cards)
+        for deal, number in enumerate(numbers, match.first_deal)
     )
-    seconds = play_leg(seats, deals, match.game_settings.cards, finished)
+    seconds = play_leg(seats, games, finished)
     for name, spent in zip(names, seconds, strict=True):
         result.seconds[name] = result.seconds.get(name, 0) + spent

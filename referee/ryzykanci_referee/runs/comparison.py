@@ -12,7 +12,7 @@ from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.match import Match, MatchResult
-from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
+from ryzykanci_referee.rating.sequential import SequentialTest, Verdict
 from ryzykanci_referee.runs.tally import Tally
 
 NEW, OLD = 0, 1
@@ -80,31 +80,21 @@ class BadDeal:
     """The pair of its games in which NEW fell furthest short."""
 
 
+@dataclass
 class Comparison:
     """Deals are counted one by one and in order, so batches and jobs never change the outcome."""
 
-    def __init__(
-        self,
-        programs: Sequence[Program],
-        design: Design,
-        standard: Standard,
-        seed: int,
-        game_settings: GameSettings,
-        tally: Tally,
-    ) -> None:
-        self._programs, self._design, self._seed, self._game_settings = (
-            programs,
-            design,
-            seed,
-            game_settings,
-        )
-        self._tally = tally
-        self.test = SequentialTest(design.bound, standard)
-        self.worst: list[BadDeal] = []
-        self._deals_begun = 0
-        self._thinking = 1e-6  # Seconds. Bots that do not start take none.
-        self._starting = math.inf
-        """The fewest seconds that a batch has spent on anything else."""
+    programs: Sequence[Program]
+    design: Design
+    test: SequentialTest
+    seed: int
+    game_settings: GameSettings
+    tally: Tally
+    worst: list[BadDeal] = field(default_factory=list)
+    _deals_begun = 0
+    _thinking = 1e-6  # Seconds. Bots that do not start take none.
+    _starting = math.inf
+    """The fewest seconds that a batch has spent on anything else."""
 
     def play(
         self,
@@ -123,9 +113,8 @@ class Comparison:
                     and len(batches) < 2 * executor.jobs
                     and not (batches and batches[0][0].done())
                 ):
-                    batches.append(
-                        (executor.submit(self._next_match(most_deals)), time.monotonic())
-                    )
+                    match = self._next_match(most_deals)
+                    batches.append((executor.submit(match), time.monotonic()))
                 if not batches:
                     break
                 if wait([batches[0][0]], 0.1).done:
@@ -137,17 +126,17 @@ class Comparison:
 
     def _next_match(self, most_deals: int) -> Match:
         """Long enough to be worth its process starts, but little is played past the verdict."""
-        design, first, deals = self._design, self._deals_begun, _FIRST_DEALS
+        design, first, deals = self.design, self._deals_begun, _FIRST_DEALS
         if self.test.deals:
             worthwhile = _THINKING_SHARE * self._starting * self.test.deals / self._thinking
             deals = math.ceil(min(worthwhile, max(64, first), _MOST_GAMES / design.games))
         deals = max(1, min(deals, most_deals - first))
         self._deals_begun += deals
         return Match(
-            programs=tuple(self._programs),
-            seed=self._seed,
+            programs=tuple(self.programs),
+            seed=self.seed,
             deals=deals,
-            game_settings=self._game_settings,
+            game_settings=self.game_settings,
             first_game=1 + first * design.games,
             keep_replays=True,
             first_deal=first,
@@ -156,18 +145,18 @@ class Comparison:
 
     def _take(self, result: MatchResult, seconds: float) -> None:
         for name, log in result.logs.items():
-            self._tally.logs[name].extend(log)
+            self.tally.logs[name].extend(log)
         thinking = sum(result.seconds.values())
         self._thinking += thinking
         self._starting = min(self._starting, seconds - thinking)
-        for start in range(0, len(result.records), self._design.games):
+        for start in range(0, len(result.records), self.design.games):
             if self.test.verdict is Verdict.UNDECIDED:
-                self._count(result.records[start : start + self._design.games])
+                self._count(result.records[start : start + self.design.games])
 
     def _count(self, games: Sequence[Record]) -> None:
-        design = self._design
+        design = self.design
         for record in games:
-            self._tally.count(record)
+            self.tally.count(record)
         wins, points = design.lead(games)
         self.test.add(wins / design.seats_held)
         if (wins, points) < (0, 0):

@@ -34,9 +34,9 @@ def play_table(
         while tally.games + 1 in early:
             take(early.pop(tally.games + 1))
 
-    deals = ((number, derive(seed, "deal", number)) for number in range(1, games + 1))
+    dealt = (Game.dealt(n, len(names), derive(seed, "deal", n), cards) for n in range(1, games + 1))
     try:
-        play_leg(list(seats.values()), deals, cards, finished)
+        play_leg(list(seats.values()), dealt, finished)
     except Stopped:
         for number in sorted(early):
             take(early[number])

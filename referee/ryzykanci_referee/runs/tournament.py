@@ -43,24 +43,15 @@ class _Cycle:
                     yield names, places[start : start + seats]
 
 
+@dataclass
 class Tournament:
-    def __init__(
-        self,
-        programs: Sequence[Program],
-        schedule: Schedule,
-        seed: int,
-        game_settings: GameSettings,
-        tally: Tally,
-    ) -> None:
-        self._programs, self._schedule, self._seed, self._game_settings = (
-            programs,
-            schedule,
-            seed,
-            game_settings,
-        )
-        self._tally = tally
-        self._cycles: deque[_Cycle] = deque()
-        self._running: dict[Future[MatchResult], tuple[Match, _Cycle]] = {}
+    programs: Sequence[Program]
+    schedule: Schedule
+    seed: int
+    game_settings: GameSettings
+    tally: Tally
+    _cycles: deque[_Cycle] = field(default_factory=deque)
+    _running: dict[Future[MatchResult], tuple[Match, _Cycle]] = field(default_factory=dict)
 
     def play(
         self,
@@ -91,17 +82,17 @@ class Tournament:
 
     def _matches(self) -> Iterator[tuple[Match, _Cycle]]:
         first_game = 1
-        for tables in self._schedule.cycles():
+        for tables in self.schedule.cycles():
             cycle = _Cycle(len(tables))
             self._cycles.append(cycle)
             for table, deals in tables:
                 match = Match(
-                    programs=tuple(self._programs[bot] for bot in table),
-                    seed=derive(self._seed, "match", first_game),
+                    programs=tuple(self.programs[bot] for bot in table),
+                    seed=derive(self.seed, "match", first_game),
                     deals=deals,
-                    game_settings=self._game_settings,
+                    game_settings=self.game_settings,
                     first_game=first_game,
-                    keep_replays=self._tally.replays is not None,
+                    keep_replays=self.tally.replays is not None,
                 )
                 first_game += match.games
                 yield match, cycle
@@ -110,11 +101,11 @@ class Tournament:
         match, cycle = self._running.pop(future)
         result = future.result()
         for record in result.records:
-            self._tally.count(record)
+            self.tally.count(record)
         for name, log in result.logs.items():
-            self._tally.logs[name].extend(log)
+            self.tally.logs[name].extend(log)
         cycle.add(match, result)
 
     def _rate(self, cycle: _Cycle) -> None:
         for names, places in cycle.interleaved():
-            self._tally.standings.rate(names, places)
+            self.tally.standings.rate(names, places)

@@ -1,5 +1,6 @@
 """Running a bot's build: in its own folder, or in a copy."""
 
+import math
 import os
 import shutil
 import stat
@@ -38,11 +39,10 @@ def build_in_place(
         (state / ".gitignore").write_text("*\n")
         with FileLock(state / "build.lock"):
             record = BuildRecord(folder)
-            if record.is_up_to_date(program):
-                return False
-            with while_building():
-                _run_and_record(program.build, program, folder, record)
-            return True
+            if needed := not record.is_up_to_date(program):
+                with while_building():
+                    _run_and_record(program.build, program, folder, record)
+            return needed
     except OSError as error:
         raise BadInput(
             f"{error.filename}: {error.strerror}. The build needs to write there."
@@ -50,15 +50,12 @@ def build_in_place(
 
 
 def _run_and_record(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
-    log = Log()
-    process = _start_plainly(command, folder, program, log)
+    process = _start_plainly(command, folder, program, log := Log())
     try:
-        process.wait(None)
+        _await_build(process, program, log, lambda: False, math.inf)
     finally:
         process.stop()
         record.save(command if process.status == 0 else "")
-    if process.status != 0:
-        raise Failed(build_failure(program, process.how_it_ended(), log))
 
 
 def build_copy(
@@ -95,11 +92,8 @@ def _build_plainly(
     assert program.folder is not None
     shutil.copytree(program.folder, result)
     if program.build:
-        process = _start_plainly(program.build, result, program, log)
-        try:
+        with _start_plainly(program.build, result, program, log) as process:
             _await_build(process, program, log, should_stop, limits.build_seconds)
-        finally:
-            process.stop()
 
 
 def _build_in_sandbox(
@@ -113,12 +107,9 @@ def _build_in_sandbox(
             export(program.folder, result, job)
             return
         make_readable(program.folder)
-        process = SandboxedProcess(job, log)
-        try:
+        with SandboxedProcess(job, log) as process:
             _await_build(process, program, log, should_stop, sandbox.limits.build_seconds)
             export(Path(f"/proc/self/fd/{process.folders['/bot']}"), result, job)
-        finally:
-            process.stop()
     except TooMuch as limit:
         raise Failed(build_failure(program, f"broke {limit}", log)) from None
 
@@ -130,7 +121,7 @@ def _start_plainly(command: str, folder: Path, program: Program, log: Log) -> Pr
 
 
 def _await_build(
-    process: Process, program: Program, log: Log, should_stop: Callable[[], bool], seconds: int
+    process: Process, program: Program, log: Log, should_stop: Callable[[], bool], seconds: float
 ) -> None:
     deadline = time.monotonic() + seconds
     while not process.wait(0.05):

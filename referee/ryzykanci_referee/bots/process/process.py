@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import psutil
 
@@ -76,6 +77,12 @@ class Process:
         self._reader = threading.Thread(target=self._read, args=[self._popen], daemon=True)
         self._reader.start()
         threading.Thread(target=self._watch, args=[self._popen], daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def wait(self, seconds: float | None) -> bool:
         """Whether it ended in that time."""

@@ -16,13 +16,9 @@ def attempt(
     sandbox: Sandbox, command: Sequence[str], seconds: float = 120
 ) -> tuple[SandboxedProcess, Log]:
     """Run a command in the sandbox, as a bot would be run, and wait for it."""
-    log = Log()
-    process = SandboxedProcess(Job(sandbox, command), log)
-    try:
+    with SandboxedProcess(Job(sandbox, command), log := Log()) as process:
         process.wait(seconds)
         process.find_broken_limit()
-    finally:
-        process.stop()
     return process, log
 
 

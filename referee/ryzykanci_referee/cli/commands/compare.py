@@ -11,14 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_referee.bots.build.cache import UserCache
-from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.report import (
-    new_table,
-    prepare_logs,
-    print_table,
-    report_forfeits,
-    write_logs,
-)
+from ryzykanci_referee.cli import options, report
 from ryzykanci_referee.cli.terminal import err, plain, print_json, quoted, remark, say, stop_signals
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.executors.factory import open_executor
@@ -85,12 +78,10 @@ def compare(
     game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
     seed, jobs = options.chosen_seed(seed), options.chosen_jobs(jobs)
     programs = options.ready_for_executor(programs, sandbox, scheduler)
-    prepare_logs(logs)
     names = [program.name for program in programs]
-    tally = Tally(names, ReplayFolder(replays, games, overwrite) if replays else None)
-    comparison = Comparison(
-        programs, design, Standard(margin, alpha, beta), seed, game_settings, tally
-    )
+    tally = report.new_tally(names, games, replays, overwrite, logs)
+    test = SequentialTest(design.bound, Standard(margin, alpha, beta))
+    comparison = Comparison(programs, design, test, seed, game_settings, tally)
 
     field = ", ".join(names[2:]) or "each other"
     executor = open_executor(jobs, scheduler, UserCache(), remark)
@@ -99,7 +90,7 @@ def compare(
     )
     started = time.perf_counter()
     failure = None
-    with stop_signals() as stop, executor, _progress(comparison.test, design) as show:
+    with stop_signals() as stop, executor, _progress(test, design) as show:
         try:
             comparison.play(
                 executor, games // design.games, stop.is_set, lambda: show(executor.games_played)
@@ -107,21 +98,21 @@ def compare(
         except HostFault as fault:
             failure = fault
     seconds = time.perf_counter() - started
-    write_logs(tally, logs)
-    report_forfeits(tally)
+    report.write_logs(tally, logs)
+    report.report_forfeits(tally)
     worst = [] if failure else _saved(comparison.worst, tally)
     standings = {standing.name: standing for standing in tally.standings.table()}
     rivals = standings[names[0]], standings[names[1]]
     if as_json:
         run = {"games": tally.games, "games_played": executor.games_played, "seconds": seconds}
-        print_json(run | {"seed": str(seed)} | _as_json(comparison.test, rivals, worst))
+        print_json(run | {"seed": str(seed)} | _as_json(test, rivals, worst))
     else:
         say(
             f"\n{counted(tally.games, 'game')} in {seconds:.1f} s. Repeat with --seed {seed}", "dim"
         )
         _print_totals(rivals)
         _print_worst(worst, names[0])
-        _print_verdict(comparison.test, rivals, stop.is_set() or failure is not None)
+        _print_verdict(test, rivals, stop.is_set() or failure is not None)
     if failure:
         raise failure
 
@@ -200,7 +191,7 @@ def _as_json(
 
 
 def _print_totals(rivals: Sequence[Standing]) -> None:
-    table = new_table("Seats held", "Wins", "Win rate", "Mean score", "Forfeits", first="")
+    table = report.new_table("Seats held", "Wins", "Win rate", "Mean score", "Forfeits", first="")
     for role, rival in zip(("NEW", "OLD"), rivals, strict=True):
         table.add_row(
             role,
@@ -212,7 +203,7 @@ def _print_totals(rivals: Sequence[Standing]) -> None:
             plain(f"{rival.forfeits:,}", "red" if rival.forfeits else ""),
         )
     say()
-    print_table(table)
+    report.print_table(table)
 
 
 def _print_worst(worst: Sequence[tuple[BadDeal, list[Path]]], new: str) -> None:

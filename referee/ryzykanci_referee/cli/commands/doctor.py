@@ -1,18 +1,16 @@
 """`ryzykanci doctor`"""
 
-from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS
-from ryzykanci_referee.bots.kits import TOOLCHAINS
 from ryzykanci_referee.bots.limits import Sandbox
-from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
-from ryzykanci_referee.bots.sandbox.inventory import Available, available, missing_tools
-from ryzykanci_referee.bots.sandbox.self_test import self_tests
+from ryzykanci_referee.bots.sandbox.inventory import Available, available
+from ryzykanci_referee.bots.sandbox.probe import local_sandbox
+from ryzykanci_referee.check.doctor import kit_steps, sandbox_steps
 from ryzykanci_referee.check.steps import Step
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.check import print_step
@@ -37,13 +35,9 @@ def doctor(
             print_step(step)
 
     try:
-        require_sandbox(sandbox)
-        report(Step("sandbox", "ok", "it starts, and Python works in it"))
-        for test in self_tests(sandbox):
-            report(Step(test.name, "ok" if test.works else "failed", test.detail))
-        found = available(sandbox)
-        for step in _kit_steps(sandbox, found):
+        for step in chain(sandbox_steps(sandbox), kit_steps(sandbox)):
             report(step)
+        found = available(sandbox)
     except HostFault as fault:
         report(Step("sandbox", "failed", str(fault)))
     works = all(step.outcome != "failed" for step in steps)
@@ -67,15 +61,3 @@ def _sandbox_of(folder: Path) -> Sandbox:
 
 def _listed(versions: dict[str, str]) -> str:
     return ", ".join(map(" ".join, versions.items()))
-
-
-def _kit_steps(sandbox: Sandbox, found: Available) -> Iterator[Step]:
-    for language, needs in TOOLCHAINS.items():
-        if missing := missing_tools(language, sandbox):
-            advice = "Install what is missing, or add its folder as a toolchain."
-            yield Step(language, "warning", f"its kit needs {', '.join(missing)}", advice)
-        elif language in MANAGERS and not MANAGERS[language].is_prepared:
-            advice = f"Run: ryzykanci prepare --lang {language}"
-            yield Step(language, "warning", "its kit's libraries are not downloaded", advice)
-        else:
-            yield Step(language, "ok", _listed({name: found.toolchains[name] for name in needs}))

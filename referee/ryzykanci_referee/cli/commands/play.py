@@ -12,7 +12,7 @@ from ryzykanci_referee.bots.program import Program, unique_names
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.human import HumanSeat
 from ryzykanci_referee.cli.narration import narrate, print_result
-from ryzykanci_referee.cli.report import prepare_logs, report_run, write_logs
+from ryzykanci_referee.cli.report import new_tally, report_run, write_logs
 from ryzykanci_referee.cli.terminal import (
     announce,
     err,
@@ -25,7 +25,7 @@ from ryzykanci_referee.cli.terminal import (
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.match.seat import BotSeat, Seat
-from ryzykanci_referee.replays.files import ReplayFolder, unpack
+from ryzykanci_referee.replays.files import unpack
 from ryzykanci_referee.runs.table import play_table
 from ryzykanci_referee.runs.tally import Tally
 
@@ -62,8 +62,7 @@ def play(
     seed = options.chosen_seed(seed)
     box = options.chosen_sandbox(sandbox)
     players = [p if isinstance(p, str) else options.built(p, box) for p in players]
-    prepare_logs(logs)
-    tally = Tally(names, ReplayFolder(replays, games, overwrite) if replays else None)
+    tally = new_tally(names, games, replays, overwrite, logs)
     narrated = games == 1 and not as_json
     quiet = games == 1 or any(isinstance(player, str) for player in players)
 

@@ -12,8 +12,8 @@ from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import packages
 from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS, downloads_for, prepare_kit
 from ryzykanci_referee.bots.kits import Language
-from ryzykanci_referee.bots.sandbox import local_sandbox, require_sandbox
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
+from ryzykanci_referee.bots.sandbox.probe import local_sandbox, require_sandbox
 from ryzykanci_referee.cli.terminal import busy, complain, say, warn
 from ryzykanci_referee.errors import Failed
 

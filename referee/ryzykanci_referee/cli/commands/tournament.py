@@ -9,14 +9,12 @@ from ryzykanci_bots import QUICK
 from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.bots.program import bundled
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.report import prepare_logs, report_run, write_logs
+from ryzykanci_referee.cli.report import new_tally, report_run, write_logs
 from ryzykanci_referee.cli.terminal import game_progress, remark, stop_signals
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.executors.factory import open_executor
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.schedule import Schedule
-from ryzykanci_referee.replays.files import ReplayFolder
-from ryzykanci_referee.runs.tally import Tally
 from ryzykanci_referee.runs.tournament import Tournament
 from ryzykanci_referee.text import counted
 
@@ -80,9 +78,7 @@ def tournament(
     game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
     seed, jobs = options.chosen_seed(seed), options.chosen_jobs(jobs)
     programs = options.ready_for_executor(programs, sandbox, scheduler)
-    prepare_logs(logs)
-    folder = ReplayFolder(replays, schedule.games, overwrite) if replays else None
-    tally = Tally([program.name for program in programs], folder)
+    tally = new_tally([p.name for p in programs], schedule.games, replays, overwrite, logs)
 
     executor = open_executor(jobs, scheduler, UserCache(), remark)
     size = f"{len(programs)} bots, {seats} seats, {schedule.games:,} games"

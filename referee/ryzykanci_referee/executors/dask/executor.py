@@ -5,9 +5,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 
 from distributed import KilledWorker
 
@@ -15,8 +14,8 @@ from ryzykanci_referee.bots.build.cache import BuildCache, CannotStore
 from ryzykanci_referee.errors import Failed, HostFault
 from ryzykanci_referee.executors.dask import task
 from ryzykanci_referee.executors.dask.client import LOST, SchedulerClient
-from ryzykanci_referee.executors.dask.task import MissingBots, WorkerFailure
-from ryzykanci_referee.executors.executor import MAX_JOBS, TRIES
+from ryzykanci_referee.executors.dask.task import Installation, MissingBots, WorkerFailure
+from ryzykanci_referee.executors.executor import MAX_JOBS, TRIES, Executor
 from ryzykanci_referee.match.match import Match, MatchResult
 
 _Outcome = MatchResult | MissingBots | WorkerFailure | None
@@ -24,36 +23,22 @@ _Outcome = MatchResult | MissingBots | WorkerFailure | None
 _TICK, _STOP_SECONDS, _AVOID_SECONDS = 0.25, 10, 300
 
 
-class DaskExecutor:
-    """An Executor."""
-
+class DaskExecutor(Executor):
     is_local = False
 
     def __init__(self, address: str, cache: BuildCache, tell: Callable[[str], None]) -> None:
-        self._cache, self._tell = cache, tell
-        self._lock = threading.Lock()
-        self._games: dict[str, int | None] = {}
-        """By task: its finished games, or None until a worker has begun it."""
-        self._games_of_ended_matches = 0
+        super().__init__(MAX_JOBS, cache)
+        self._tell = tell
         self._avoided: dict[str, float] = {}
         """Until when. A broken worker is always free, and would otherwise get every match."""
         self._sending: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._stopped_at: float | None = None
         self._scheduler = SchedulerClient(address, tell, self._count_games)
-        self._threads = ThreadPoolExecutor(MAX_JOBS)
 
     @property
     def jobs(self) -> int:
         threads = self._scheduler.threads
         return max(1, min(MAX_JOBS, sum(threads.get(name, 0) for name in self._working())))
-
-    @property
-    def games_played(self) -> int:
-        with self._lock:
-            return self._games_of_ended_matches + sum(filter(None, self._games.values()))
-
-    def submit(self, match: Match) -> Future[MatchResult]:
-        return self._threads.submit(self._play, match)
 
     def stop(self) -> None:
         with self._lock:
@@ -64,12 +49,8 @@ class DaskExecutor:
             with suppress(*LOST):
                 client.run(task.stop, keys, on_error="ignore", callback_timeout=_STOP_SECONDS)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self.stop()
-        self._threads.shutdown()
+        super().__exit__()
         self._scheduler.close()
 
     def _play(self, match: Match) -> MatchResult:
@@ -95,17 +76,11 @@ class DaskExecutor:
     def _try(self, match: Match, workers: list[str] | None) -> _Outcome:
         key, client = f"match-{secrets.token_hex(16)}", self._scheduler.client
         with self._lock:
-            self._games[key] = None
+            self._games[key] = None  # Until a worker has begun it.
         try:
             if client is None:
                 raise ConnectionError
-            future = client.submit(
-                task.play,
-                match,
-                task.Installation.here(),
-                key=key,
-                workers=workers,
-            )
+            future = client.submit(task.play, match, Installation.here(), key=key, workers=workers)
             return self._await(client, future, workers)
         except LOST:
             time.sleep(_TICK)
@@ -119,14 +94,11 @@ class DaskExecutor:
         future.add_done_callback(lambda _: done.set())
         try:
             while not (done.wait(_TICK) or future.done()):
-                all_left = workers is not None and self._scheduler.threads.keys().isdisjoint(
-                    workers
+                here = self._scheduler.threads.keys()
+                lost = self._scheduler.client is not client or (
+                    workers and here.isdisjoint(workers)
                 )
-                if (
-                    all_left
-                    or self._scheduler.client is not client
-                    or self._gives_up_on(future.key)
-                ):
+                if lost or self._gives_up_on(future.key):
                     return None
             if future.status != "error":
                 # Its worker may die before it hands the result over. Then it is played again.

@@ -17,9 +17,8 @@ from distributed import get_worker
 from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.bots.sandbox import require_sandbox
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
-from ryzykanci_referee.bots.sandbox.probe import attempt
+from ryzykanci_referee.bots.sandbox.probe import attempt, require_sandbox
 from ryzykanci_referee.errors import HostFault, Stopped, UserFacingError
 from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.match.match import Match, MatchResult

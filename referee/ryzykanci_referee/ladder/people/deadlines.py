@@ -19,16 +19,12 @@ def set_frozen(session: Session, frozen: bool) -> None:
     set_fact(session, "frozen", frozen)
 
 
-def read_extension(until: str) -> datetime:
+def extend(owner: Owner, until: str | None) -> None:
+    """Let the owner submit until then, even during a freeze. None removes the extension."""
     try:
-        return read_moment(until)
+        owner.extension = None if until is None else read_moment(until)
     except ValueError as error:
         raise BadInput(f"{until}: an extension {error}") from None
-
-
-def extend(owner: Owner, until: datetime | None) -> None:
-    """Let the owner submit until then, even during a freeze. None removes the extension."""
-    owner.extension = until
 
 
 def deadline_of(owner: Owner | None, settings: Settings) -> datetime | None:

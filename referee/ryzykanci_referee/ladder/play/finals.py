@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.ladder.bots import submissions
-from ryzykanci_referee.ladder.db.models import Finals, Kind, Rated, StoredMatch, Version
+from ryzykanci_referee.ladder.db.models import Finals, Kind, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.finals_schedule import (
@@ -75,9 +74,6 @@ class FinalsPlanner(Planner):
             return PlannedMatch(entrants, finals.deals, settings, kind, (finals.id, round, number))
         return None
 
-    def stored(self, session: Session, planned: PlannedMatch) -> None:
-        rate_whole_rounds(session, planned)
-
     def count(self, planned: PlannedMatch) -> None:
         if planned.finals and planned.finals[0] == self.request.finals_id:
             self._games_stored += planned.games
@@ -111,7 +107,7 @@ class FinalsPlanner(Planner):
     ) -> Iterator[tuple[int, int, list[Version]]]:
         last = math.ceil(self._budget.games_each / games_each_round(finals))
         for round in (0, *range(finals.rounds + 1, last + 1)):
-            played = _tables_played(session, finals, round)
+            played = ratings.tables_played(session, finals, round)
             for number, table in enumerate(round_tables(finals, round)):
                 if number not in played:
                     yield round, number, table
@@ -128,19 +124,3 @@ class FinalsPlanner(Planner):
         else:
             needed = (1 + len(running)) * round_seconds(finals, settings, 1) / self._budget.jobs
         return spent + needed <= self._budget.seconds
-
-
-def rate_whole_rounds(session: Session, planned: PlannedMatch) -> None:
-    """After a match of the finals is stored: rate each round that is now complete."""
-    assert planned.finals is not None
-    finals = session.get_one(Finals, planned.finals[0])
-    entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
-    tables = len(finals.tables["rounds"][0])
-    while len(_tables_played(session, finals, finals.rounds + 1)) == tables:
-        finals.rounds += 1
-        ratings.add_games(session, entries, ratings.round_games(session, finals, finals.rounds))
-
-
-def _tables_played(session: Session, finals: Finals, round: int) -> set[int | None]:
-    query = select(StoredMatch.table_number).filter_by(finals_id=finals.id, round=round)
-    return set(session.scalars(query))

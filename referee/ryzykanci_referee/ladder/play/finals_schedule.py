@@ -41,11 +41,8 @@ class Estimate:
     """For what is still to be played."""
 
     def __str__(self) -> str:
-        time = (
-            f"{self.hours:.1f} hours"
-            if self.hours >= 1
-            else f"{max(1, round(60 * self.hours))} min"
-        )
+        minutes = max(1, round(60 * self.hours))
+        time = f"{self.hours:.1f} hours" if self.hours >= 1 else f"{minutes} min"
         return (
             f"{self.bots} bots, {counted(self.rounds, 'round')}, {self.games:,} games "
             f"({self.games_each:,} each). The remaining games will take about {time}."

@@ -10,16 +10,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder.db.models import (
-    Kind,
-    Practice,
-    StoredMatch,
-    Submission,
-    Version,
-)
+from ryzykanci_referee.ladder.db.models import Kind, Practice, StoredMatch, Submission, Version
 from ryzykanci_referee.ladder.ladder import Ladder, fact, set_fact
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
-from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest, rate_whole_rounds
+from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
 from ryzykanci_referee.ladder.play.pairing import Pairing
 from ryzykanci_referee.ladder.play.planner import Planner
 from ryzykanci_referee.ladder.settings import Settings
@@ -89,8 +83,6 @@ class SitePlanner(Planner):
         return None
 
     def stored(self, session: Session, planned: PlannedMatch) -> None:
-        if planned.finals:
-            rate_whole_rounds(session, planned)
         for number, own in self.practising.items():
             if own is planned:
                 practice = session.get_one(Practice, number)

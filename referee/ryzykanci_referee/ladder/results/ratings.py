@@ -111,6 +111,19 @@ def round_games(session: Session, finals: Finals, round: int) -> Games:
     return list(filter(None, chain.from_iterable(zip_longest(*(games for _, games in matches)))))
 
 
+def tables_played(session: Session, finals: Finals, round: int) -> set[int | None]:
+    query = select(StoredMatch.table_number).filter_by(finals_id=finals.id, round=round)
+    return set(session.scalars(query))
+
+
+def rate_whole_rounds(session: Session, finals: Finals) -> None:
+    """Rate each round of the finals that has become complete."""
+    entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
+    while len(tables_played(session, finals, finals.rounds + 1)) == len(finals.tables["rounds"][0]):
+        finals.rounds += 1
+        add_games(session, entries, round_games(session, finals, finals.rounds))
+
+
 def finals_standings(session: Session, finals: Finals) -> Standings[int]:
     standings = new_standings(session)
     for round in range(1, finals.rounds + 1):

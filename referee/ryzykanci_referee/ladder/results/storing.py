@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from ryzykanci_referee.ladder.db.models import (
     Conditions,
+    Finals,
     Kind,
     SetAside,
     StoredGame,
@@ -72,6 +73,8 @@ def store_match(
     if planned.kind is Kind.LADDER:
         ratings.rate_match(session, match.id, games)
         totals.add_games(session, versions, result.records)
+    elif finals_id:
+        ratings.rate_whole_rounds(session, session.get_one(Finals, finals_id))
 
     for name, version in versions.items():
         forfeits = [

@@ -21,7 +21,17 @@ from ryzykanci_referee.rating.intervals import rate_interval
 from ryzykanci_referee.rating.skill import Rating
 
 
-class Version(BaseModel):
+class Results(BaseModel):
+    rating: float = Field(description="mu − 3 sigma")
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+    forfeits: int
+    mean_score: float
+
+
+class Version(Results):
     id: int
     number: int
     language: str
@@ -29,13 +39,6 @@ class Version(BaseModel):
     active: bool
     benched: bool
     bench_reason: str | None = Field(description="Shown only to its owner and admins.")
-    rating: float
-    mu: float
-    sigma: float
-    games: int
-    wins: int
-    forfeits: int
-    mean_score: float
 
     @classmethod
     def of(cls, version: models.Version, private: bool) -> "Version":
@@ -115,8 +118,7 @@ class Log(BaseModel):
 def list_bots(session: Session, user: User | None, paging: Paging, owner: int | None) -> Page[Bot]:
     query = select(models.Bot).options(selectinload(models.Bot.versions))
     query = query.filter_by(owner_id=owner) if owner else query
-    bots, more = paging.newest_first(session, query, models.Bot.id)
-    return Page(items=[Bot.of(bot, user) for bot in bots], next=more)
+    return paging.newest_first(session, query, models.Bot.id, lambda bot: Bot.of(bot, user))
 
 
 def get_bot(session: Session, bot_id: int, user: User | None) -> Bot:
@@ -132,8 +134,7 @@ def own_version(session: Session, version_id: int, user: User) -> models.Version
 
 def list_ratings(session: Session, version_id: int, paging: Paging) -> Page[Rated]:
     query = select(RatingPoint).filter_by(version_id=get_version(session, version_id).id)
-    points, more = paging.newest_first(session, query, RatingPoint.match_id)
-    return Page(items=[Rated.model_validate(vars(point)) for point in points], next=more)
+    return paging.newest_first(session, query, RatingPoint.match_id, lambda p: Rated(**vars(p)))
 
 
 def rating_history(session: Session, version_id: int, most: int) -> list[tuple[int, Rating]]:
@@ -146,13 +147,11 @@ def rating_history(session: Session, version_id: int, most: int) -> list[tuple[i
 
 
 def list_logs(session: Session, version: models.Version, paging: Paging) -> Page[Log]:
+    def shown(row: StoredLog) -> Log:
+        return Log.model_validate(vars(row) | {"text": zlib.decompress(row.text).decode()})
+
     query = select(StoredLog).filter_by(version_id=version.id)
-    rows, more = paging.newest_first(session, query, StoredLog.match_id)
-    logs = [
-        Log(match_id=row.match_id, forfeits=row.forfeits, text=zlib.decompress(row.text).decode())
-        for row in rows
-    ]
-    return Page(items=logs, next=more)
+    return paging.newest_first(session, query, StoredLog.match_id, shown)
 
 
 def statistics(games: int, totals: Totals) -> Statistics:

@@ -19,6 +19,7 @@ from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.play.site_planner import finals_request
 from ryzykanci_referee.ladder.results.standings import Row, games_stored, latest_finals
 from ryzykanci_referee.ladder.settings import now
+from ryzykanci_referee.ladder.views.bots import Results
 
 
 class Contest(BaseModel):
@@ -38,7 +39,7 @@ class Contest(BaseModel):
     packages: dict[str, str] | None = Field(description="Python packages, apart from the SDK.")
 
 
-class Standing(BaseModel):
+class Standing(Results):
     rank: int
     bot_id: int
     name: str
@@ -46,14 +47,7 @@ class Standing(BaseModel):
     owner: str | None = Field(description="Null for a yardstick.")
     version: int
     language: str
-    rating: float = Field(description="mu − 3 sigma")
-    mu: float
-    sigma: float
     level_with_above: bool = Field(description="Too close to the bot above to tell them apart.")
-    games: int
-    wins: int
-    forfeits: int
-    mean_score: float
     benched: bool
     best_place: int | None = Field(None, description="In the finals, with 95% confidence.")
     worst_place: int | None = None

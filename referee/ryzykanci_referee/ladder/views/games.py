@@ -83,8 +83,8 @@ def list_games(
         query = query.where(
             column.in_(select(StoredGame.id).filter_by(match_id=match_id).correlate(None))
         )
-    ids, more = paging.newest_first(session, query, column)
-    return Page(items=_games(session, ids), next=more)
+    ids = paging.newest_first(session, query, column, int)
+    return Page(items=_games(session, ids.items), next=ids.next)
 
 
 def get_game(session: Session, game_id: int) -> Game:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy.orm import Mapped, Session
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,15 +25,15 @@ class Paging:
     limit: int = 50
 
     def newest_first(
-        self, session: Session, query: Select[R], column: InstrumentedAttribute[int]
-    ) -> tuple[Sequence[R], int | None]:
-        """Rows by `column`, and the next cursor. New rows do not shift the pages."""
+        self, session: Session, query: Select[R], column: Mapped[int], shown: Callable[[R], T]
+    ) -> Page[T]:
+        """A page of a query's rows, ordered by `column`. New rows do not shift the pages."""
         query = query.add_columns(column).where(column < (self.cursor or MAX_ID))
         rows: Sequence[Any] = session.execute(
             query.order_by(column.desc()).limit(self.limit + 1)
         ).all()
         more = rows[self.limit - 1][-1] if len(rows) > self.limit else None
-        return [row[0] for row in rows[: self.limit]], more
+        return Page(items=[shown(row[0]) for row in rows[: self.limit]], next=more)
 
     def of(self, rows: Sequence[Any], shown: Callable[[Any], T] = lambda row: row) -> Page[T]:
         """A page of a list that is already in memory. The cursor is a position in it."""

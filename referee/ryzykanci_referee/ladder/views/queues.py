@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -76,8 +77,9 @@ def list_submissions(
         raise Forbidden("Only an admin can see everyone's submissions.")
     query = select(models.Submission)
     query = query if everyone else query.filter_by(owner_id=user.owner_id)
-    rows, more = paging.newest_first(session, query, models.Submission.id)
-    return Page(items=[Submission.of(session, row) for row in rows], next=more)
+    return paging.newest_first(
+        session, query, models.Submission.id, partial(Submission.of, session)
+    )
 
 
 def get_submission(session: Session, submission_id: int) -> Submission:
@@ -96,8 +98,8 @@ def list_practice(
     session: Session, user: User, paging: Paging, running: Container[int]
 ) -> Page[Practice]:
     query = select(models.Practice).filter_by(owner_id=user.owner_id)
-    rows, more = paging.newest_first(session, query, models.Practice.id)
-    return Page(items=[Practice.of(session, row, running) for row in rows], next=more)
+    shown = partial(Practice.of, session, running=running)
+    return paging.newest_first(session, query, models.Practice.id, shown)
 
 
 def own_practice(session: Session, number: int, user: User, running: Container[int]) -> Practice:

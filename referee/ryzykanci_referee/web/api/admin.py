@@ -70,10 +70,10 @@ def freeze(asked: Freeze, site: TheSite) -> Freeze:
 @router.put("/owners/{owner_id}/extension")
 def extend(owner_id: PathId, asked: Until, site: TheSite) -> Extension:
     """Let one owner submit after the deadline or a freeze."""
-    until = deadlines.read_extension(asked.until) if asked.until.strip() else None
     with site.ladder.writing() as session:
-        deadlines.extend(owners.get_owner(session, owner_id), until)
-    return Extension(until=until)
+        owner = owners.get_owner(session, owner_id)
+        deadlines.extend(owner, asked.until if asked.until.strip() else None)
+    return Extension(until=owner.extension)
 
 
 @router.get("/finals/estimate")

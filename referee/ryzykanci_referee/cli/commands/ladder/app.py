@@ -4,14 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from ryzykanci_referee.cli.commands.ladder import (
-    accounts,
-    deadlines,
-    finals,
-    maintenance,
-    owners,
-    running,
-)
+from ryzykanci_referee.cli.commands.ladder import accounts, ending, maintenance, owners, running
 
 app = typer.Typer(no_args_is_help=True, help="Run and manage a ladder of submitted bots.")
 
@@ -33,7 +26,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         owners.practice,
     ],
     "The site's accounts": [accounts.admin, accounts.class_list],
-    "Ending a contest": [deadlines.freeze, deadlines.unfreeze, deadlines.extend, finals.finals],
+    "Ending a contest": [ending.freeze, ending.unfreeze, ending.extend, ending.finals],
     "Checks, exports and backups": [
         maintenance.verify,
         maintenance.game,

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from ryzykanci_referee.bots.sandbox import require_sandbox
+from ryzykanci_referee.bots.sandbox.probe import require_sandbox
 from ryzykanci_referee.cli.terminal import remark, warn
 from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.executors.executor import Executor

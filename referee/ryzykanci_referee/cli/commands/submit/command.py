@@ -25,16 +25,11 @@ def submit(
     owner: Annotated[
         str | None, Option(metavar="NAME", help="The bot's owner, for a ladder on this machine.")
     ] = None,
-    folder: Annotated[
-        Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder.")
-    ] = Path("ladder"),
+    folder: options.LadderFolder = options.LADDER,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Build and check the bot, but do not enter it.")
     ] = False,
-    sandboxed: Annotated[
-        bool,
-        Option("--sandbox/--no-sandbox", help="Use the sandbox, for a ladder on this machine."),
-    ] = True,
+    sandboxed: options.LadderSandbox = True,
     as_json: options.Json = False,
 ) -> None:
     """Build and check a bot, and enter it in a contest."""
@@ -43,17 +38,24 @@ def submit(
     if server is not None and owner is None:
         from ryzykanci_referee.cli.commands.submit.remote import submit_remote
 
-        done = submit_remote(packing, server, dry_run, show)
+        updates = submit_remote(packing, server, dry_run, show)
     elif owner is not None and server is None:
         from ryzykanci_referee.cli.commands.submit.local import submit_local
 
-        done = submit_local(packing, folder, owner, dry_run, sandboxed, show)
+        updates = submit_local(packing, folder, owner, dry_run, sandboxed, show)
     else:
         raise BadInput("Give either --server URL, or --ladder DIR and --owner NAME.")
+    log, place = "", None
+    for latest in updates:
+        if latest["place_in_queue"] not in (None, place):
+            show(f"It is number {(place := latest['place_in_queue'])} in the queue.")
+        if news := latest["log"].removeprefix(log):
+            show(news.rstrip("\n"))
+        log = latest["log"]
     if as_json:
         keys = ("version", "status", "name", "digest", "log")
-        print_json({"submission": done["id"]} | {key: done[key] for key in keys})
-    raise Exit(0 if done["status"] == "accepted" else 1)
+        print_json({"submission": latest["id"]} | {key: latest[key] for key in keys})
+    raise Exit(0 if latest["status"] == "accepted" else 1)
 
 
 def _pack(bot: str, limits: Limits) -> Upload:

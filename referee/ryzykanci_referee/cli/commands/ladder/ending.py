@@ -1,20 +1,53 @@
-"""`ryzykanci ladder finals`"""
+"""Commands that end a contest: closing submissions, and the finals."""
 
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line, open_to_play
 from ryzykanci_referee.cli.commands.ladder.running import print_rows
 from ryzykanci_referee.cli.terminal import print_json, remark, say, stop_signals, warn
 from ryzykanci_referee.ladder.ladder import Ladder
-from ryzykanci_referee.ladder.people.deadlines import still_open_to
+from ryzykanci_referee.ladder.people import deadlines
+from ryzykanci_referee.ladder.people.owners import find_owner
 from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
 from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, plan_finals
 from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.results.standings import finals_rows, latest_finals
+from ryzykanci_referee.ladder.settings import when
 from ryzykanci_referee.text import counted
+
+
+def freeze(folder: options.LadderFolder = options.LADDER) -> None:
+    """Close submissions now. Games, dry runs, practice and extensions still work."""
+    with Ladder(folder).writing() as session:
+        deadlines.set_frozen(session, True)
+    say("Submissions are frozen.")
+
+
+def unfreeze(folder: options.LadderFolder = options.LADDER) -> None:
+    """Accept submissions again, until the deadline."""
+    with Ladder(folder).writing() as session:
+        deadlines.set_frozen(session, False)
+    say("Submissions are no longer frozen.")
+
+
+def extend(
+    until: Annotated[
+        str, Argument(metavar="UNTIL", help='Like "2027-01-17 12:00 Europe/Warsaw", or "none".')
+    ],
+    owner: options.OwnerName,
+    folder: options.LadderFolder = options.LADDER,
+) -> None:
+    """Let one owner submit after the deadline or a freeze."""
+    with Ladder(folder).writing() as session:
+        person = find_owner(session, owner)
+        deadlines.extend(person, None if until.lower() == "none" else until)
+    outcome = (
+        f"may submit until {when(person.extension)}" if person.extension else "has no extension"
+    )
+    say(f"{person.name} {outcome}.")
 
 
 def finals(
@@ -50,7 +83,7 @@ def finals(
         return
     ladder = open_to_play(folder, sandboxed)
     with ladder.reading() as session:
-        if late := still_open_to(session, ladder.settings):
+        if late := deadlines.still_open_to(session, ladder.settings):
             warn(f"Submissions are still open to {late}. Later ones will not be in these finals.")
     with (
         ladder.running(),

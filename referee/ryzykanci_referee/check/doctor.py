@@ -1,18 +1,22 @@
-"""Tests that the sandbox works on this host, by exceeding each limit a little."""
+"""Whether the sandbox and the kits work on this host. Each limit is exceeded a little."""
 
 import socket
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS
+from ryzykanci_referee.bots.kits import TOOLCHAINS
 from ryzykanci_referee.bots.limits import MB, Sandbox
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.sandbox import cgroup
+from ryzykanci_referee.bots.sandbox.inventory import available, missing_tools
 from ryzykanci_referee.bots.sandbox.job import Job
-from ryzykanci_referee.bots.sandbox.probe import attempt
+from ryzykanci_referee.bots.sandbox.probe import attempt, require_sandbox
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
+from ryzykanci_referee.check.steps import Step
 
 _TIMEOUT = 20
 _SLEEP = f"import time; time.sleep({_TIMEOUT})"
@@ -20,14 +24,10 @@ _SLEEP = f"import time; time.sleep({_TIMEOUT})"
 _MAX_MB, _MAX_PROCESSES = 1024, 512
 
 
-@dataclass(frozen=True)
-class SelfTest:
-    name: str
-    works: bool
-    detail: str
-
-
-def self_tests(sandbox: Sandbox) -> Iterator[SelfTest]:
+def sandbox_steps(sandbox: Sandbox) -> Iterator[Step]:
+    """Raises HostFault if no sandbox starts."""
+    require_sandbox(sandbox)
+    yield Step("sandbox", "ok", "it starts, and Python works in it")
     yield from _isolation(sandbox)
     limits = sandbox.limits
     tried = replace(
@@ -51,12 +51,29 @@ def self_tests(sandbox: Sandbox) -> Iterator[SelfTest]:
     for name, program in programs.items():
         process, _ = attempt(replace(sandbox, limits=tried), _python(f"{program}\n{_SLEEP}"))
         if name in (process.broken or ""):
-            yield SelfTest(name, True, f"stopped at {process.broken}{enforcers.get(name, '')}")
+            yield Step(name, "ok", f"stopped at {process.broken}{enforcers.get(name, '')}")
         else:
             how = f"broke {process.broken}" if process.broken else process.how_it_ended()
-            yield SelfTest(name, False, f"a program that exceeded the limit {how}")
+            yield Step(name, "failed", f"a program that exceeded the limit {how}")
     yield _cores(sandbox)
     yield _freezing(sandbox)
+
+
+def kit_steps(sandbox: Sandbox) -> Iterator[Step]:
+    versions = available(sandbox).toolchains
+    for language, needs in TOOLCHAINS.items():
+        if missing := missing_tools(language, sandbox):
+            advice = "Install what is missing, or add its folder as a toolchain."
+            yield Step(language, "warning", f"its kit needs {', '.join(missing)}", advice)
+        elif language in MANAGERS and not MANAGERS[language].is_prepared:
+            advice = f"Run: ryzykanci prepare --lang {language}"
+            yield Step(language, "warning", "its kit's libraries are not downloaded", advice)
+        else:
+            yield Step(language, "ok", ", ".join(f"{name} {versions[name]}" for name in needs))
+
+
+def _step(name: str, works: bool, detail: str) -> Step:
+    return Step(name, "ok" if works else "failed", detail)
 
 
 def _enforcer(controller: str) -> str:
@@ -75,7 +92,7 @@ def _outcome(sandbox: Sandbox, statement: str) -> str:
     return attempt(sandbox, _python(program + "else: print('done')"))[1].tail(1)
 
 
-def _isolation(sandbox: Sandbox) -> Iterator[SelfTest]:
+def _isolation(sandbox: Sandbox) -> Iterator[Step]:
     with socket.create_server(("127.0.0.1", 0)) as server, tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         hidden = [folder, *(str(path.absolute()) for path in sandbox.hidden)]
@@ -90,20 +107,18 @@ def _isolation(sandbox: Sandbox) -> Iterator[SelfTest]:
         ):
             outcome = _outcome(sandbox, statement)
             works = outcome == "refused"
-            yield SelfTest(name, works, detail if works else f"it was not refused: {outcome}")
+            yield _step(name, works, detail if works else f"it was not refused: {outcome}")
 
 
-def _cores(sandbox: Sandbox) -> SelfTest:
+def _cores(sandbox: Sandbox) -> Step:
     count = attempt(sandbox, _python("import os; print(len(os.sched_getaffinity(0)))"))[1].tail(1)
     wanted = sandbox.limits.cores
-    return SelfTest("cores", count == str(wanted), f"a bot gets {count}, and the limit is {wanted}")
+    return _step("cores", count == str(wanted), f"a bot gets {count}, and the limit is {wanted}")
 
 
-def _freezing(sandbox: Sandbox) -> SelfTest:
-    log = Log()
+def _freezing(sandbox: Sandbox) -> Step:
     talker = ["sh", "-c", "(while :; do echo; sleep 0.01; done) & wait"]
-    process = SandboxedProcess(Job(sandbox, talker), log)
-    try:
+    with SandboxedProcess(Job(sandbox, talker), log := Log()) as process:
         deadline = time.monotonic() + _TIMEOUT
         while not log.written and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -112,6 +127,4 @@ def _freezing(sandbox: Sandbox) -> SelfTest:
         before = log.written
         time.sleep(0.3)
         works = 0 < before >= log.written - 1 and process.status is None
-    finally:
-        process.stop()
-    return SelfTest("freezing", works, f"a bot {'is paused' if works else 'runs'} between messages")
+    return _step("freezing", works, f"a bot {'is paused' if works else 'runs'} between messages")
