@@ -10,6 +10,8 @@ PARALLEL := -n 2 --dist loadfile --no-loadscope-reorder
 # Tests marked `floods` overload the machine, so they run alone. Naming their files saves time.
 FLOODS = $(or $(TESTS),$(shell grep -rl --include='test_*.py' 'mark.floods' tests))
 OR_NO_TESTS_FOUND := || test $$? = 5
+# The tests start thousands of Pythons. Without saved bytecode, each would compile its imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-only test-bare test-long lint format proto wasm lock benchmark
 
@@ -29,6 +31,7 @@ test-bare:
 test-long: $(VENV)/installed-dev
 	$(PYTEST) -m "floods and long" $(FLOODS) $(OR_NO_TESTS_FOUND)
 	$(PYTEST) $(PARALLEL) -m "long and not floods" $(TESTS) $(if $(TESTS),$(OR_NO_TESTS_FOUND))
+	$(if $(TESTS),,FUZZ_EXAMPLES=5000 $(PYTEST) -n 2 tests/fuzz)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .
@@ -67,5 +70,5 @@ $(VENV)/installed: $(VENV)/pyvenv.cfg pyproject.toml requirements.lock
 	@touch $@
 
 $(VENV)/installed-dev: $(VENV)/pyvenv.cfg pyproject.toml requirements.lock
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) --no-compile -e '.[dev]'
 	@touch $@ $(VENV)/installed

@@ -1,16 +1,27 @@
-"""Schemathesis, as an admin, so that it gets past every door."""
+"""Schemathesis, as an admin, so that it may call every route."""
 
 import json
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from helpers import eventually
 from ladders import Club
 from sites import Server, ok
 
 
-def test_no_request_causes_a_server_error(new_database, tmp_path):
+@pytest.mark.parametrize(
+    "effort",
+    [
+        pytest.param("--phases fuzzing --max-examples 5", id="short"),
+        pytest.param(
+            "--phases coverage,fuzzing --max-examples 30", id="long", marks=pytest.mark.long
+        ),
+    ],
+)
+def test_no_request_causes_a_server_error(new_database, tmp_path, effort):
     with Server(Club(tmp_path, new_database())) as server:
         admin = server.admin()
         server.user("Bystander")
@@ -22,7 +33,7 @@ def test_no_request_causes_a_server_error(new_database, tmp_path):
             options = (
                 f"run {server.url}/api/v1/openapi.json {last.format(which, which)} --seed 1 "
                 "--checks not_a_server_error,status_code_conformance,response_schema_conformance "
-                "--phases coverage,fuzzing --max-examples 15 --generation-database none "
+                f"{effort} --generation-database none "
                 "--suppress-health-check all --request-timeout 120 --no-color"
             )
             done = subprocess.run(
