@@ -4,6 +4,9 @@ PYTHON ?= $(firstword $(foreach name,python3 python python3.15 python3.14 python
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
+# uv installs the tests' many packages in a tenth of pip's time, but does not read pip's settings.
+PIP_MIRROR = $(addprefix --default-index=,\
+	$(or $(PIP_INDEX_URL),$(shell $(BIN)/python -m pip config get global.index-url 2>/dev/null)))
 # -rfE lists only failures at the end. tests/conftest.py sums up what was skipped.
 PYTEST := $(BIN)/pytest -rfE
 PARALLEL := -n 2 --dist loadfile --no-loadscope-reorder
@@ -36,7 +39,7 @@ test-long: $(VENV)/installed-dev
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/ruff check --quiet .
-	$(BIN)/mypy
+	$(BIN)/mypy --num-workers 2
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
 	$(BIN)/python scripts/make_vectors.py --check
@@ -70,5 +73,7 @@ $(VENV)/installed: $(VENV)/pyvenv.cfg pyproject.toml requirements.lock
 	@touch $@
 
 $(VENV)/installed-dev: $(VENV)/pyvenv.cfg pyproject.toml requirements.lock
-	$(INSTALL) --no-compile -e '.[dev]'
+	$(INSTALL) uv
+	$(BIN)/uv pip install --quiet --python $(VENV) --system-certs $(PIP_MIRROR) \
+		-c requirements.lock -e '.[dev]'
 	@touch $@ $(VENV)/installed

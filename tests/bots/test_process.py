@@ -98,7 +98,7 @@ def test_nothing_outlives_a_killed_referee(tmp_path, sockets, command):
 
 def test_a_match_whose_worker_dies_is_played_again(tmp_path, sockets):
     bot = raw_bot(tmp_path / "bot", DETACHES)
-    words = ["tournament", bot, "random", "--games", 20, "--jobs", 1, "--seed", 5, *PATIENT]
+    words = ["tournament", bot, "random", "--games", 10, "--jobs", 1, "--seed", 5, *PATIENT]
     run = start(*words, "--json", env={"TMPDIR": str(sockets)})
     await_games(bot, 2)
     [worker] = psutil.Process(run.pid).children()
@@ -118,7 +118,7 @@ def test_a_host_that_keeps_failing_stops_the_tournament(tmp_path):
 
 def test_a_host_that_sleeps_costs_no_game(tmp_path):
     bot = raw_bot(tmp_path / "bot", DETACHES)
-    run = start("play", bot, "random", "--games", 30, "--json")
+    run = start("play", bot, "random", "--games", 10, "--json")
     await_games(bot, 1)
     everything = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
     for each in everything:

@@ -76,7 +76,7 @@ def clone(tmp_path, monkeypatch):
 
 def test_the_readme(tmp_path):
     (tmp_path / "hoarder.py").write_text(blocks("README.md", "python")[0])
-    instead = {"ryzykanci serve": "# tests/web runs it:"}
+    instead = {"ryzykanci serve": "# tests/web runs it:", "ryzykanci prepare": "# needs bwrap:"}
     narrated, table, human, *_ = follow("README.md", instead, typed="1\n" * 500)
     assert "wins" in narrated and "hoarder" in table and "Round 3" in human
 

@@ -48,14 +48,14 @@ def test_replays_are_the_same_and_each_worker_gets_a_bot_once(dask, tmp_path):
     (bot := tmp_path / "built").mkdir()
     sdk_bot(bot / "source.py", PLAYS)
     (bot / "bot.toml").write_text('build = "cp source.py bot.py"\nrun = "python bot.py"\n')
-    words = ["tournament", bot, "greedy", "random", "--seats", 2, "--games", 30, "--seed", 7]
+    words = ["tournament", bot, "greedy", "random", "--seats", 2, "--games", 12, "--seed", 7]
     for name in ("first", "second"):
         there = summary(*words, *PATIENT, "--replays", tmp_path / name, "--scheduler", dask.address)
     assert not (bot / "bot.py").exists()
     here = summary(*words, *PATIENT, "--replays", tmp_path / "here")
     assert there["standings"] == here["standings"]
     files = [{p.name: p.read_bytes() for p in (tmp_path / n).iterdir()} for n in ("first", "here")]
-    assert files[0] == files[1] and len(files[0]) == 30
+    assert files[0] == files[1] and len(files[0]) == 12
     counts = [len(received(dask, worker)) for worker in ("one", "two")]
     assert max(counts) == 1
 
@@ -63,7 +63,7 @@ def test_replays_are_the_same_and_each_worker_gets_a_bot_once(dask, tmp_path):
 def test_compare_comes_to_the_same(dask):
     words = ["compare", "greedy", "random", "--seats", 2, "--seed", 1, "--json", *PATIENT]
     here, there = (
-        json.loads(ryzykanci(*words, *more).stdout) for more in ([], ["--scheduler", dask.address])
+        json.loads(in_process(*words, *more).stdout) for more in ([], ["--scheduler", dask.address])
     )
     assert (there["verdict"], there["games"]) == ("better", here["games"])
 

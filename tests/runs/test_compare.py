@@ -5,7 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from helpers import PATIENT, eventually, in_process, need, replays, ryzykanci, sdk_bot, start
+from helpers import (
+    PATIENT,
+    command,
+    eventually,
+    in_process,
+    need,
+    replays,
+    ryzykanci,
+    sdk_bot,
+    start,
+)
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.runs.comparison import NEW, OLD, Design
 from ryzykanci_referee.runs.revision import find_revised
@@ -20,7 +30,7 @@ def own_folders(tmp_path_factory, monkeypatch):
 
 
 def compared(*words, **options):
-    return json.loads(ryzykanci("compare", *words, "--json", *PATIENT, **options).stdout)
+    return json.loads(command("compare", *words, "--json", *PATIENT, **options).stdout)
 
 
 @pytest.mark.parametrize("field", range(8))

@@ -49,14 +49,15 @@ def test_the_json_agrees_with_the_replays(tmp_path):
     assert Counter(str(game["events"][0]) for game in games).most_common()[-1][1] == 3
 
 
-def test_a_seed_gives_the_same_bytes_whatever_jobs_and_max_games(tmp_path):
+@pytest.mark.parametrize("games", [12, pytest.param(30, marks=pytest.mark.long)])
+def test_a_seed_gives_the_same_bytes_whatever_jobs_and_max_games(tmp_path, games):
     standings = []
     for name, jobs, max_games in (("a", 1, 1), ("b", 2, 512), ("c", 2, 3)):
         (tmp_path / name).mkdir()
         body = f"max_games = {max_games}\n{FIRST} if view.round < 3 or view.seat else 1 / 0"
         bot = sdk_bot(tmp_path / "bot.py", body)
-        words = ["--games", 30, "--jobs", jobs, "--seed", 0, "--replays", tmp_path / name, *PATIENT]
-        standings.append(summary("tournament", bot, "greedy", "random", *words)["standings"])
+        words = [bot, "greedy", "random", "--games", games, "--jobs", jobs, "--seed", 0, *PATIENT]
+        standings.append(summary("tournament", *words, "--replays", tmp_path / name)["standings"])
     assert files(tmp_path / "a") == files(tmp_path / "b") == files(tmp_path / "c")
     assert standings[0] == standings[1] == standings[2]
 

@@ -66,9 +66,14 @@ def in_process(*words, status=0, env=None):
     return subprocess.CompletedProcess(words, status, stdout, stderr)
 
 
+def command(*words, **options):
+    """In this process, unless `options` need one of its own. Bots and workers are always real."""
+    return (ryzykanci if options.keys() - {"status"} else in_process)(*words, **options)
+
+
 def summary(*words, **options):
     """The --json output, with `bots`: the standings by name."""
-    done = ryzykanci(*words, "--json", **options)
+    done = command(*words, "--json", **options)
     result = json.loads(done.stdout)
     return result | {"bots": {s["name"]: s for s in result["standings"]}, "stderr": done.stderr}
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import text
 
-from helpers import COMMAND, in_process, ryzykanci, sdk_bot
+from helpers import COMMAND, command, sdk_bot
 from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.db import database
@@ -65,10 +65,7 @@ class Club:
         return [*group, *words, "--ladder", self.folder, *(["--no-sandbox"] if plays else [])]
 
     def do(self, *words, **options):
-        """In a process of its own only if it plays games, or needs one for `options`."""
-        plays = words[0] in _PLAYING and not options.get("status") and "--estimate" not in words
-        run = ryzykanci if plays or options.keys() - {"status", "env"} else in_process
-        return run(*self.words(*words), **options)
+        return command(*self.words(*words), **options)
 
     def json(self, *words, **options):
         return json.loads(self.do(*words, "--json", **options).stdout)

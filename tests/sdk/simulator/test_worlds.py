@@ -86,8 +86,9 @@ def test_fresh_games_agree_with_the_python_rules_step_by_step(seat_count, games)
         assert worlds.array("win").tolist() == winners
 
 
-def test_each_position_of_the_vectors_is_loaded_and_played_on():
-    for seat_count, chance, moves in vector_games():
+@pytest.mark.parametrize("step", [5, pytest.param(1, marks=pytest.mark.long)])
+def test_each_position_of_the_vectors_is_loaded_and_played_on(step):
+    for seat_count, chance, moves in list(vector_games())[::step]:
         state = State(seat_count, chance)
         for move in moves:
             worlds, mirror = Worlds.of([state], seed=1), state.copy()
