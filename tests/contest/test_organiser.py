@@ -24,11 +24,11 @@ PEOPLE = 30 if MINUTES else 6
 MEMORY_MB = 512 if MINUTES else 128
 LANGUAGES = [language.value for language in Language] if MINUTES else ["python"]
 # At seats that `check` does not try, so that they get onto the ladder.
+UNTRIED = "self.seat == self.seat_count - 2 > 0"
 MISDEEDS = {
-    "crasher": "if self.seat in (1, 2) and self.seat_count == 4: os._exit(1)",
-    "slow": "if (self.seat, self.seat_count) == (2, 4): time.sleep(1000)",
-    "hungry": f"if (self.seat, self.seat_count) == (2, 4): a = b'x' * {MEMORY_MB + 100} * 2**20; "
-    "time.sleep(60)",
+    "crasher": "if 0 < self.seat < self.seat_count - 1: os._exit(1)",
+    "slow": f"if {UNTRIED}: time.sleep(1000)",
+    "hungry": f"if {UNTRIED}: a = b'x' * {MEMORY_MB + 100} * 2**20; time.sleep(60)",
 }
 FAULTS = {"crasher": "crash", "slow": "timeout", "hungry": "limit"}
 
@@ -98,10 +98,11 @@ def faults(club):
 
 
 @pytest.mark.timeout(1800 + 120 * MINUTES)
-def test_a_contest_from_the_class_list_to_the_grades(club, tmp_path):
+@pytest.mark.parametrize("seats", [4] if MINUTES else [3, pytest.param(4, marks=pytest.mark.long)])
+def test_a_contest_from_the_class_list_to_the_grades(club, tmp_path, seats):
     need("bwrap")
     club.set(sign_up="invitation", move_ms=100, reserve_ms=2000 if MINUTES else 8000)
-    club.set(memory_mb=MEMORY_MB)
+    club.set(memory_mb=MEMORY_MB, seats=seats)
     bots = write_bots(club)
     with Server(club, "--sandbox", settled=False) as server:
         tokens = enrol(server, server.admin())

@@ -29,11 +29,22 @@ from simulators import CHECKS, SIZED_CHECKS, SIZES, vectors
 
 HERE = Path(__file__).parent
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+QUICK_GO = "'-gcflags=all=-N -l -dwarf=false'"
 pytestmark = pytest.mark.timeout(2400)
 each_kit = pytest.mark.parametrize("language", [language.value for language in Language])
 
 # tests/sdk/simulator has Python's.
 each_port = pytest.mark.parametrize("language", [k.value for k in Language if k != "python"])
+
+# A test that only builds the kit again is long in the languages where that is slow.
+SLOW_TO_REBUILD = {"java", "rust", "cpp"}
+
+
+def each_rebuild(languages):
+    marks = dict.fromkeys(SLOW_TO_REBUILD, pytest.mark.long)
+    return pytest.mark.parametrize(
+        "language", [pytest.param(k.value, marks=marks.get(k.value, ())) for k in languages]
+    )
 
 
 def about(language):
@@ -81,12 +92,17 @@ def with_driver(folder, language, job):
 
 @pytest.fixture(scope="module")
 def parent(tmp_path_factory):
-    """The folder that holds the kits, with settings that make their builds quicker."""
+    """The folder that holds the kits, with settings that make their builds quicker.
+
+    tests/bots/sandbox builds each kit with its own settings.
+    """
     folder = tmp_path_factory.mktemp("kits") / "my bots"
     (folder / ".cargo").mkdir(parents=True)
     shutil.copy(HERE / "rust/config.toml", folder / ".cargo")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MAVEN_OPTS", f"{QUICK_JVM} {os.environ.get('MAVEN_OPTS', '')}")
+        patch.setenv("GOFLAGS", f"{QUICK_GO} {os.environ.get('GOFLAGS', '')}")
+        patch.setenv("CMAKE_BUILD_TYPE", "None")
         yield folder
 
 
@@ -142,9 +158,13 @@ def test_run_by_hand_it_says_how_to_use_it(kit, language):
     assert done.returncode == 2 and "ryzykanci play" in done.stderr
 
 
-def test_all_six_play_one_tournament(kit):
-    result = summary("tournament", *[kit(name.value) for name in Language], "--games", 36, *PATIENT)
-    assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(24, 0)] * 6
+@pytest.mark.parametrize(
+    ("seats", "games", "each"), [(3, 6, 3), pytest.param(4, 36, 24, marks=pytest.mark.long)]
+)
+def test_all_six_play_one_tournament(kit, seats, games, each):
+    kits = [kit(name.value) for name in Language]
+    result = summary("tournament", *kits, "--seats", seats, "--games", games, *PATIENT)
+    assert [(s["games"], s["forfeits"]) for s in result["standings"]] == [(each, 0)] * 6
 
 
 @each_kit
@@ -244,7 +264,7 @@ def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language
         assert result["bots"][language]["forfeits"] == 0
 
 
-@each_kit
+@each_rebuild(Language)
 def test_the_simulator_example_in_its_readme_runs(kit, language, tmp_path):
     """It goes where the planted error does, with its imports first."""
     folder, how = kit(language), about(language)
@@ -265,7 +285,7 @@ def test_the_simulator_example_in_its_readme_runs(kit, language, tmp_path):
     assert " replies, " in json.dumps(replays(tmp_path))
 
 
-@each_port
+@each_rebuild(k for k in Language if k != "python")
 def test_its_benchmark_plays_out_whole_rounds(kit, language):
     with laid_over(kit(language), files_in(PLAYOUT_TIMERS / language)) as folder:
         run = command(built(find_program(str(folder)), None))
