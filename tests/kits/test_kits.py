@@ -29,7 +29,6 @@ from simulators import CHECKS, SIZED_CHECKS, SIZES, vectors
 
 HERE = Path(__file__).parent
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-QUICK_GO = "'-gcflags=all=-N -l -dwarf=false'"
 pytestmark = pytest.mark.timeout(2400)
 each_kit = pytest.mark.parametrize("language", [language.value for language in Language])
 
@@ -101,7 +100,6 @@ def parent(tmp_path_factory):
     shutil.copy(HERE / "rust/config.toml", folder / ".cargo")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MAVEN_OPTS", f"{QUICK_JVM} {os.environ.get('MAVEN_OPTS', '')}")
-        patch.setenv("GOFLAGS", f"{QUICK_GO} {os.environ.get('GOFLAGS', '')}")
         patch.setenv("CMAKE_BUILD_TYPE", "None")
         yield folder
 
