@@ -33,7 +33,8 @@ pytestmark = pytest.mark.timeout(2400)
 each_kit = pytest.mark.parametrize("language", [language.value for language in Language])
 
 # tests/sdk/simulator has Python's.
-each_port = pytest.mark.parametrize("language", [k.value for k in Language if k != "python"])
+PORTS = [language for language in Language if language != "python"]
+each_port = pytest.mark.parametrize("language", [language.value for language in PORTS])
 
 # A test that only builds the kit again is long in the languages where that is slow.
 SLOW_TO_REBUILD = {"java", "rust", "cpp"}
@@ -283,7 +284,7 @@ def test_the_simulator_example_in_its_readme_runs(kit, language, tmp_path):
     assert " replies, " in json.dumps(replays(tmp_path))
 
 
-@each_rebuild(k for k in Language if k != "python")
+@each_rebuild(PORTS)
 def test_its_benchmark_plays_out_whole_rounds(kit, language):
     with laid_over(kit(language), files_in(PLAYOUT_TIMERS / language)) as folder:
         run = command(built(find_program(str(folder)), None))
