@@ -38,7 +38,7 @@ class Host(ExitStack):
         if kind.startswith("root"):
             need("root access", is_root)
         if kind.endswith("cgroups"):
-            need("a writable cgroup", len(cgroup.parents()) == 2)
+            need("a writable cgroup", len(cgroup.parents()) == 3)
         # Not in pytest's own folder, which is closed to other users and too long for a socket.
         self.top = Path(tempfile.mkdtemp(dir="/tmp"))
         self.callback(shutil.rmtree, self.top)

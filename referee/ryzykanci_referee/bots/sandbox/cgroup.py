@@ -1,4 +1,4 @@
-"""The kernel's own limits on memory and processes, where we may create cgroups."""
+"""The kernel's limits on memory and processes, and its count of CPU time, through cgroups."""
 
 import os
 import secrets
@@ -12,6 +12,8 @@ VARIABLE = "RYZYKANCI_CGROUP"
 _MOUNT = Path("/sys/fs/cgroup")
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _CONTROLLERS = ("memory", "pids")
+_CPU = "cpuacct"
+"""A controller in version 1. In version 2, every group counts its CPU time."""
 _LEAF = "referee"
 
 
@@ -43,6 +45,14 @@ class Cgroup:
     def add(self, pid: int) -> None:
         for folder in set(self.folders.values()):
             (folder / "cgroup.procs").write_text(str(pid))
+
+    def cpu_seconds(self) -> float | None:
+        """Of everything that ever ran in it. None if there is no group to count it."""
+        if (folder := self.folders.get(_CPU)) is None:
+            return None
+        if is_version_2(folder):
+            return self._count(_CPU, "cpu.stat", "usage_usec") / 1e6
+        return sum(map(int, _words(folder / "cpuacct.usage"))) / 1e9
 
     def killed_for_memory(self) -> bool:
         return self._has_kills() and self._was_at_its_limit()
@@ -101,7 +111,9 @@ def _own() -> dict[str, Path]:
                 folder = folder.parent if folder.name == _LEAF else folder
                 _enable_controllers(folder)
             names = controllers.split(",") if controllers else _enabled(folder)
-            found |= {name: folder for name in _CONTROLLERS if name in names}
+            if not controllers and set(names) & set(_CONTROLLERS):
+                names.append(_CPU)
+            found |= {name: folder for name in (*_CONTROLLERS, _CPU) if name in names}
     return found
 
 
