@@ -19,5 +19,9 @@ class HostFault(UserFacingError):
     """This machine failed, so no bot is to blame and the games do not count."""
 
 
+class Overloaded(HostFault):
+    """Other work leaves a bot so little of a core that its time cannot be judged."""
+
+
 class Stopped(Exception):
     """The run was asked to stop."""
