@@ -75,10 +75,10 @@ def overload() -> str | None:
 
 
 def core_share(cores: Collection[int]) -> float:
-    """The share of a core that a busy thread gets on these cores now. Linux only."""
+    """The share of a core that a busy thread gets now, on these cores or on any. Linux only."""
 
     def spin() -> float:
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(0, cores or os.sched_getaffinity(0))
         before, until = _own_times(), time.monotonic() + _PROBE_SECONDS
         while time.monotonic() < until:
             hashlib.sha256(bytes(2**18))  # This releases the GIL.

@@ -1,9 +1,4 @@
-from queue import SimpleQueue
-
-import pytest
-
-from ryzykanci_referee.errors import Stopped
-from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve, wait_for
+from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve
 
 
 def test_overruns_drain_the_reserve_and_spare_time_refills_it():
@@ -19,10 +14,3 @@ def test_overruns_drain_the_reserve_and_spare_time_refills_it():
 
 def test_the_limit_fits_an_int32():
     assert Reserve(Clock(86_400_000, 0)).limit_ms(512) == NO_LIMIT_MS
-
-
-def test_waiting_ends_at_the_limit_or_when_stopped():
-    with pytest.raises(TimeoutError):
-        wait_for(SimpleQueue(), 0.01, lambda: False)
-    with pytest.raises(Stopped):
-        wait_for(SimpleQueue(), 1000, lambda: True)

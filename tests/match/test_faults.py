@@ -6,9 +6,9 @@ import pytest
 
 from helpers import PATIENT, faults, faults_under, forfeits, in_process, raw_bot, replays
 from ryzykanci import Fault
+from ryzykanci_referee.bots.process.stopwatch import Stopwatch
 from ryzykanci_referee.cli.narration import narrate
-from ryzykanci_referee.match import connection
-from ryzykanci_referee.match.clock import Clock, wait_for
+from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.replays.files import read_replay
 
 HASTY = ["--move-ms", "10", "--reserve-ms", "1500"]
@@ -238,12 +238,14 @@ def test_start_up_has_a_limit(tmp_path):
 
 
 def test_restarts_share_one_limit(tmp_path, monkeypatch):
-    def takes_12_seconds(inbox, seconds, *more):
+    wait = Stopwatch.wait
+
+    def takes_12_seconds(self, inbox, seconds, *more):
         if seconds < 12:
             raise TimeoutError
-        return wait_for(inbox, 90, *more)[0], 12
+        return wait(self, inbox, 90, *more)[0], 12
 
-    monkeypatch.setattr(connection, "wait_for", takes_12_seconds)
+    monkeypatch.setattr(Stopwatch, "wait", takes_12_seconds)
     bot = raw_bot(tmp_path / "bot", "def handle(message): os._exit(1)")
     found = faults_under(Clock(move_ms=12_000, start_seconds=30), bot, 5)
     assert found == [[(0, Fault.CRASH)]] * 3 + [[(0, Fault.NO_START)]] * 2

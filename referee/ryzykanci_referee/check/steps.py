@@ -196,7 +196,7 @@ class Check:
         connection.check_quiet()
         connection.end()
         assert connection.process is not None
-        connection.process.wait(EXIT_SECONDS + self._game_settings.clock.reserve_ms / 1000)
+        connection.await_exit(EXIT_SECONDS + self._game_settings.clock.reserve_ms / 1000)
         detail = f"After the stream ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
             fix = "When the stream ends, stop your threads and exit with status 0."

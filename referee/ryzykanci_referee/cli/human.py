@@ -4,16 +4,15 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from math import inf
 from queue import SimpleQueue
 
 from rich.console import Console
 
 from ryzykanci import Move, State, View, score
 from ryzykanci.rules.cards import listed
+from ryzykanci_referee.bots.process.stopwatch import wait_forever
 from ryzykanci_referee.cli.narration import coloured, event_lines
 from ryzykanci_referee.errors import Stopped
-from ryzykanci_referee.match.clock import wait_for
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.seat import Seat
 from ryzykanci_referee.replays.narrator import Narrator, move_words, verdict
@@ -90,7 +89,7 @@ class HumanSeat(Seat):
             lines.put(line)
 
         threading.Thread(target=read, daemon=True).start()
-        return wait_for(lines, inf, self._should_stop)[0].decode(errors="replace")
+        return wait_forever(lines, self._should_stop).decode(errors="replace")
 
     def _show(self, line: str, style: str = "") -> None:
         self._console.print(coloured(line, style))

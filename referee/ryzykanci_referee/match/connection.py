@@ -1,24 +1,23 @@
 """One run of a bot's process, from its start to its end."""
 
-import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer, Hello
 from ryzykanci_referee.bots.launch import launch
-from ryzykanci_referee.bots.process.cpu_wait import CpuWait
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
+from ryzykanci_referee.bots.process.stopwatch import Stopwatch, wait_forever
 from ryzykanci_referee.bots.process.stream import Stream
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve, wait_for
+from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.messenger import Messenger
 from ryzykanci_referee.match.wire.answers import BotFault, read_answers
 from ryzykanci_referee.text import counted
 
 EXIT_SECONDS = 1.0
-_LONG_WAIT = 0.5
 _KEEP_GOING = "Keep answering until the referee ends the stream. The log may say why it stopped."
 _USE_LESS = "Use less. `ryzykanci check --sandbox` tries a bot under a ladder's default limits."
 
@@ -49,10 +48,11 @@ class Connection:
             except BaseException:
                 self.stream.close()
                 raise
+            self._stopwatch = Stopwatch(self.process)
 
     def await_hello(self, seconds: float) -> Hello:
         try:
-            hello = self._receive(seconds, self._cpu_wait(seconds))
+            hello = self._receive(seconds)
         except TimeoutError:
             problem = f"did not say Hello within {seconds:.3g} s"
         else:
@@ -85,10 +85,9 @@ class Connection:
         message = self.messenger.message(games, limit_ms, self._clock.move_ms)
         if self.process:
             self.process.thaw(items)
-        cpu_wait = self._cpu_wait(limit_ms / 1000)
         self.stream.send(message)
         try:
-            data = self._receive(limit_ms / 1000 + grace, cpu_wait)
+            data = self._receive(limit_ms / 1000 + grace)
         except TimeoutError:
             self._check_limits()
             raise BotFault(
@@ -115,6 +114,10 @@ class Connection:
         if self.process:
             self.process.thaw()
 
+    def await_exit(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            self._stopwatch.await_exit(seconds, self._should_stop)
+
     def close(self, grace: float = 0) -> None:
         """End the stream, give the process `grace` seconds to exit, and kill what is left."""
         self.end()
@@ -126,15 +129,12 @@ class Connection:
                 self.process.stop()
             self.stream.close(None if self.process else grace)
 
-    def _cpu_wait(self, seconds: float) -> CpuWait | None:
-        """None in a sandbox: a cheater could gain time by waiting for its own short threads."""
-        if self._sandboxed or not self.process:
-            return None
-        return CpuWait(self.process, 0 if self._reserve.is_low else min(_LONG_WAIT, seconds / 4))
-
-    def _receive(self, seconds: float, cpu_wait: CpuWait | None) -> Hello | bytes | None:
-        limit = seconds if self.process else math.inf
-        item, self.last_seconds = wait_for(self.stream.inbox, limit, self._should_stop, cpu_wait)
+    def _receive(self, seconds: float) -> Hello | bytes | None:
+        if self.process is None:
+            return wait_forever(self.stream.inbox, self._should_stop)
+        item, self.last_seconds = self._stopwatch.wait(
+            self.stream.inbox, seconds, self._should_stop
+        )
         return item
 
     def _freeze(self) -> None:

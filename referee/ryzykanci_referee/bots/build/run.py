@@ -6,7 +6,6 @@ import shutil
 import stat
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -19,11 +18,12 @@ from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.packaging.build_record import STATE_FOLDER, BuildRecord
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
+from ryzykanci_referee.bots.process.stopwatch import Stopwatch
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox.export import TooMuch, export, make_readable
 from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
-from ryzykanci_referee.errors import BadInput, Failed, HostFault, Stopped
+from ryzykanci_referee.errors import BadInput, Failed, HostFault
 
 
 def build_in_place(
@@ -123,12 +123,10 @@ def _start_plainly(command: str, folder: Path, program: Program, log: Log) -> Pr
 def _await_build(
     process: Process, program: Program, log: Log, should_stop: Callable[[], bool], seconds: float
 ) -> None:
-    deadline = time.monotonic() + seconds
-    while not process.wait(0.05):
-        if should_stop():
-            raise Stopped
-        if time.monotonic() > deadline:
-            raise Failed(build_failure(program, f"broke the time limit of {seconds} s", log))
+    try:
+        Stopwatch(process).await_exit(seconds, should_stop)
+    except TimeoutError:
+        raise Failed(build_failure(program, f"broke the time limit of {seconds} s", log)) from None
     if limit := process.find_broken_limit():
         raise Failed(build_failure(program, f"broke {limit}", log))
     if process.status != 0:

@@ -6,13 +6,15 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Self
 
 import psutil
 
+from ryzykanci_referee.bots.process import tree
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.errors import HostFault
 
@@ -38,6 +40,8 @@ def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[
 class Process:
     broken: str | None = None
     """The limit that it was stopped for. Only a sandbox has limits, and only a sandbox freezes."""
+    cores: frozenset[int] = frozenset()
+    """The cores that it is confined to, if it is."""
 
     def __init__(
         self,
@@ -53,6 +57,8 @@ class Process:
         self.status: int | None = None
         self._log, self._on_exit = log, on_exit
         self._ended = threading.Event()
+        self.exits: SimpleQueue[int] = SimpleQueue()
+        """Gets its status when it exits."""
         self._popen: subprocess.Popen[bytes] | None = None
         if HAS_SUBREAPER:
             words = ("sh", "-c", command) if isinstance(command, str) else command
@@ -116,20 +122,35 @@ class Process:
         """After a failure: the limit that it exceeded, if any. `error` is its own message."""
         return None
 
-    def family(self) -> list[psutil.Process]:
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._signal_all("SIGSTOP")
+        try:
+            yield
+        finally:
+            self._signal_all("SIGCONT")
+
+    @property
+    def may_hide_cpu(self) -> bool:
+        """Whether it is untrusted, and `cpu_seconds` may be too low."""
+        return False
+
+    def pids(self) -> list[int]:
         """Its processes now, without the subreaper."""
-        if self._popen and self.status is None:
-            with suppress(psutil.Error):
-                first = psutil.Process(self._popen.pid)
-                return first.children(recursive=True) + ([] if HAS_SUBREAPER else [first])
-        return []
+        if self._popen is None or self.status is not None:
+            return []
+        return ([] if HAS_SUBREAPER else [self._popen.pid]) + tree.descendants(self._popen.pid)
+
+    def cpu_seconds(self, pids: list[int]) -> float:
+        """Of those processes, and of the ones that have ended. 0 if the system does not say."""
+        return tree.cpu_seconds([self._popen.pid, *pids]) if self._popen else 0
 
     def memory(self) -> int:
         """The bytes that its processes hold now."""
         held = 0
-        for process in self.family():
+        for pid in self.pids():
             with suppress(psutil.Error):
-                held += process.memory_info().rss
+                held += psutil.Process(pid).memory_info().rss
         return held
 
     def how_it_ended(self) -> str:
@@ -139,6 +160,12 @@ class Process:
         if number in list(signal.Signals):
             return f"was killed by {signal.Signals(number).name}"
         return f"exited with status {self.status}"
+
+    def _signal_all(self, name: str) -> None:
+        """Without a subreaper, a stopped bot could outlive the referee."""
+        for pid in self.pids() if HAS_SUBREAPER else ():
+            with suppress(OSError):
+                os.kill(pid, signal.Signals[name])
 
     def _read(self, popen: "subprocess.Popen[bytes]") -> None:
         assert popen.stdout is not None
@@ -154,6 +181,7 @@ class Process:
     def _end(self, status: int) -> None:
         self.status = status
         self._ended.set()
+        self.exits.put(status)
         self._on_exit()
 
 

@@ -164,7 +164,7 @@ def _rlimits(job: Job, controllers: Collection[str]) -> list[str]:
         hard = resource.getrlimit(kind)[1]
         return wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
 
-    files = at_most(resource.RLIMIT_NOFILE, 4096 if job.building else 256)
+    files = at_most(resource.RLIMIT_NOFILE, job.open_files)
     # A core limit of 1 also stops dumps to a handler on the host, such as systemd-coredump.
     words = [f"--core={at_most(resource.RLIMIT_CORE, 1)}", f"--nofile={files}"]
     words += ["--rtprio=0", "--nice=0", "--msgqueue=0"]

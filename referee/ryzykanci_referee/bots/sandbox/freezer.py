@@ -22,6 +22,9 @@ class Freezer:
         self._credit = _SLACK
         """CPU time that it may have used since the last audit."""
         self._cpu: Mapping[str, float] = {}
+        self._was_frozen = False
+        self.is_auditing = False
+        """From the first audit after the first freeze. All that came before is set-up."""
         self._audits_while_frozen = 0
         self._stolen = 0.0
         self._excess = 0.0
@@ -43,7 +46,7 @@ class Freezer:
         with self._lock:
             self._signal(signal.SIGSTOP)
             self._add_credit(time.monotonic())
-            self._thawed_at = None
+            self._thawed_at, self._was_frozen = None, True
 
     def thaw(self) -> None:
         with self._lock:
@@ -62,6 +65,8 @@ class Freezer:
         with self._lock:
             now = time.monotonic()
             self._add_credit(now)
+            if not self.is_auditing:
+                self._cpu, self.is_auditing = cpu, self._was_frozen
             used = sum(max(0, seconds - self._cpu.get(pid, 0)) for pid, seconds in cpu.items())
             stolen = max(0, used - self._credit)
             # A short-lived process shows no CPU time, but a frozen bot cannot start one.

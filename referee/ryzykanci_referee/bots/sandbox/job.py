@@ -36,6 +36,11 @@ class Job:
         return max(1000, 128 * self.disk_mb)
 
     @property
+    def open_files(self) -> int:
+        """For each of its processes."""
+        return 4096 if self.building else 256
+
+    @property
     def writable(self) -> tuple[str, ...]:
         """Folders in memory, which share the disk limit."""
         return ("/tmp", "/dev/shm", "/bot") if self.building else ("/tmp", "/dev/shm")

@@ -6,8 +6,8 @@ import socket
 import struct
 import tempfile
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 
@@ -50,6 +50,8 @@ class SandboxedProcess(Process):
     def freeze(self) -> None:
         if self.status is None:
             self._freezer.freeze()
+            if not self._freezer.is_auditing:
+                self._check()
         self._kill_if_broken(self._watcher.check_output())
 
     def thaw(self, decisions: int = 1) -> None:
@@ -69,6 +71,23 @@ class SandboxedProcess(Process):
             raise HostFault("This machine ran out of memory. Lower --jobs, or the limits.")
         return self.broken
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._freezer.freeze()
+        try:
+            yield
+        finally:
+            self._freezer.thaw()
+
+    @property
+    def may_hide_cpu(self) -> bool:
+        """Only a cgroup counts the CPU time of a child that nobody waits for."""
+        return self._watcher.saw_a_process_end and self._cgroup.cpu_seconds() is None
+
+    def cpu_seconds(self, pids: list[int]) -> float:
+        counted = self._cgroup.cpu_seconds()
+        return super().cpu_seconds(pids) if counted is None else counted
+
     def memory(self) -> int:
         return self._usage.memory()
 
@@ -80,7 +99,7 @@ class SandboxedProcess(Process):
     def _set_up(self, on_exit: Callable[[], None]) -> None:
         job, limits, held = self._job, self._job.sandbox.limits, self._held
         uid = held.enter_context(claim_uid())
-        cores = held.enter_context(claim_cores(limits.cores))
+        self.cores = cores = frozenset(held.enter_context(claim_cores(limits.cores)))
         self._cgroup = cgroup = Cgroup()
         held.callback(cgroup.remove)
         cgroup.limit((job.memory_mb + job.disk_mb) * MB, limits.processes + 1)

@@ -13,6 +13,7 @@ from ryzykanci_referee.bots.sandbox.usage import Usage
 MIN_INTERVAL, _MAX_INTERVAL = 0.05, 0.3
 """Seconds between checks."""
 _NO_SPACE = re.compile("no space left on device", re.IGNORECASE)
+_NO_FILE = re.compile("too many open files(?! in system)|EMFILE", re.IGNORECASE)
 _NO_PROCESS = re.compile(
     "resource temporarily unavailable|can't start new thread|cannot fork|EAGAIN"
     "|unable to create native thread|failed to create new OS thread",
@@ -33,6 +34,8 @@ class Watcher:
         self._process_limit = f"the limit of {self._limits.processes:,} processes and threads"
         self._was_over_memory = False
         self._checked_at = time.monotonic()
+        self._pids: set[str] = set()
+        self.saw_a_process_end = False
         self.allow_output(1)
 
     def is_due(self) -> bool:
@@ -59,6 +62,8 @@ class Watcher:
     def check(self) -> str | None:
         self._checked_at = read_at = time.monotonic()
         counts = self._usage.count_processes()
+        self.saw_a_process_end |= bool(self._pids - counts.cpu_seconds.keys())
+        self._pids = set(counts.cpu_seconds)
         self._freezer.audit(counts.cpu_seconds, read_at)
         disk_bytes, files = self._usage.disk()
         if disk_bytes > self._job.disk_mb * MB or files > self._job.files:
@@ -67,7 +72,7 @@ class Watcher:
             return f"the memory limit of {self._job.memory_mb:,} MB"
         if self._cgroup.refused_a_process() or counts.tasks > self._limits.processes:
             return self._process_limit
-        if self._freezer.runs_while_frozen:
+        if self._freezer.runs_while_frozen and not self._job.building:
             return "the CPU limit, by running between its messages"
         return self.check_output()
 
@@ -75,6 +80,8 @@ class Watcher:
         """When the kernel enforces a limit, the only sign may be the program's error message."""
         if _NO_SPACE.search(error):
             return disk_limit(self._job)
+        if _NO_FILE.search(error):
+            return f"the limit of {self._job.open_files:,} open files"
         if "pids" not in self._cgroup.folders and _NO_PROCESS.search(error):
             return self._process_limit
         return None
