@@ -45,7 +45,8 @@ class Trial:
         self.close()
         self.asking, clock = "", self.game_settings.clock
         self._connection = Connection(self.program, seat, clock, self.log, self._should_stop)
-        self.max_games = max(1, self._connection.await_hello(clock.start_seconds).max_games)
+        self._connection.await_hello(clock.start_seconds)
+        self.max_games = self._connection.max_games
 
     def close(self) -> None:
         connection, self._connection = self._connection, None

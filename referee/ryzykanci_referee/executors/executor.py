@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Self
 
 from ryzykanci_referee.bots.build.cache import BuildCache
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.match.match import Match, MatchResult
 
@@ -34,6 +35,8 @@ class Executor(ABC):
         self._games: dict[Any, int | None] = {}
         """The finished games of each match under way, by its worker or its task."""
         self._games_of_ended_matches = 0
+        self.late_logs: list[tuple[str, Log]] = []
+        """After the `with` block: what bots on this machine printed after their last match."""
 
     @property
     def jobs(self) -> int:

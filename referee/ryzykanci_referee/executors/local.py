@@ -5,9 +5,9 @@ import pickle
 import shutil
 import subprocess
 import sys
+from collections import deque
 from contextlib import suppress
 from dataclasses import replace
-from queue import Empty, SimpleQueue
 
 from ryzykanci_referee.bots.build.cache import BuildCache
 from ryzykanci_referee.bots.process.process import spawn
@@ -16,6 +16,7 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Failed, HostFault, Stopped
 from ryzykanci_referee.executors.executor import TRIES, BuildFailed, Executor
 from ryzykanci_referee.match.match import Match, MatchResult
+from ryzykanci_referee.match.pool import MAX_PROCESSES, idle_budget
 
 _WORKER = (sys.executable, "-P", "-m", "ryzykanci_referee.executors.worker")
 
@@ -23,11 +24,20 @@ _WORKER = (sys.executable, "-P", "-m", "ryzykanci_referee.executors.worker")
 class LocalExecutor(Executor):
     is_local = True
 
-    def __init__(self, jobs: int, cache: BuildCache) -> None:
+    def __init__(self, jobs: int, cache: BuildCache, host_jobs: int = 0) -> None:
+        """`host_jobs` share the memory for idle bots, if this machine has other executors too."""
         super().__init__(jobs, cache)
-        self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+        self._budget = idle_budget(host_jobs or jobs)
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._recent: dict[subprocess.Popen[bytes], deque[str]] = {}
+        """The bots of each worker's latest matches. It may still have their processes."""
         self._stopping = False
         self._sockets = socket_folder()  # Ours to remove, in case a worker dies.
+
+    def warmth(self, match: Match) -> int:
+        """How many of its bots an idle worker has played lately."""
+        with self._lock:
+            return max((self._warmth(worker, match) for worker in self._idle), default=0)
 
     def stop(self) -> None:
         with self._lock:
@@ -51,7 +61,7 @@ class LocalExecutor(Executor):
                 return self._try(match)
             except HostFault as fault:
                 cause = fault
-        raise HostFault(f"This machine failed {TRIES} times in one match. {cause}")
+        raise type(cause)(f"This machine failed {TRIES} times in one match. {cause}")
 
     def _build(self, program: Program) -> Program:
         try:
@@ -65,7 +75,7 @@ class LocalExecutor(Executor):
             with self._lock:
                 if self._stopping:
                     return MatchResult(whole=False)
-                worker = self._take_worker()
+                worker = self._take_worker(match)
                 assert worker.stdin is not None and worker.stdout is not None
                 pickle.dump(match, worker.stdin)
                 worker.stdin.flush()
@@ -78,27 +88,35 @@ class LocalExecutor(Executor):
             raise HostFault(f"A worker died with status {worker.returncode}.") from None
         with self._lock:
             self._games[worker] = 0
-            self._idle.put(worker)
+            self._idle.append(worker)
             if isinstance(message, HostFault):
                 raise message
             assert isinstance(message, MatchResult)
             self._games_of_ended_matches += len(message.records)
         return message
 
-    def _take_worker(self) -> "subprocess.Popen[bytes]":
-        try:
-            return self._idle.get_nowait()
-        except Empty:
-            worker = spawn(_WORKER, env=os.environ | {SOCKETS_VARIABLE: self._sockets})
-            self._games[worker] = 0
-            return worker
+    def _take_worker(self, match: Match) -> "subprocess.Popen[bytes]":
+        if self._idle:
+            worker = max(self._idle, key=lambda worker: self._warmth(worker, match))
+            self._idle.remove(worker)
+        else:
+            env = os.environ | {SOCKETS_VARIABLE: self._sockets}
+            worker = spawn([*_WORKER, str(self._budget)], env=env)
+            self._games[worker], self._recent[worker] = 0, deque(maxlen=MAX_PROCESSES)
+        self._recent[worker] += (program.name for program in match.programs)
+        return worker
+
+    def _warmth(self, worker: "subprocess.Popen[bytes]", match: Match) -> int:
+        return sum(program.name in self._recent[worker] for program in match.programs)
 
     def _end_worker(self, worker: "subprocess.Popen[bytes]") -> None:
         with self._lock:
-            del self._games[worker]
+            del self._games[worker], self._recent[worker]
             _close_input(worker)
         assert worker.stdout is not None
-        worker.stdout.close()
+        with worker.stdout, suppress(OSError, EOFError, pickle.UnpicklingError):
+            if isinstance(late_logs := pickle.load(worker.stdout), dict):
+                self.late_logs += [(name, log) for (name, _), log in late_logs.items()]
         worker.wait()
 
 

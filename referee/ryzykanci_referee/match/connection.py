@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer, Hello
 from ryzykanci_referee.bots.launch import launch
-from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.process.log import Log, Relay
 from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.process.stopwatch import Stopwatch, wait_forever
 from ryzykanci_referee.bots.process.stream import Stream
@@ -14,12 +15,23 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.messenger import Messenger
-from ryzykanci_referee.match.wire.answers import BotFault, read_answers
+from ryzykanci_referee.match.wire.answers import BotFault, read_answers, too_large_in
 from ryzykanci_referee.text import counted
 
 EXIT_SECONDS = 1.0
 _KEEP_GOING = "Keep answering until the referee ends the stream. The log may say why it stopped."
 _USE_LESS = "Use less. `ryzykanci check --sandbox` tries a bot under a ladder's default limits."
+
+
+class Question(NamedTuple):
+    """An encoded RefereeMessage."""
+
+    data: bytes
+    game_ids: list[int]
+    """Of its decisions."""
+    items: int
+    """Its decisions and finished games."""
+    limit_ms: int
 
 
 class Connection:
@@ -36,21 +48,23 @@ class Connection:
         self._sandboxed = bool(program and program.sandbox)
         self.stream = Stream(self._sandboxed)
         self.messenger = Messenger(seat)
+        self.log = Relay(log)
         self.process: Process | None = None
+        self.max_games = 1
         self.last_seconds = 0.0
         """How long the bot took to send its last message."""
         self.last_limit_ms = 0
         self._clock, self._should_stop = clock, should_stop
-        self._reserve = Reserve(clock)
+        self.reserve = Reserve(clock)
         if program is not None:
             try:
-                self.process = launch(program, self.stream, log)
+                self.process = launch(program, self.stream, self.log)
             except BaseException:
                 self.stream.close()
                 raise
             self._stopwatch = Stopwatch(self.process)
 
-    def await_hello(self, seconds: float) -> Hello:
+    def await_hello(self, seconds: float) -> None:
         try:
             hello = self._receive(seconds)
         except TimeoutError:
@@ -58,11 +72,18 @@ class Connection:
         else:
             if isinstance(hello, Hello):
                 self._freeze()
-                return hello
+                self.max_games = max(1, hello.max_games)
+                return
             problem = f"{self._how_it_ended()} before it said Hello"
         refusal = f": {self.stream.refusal}" if self.stream.refusal else ""
         self._check_limits()
         raise BotFault(Fault.NO_START, f"The bot {problem}{refusal}.")
+
+    def resume(self, should_stop: Callable[[], bool]) -> None:
+        """Begin another leg with a parked process."""
+        assert self.process is not None
+        self.reserve, self._should_stop = Reserve(self._clock), should_stop
+        self.process.unpark()
 
     def check_quiet(self) -> None:
         """Raise a BotFault if the bot has exited or sent a message since its last answer."""
@@ -75,14 +96,21 @@ class Connection:
             raise BotFault(Fault.BAD_ANSWER, "The bot sent a message that was not asked for.", hint)
 
     def ask(self, games: Sequence[Game], grace: float = 0) -> list[Answer | None]:
-        """Send one message, and return each game's answer. Waits `grace` extra seconds."""
+        return self.exchange(self.question(games), grace)
+
+    def question(self, games: Sequence[Game]) -> Question:
         items = len(self.messenger.finished) + len(games)
         limit_ms = NO_LIMIT_MS
         if self.process:
-            self._reserve.charge(self.process.take_stolen_seconds())
-            limit_ms = self._reserve.limit_ms(items)
+            self.reserve.charge(self.process.take_stolen_seconds())
+            limit_ms = self.reserve.limit_ms(items)
+        data = self.messenger.message(games, limit_ms, self._clock.move_ms)
+        return Question(data, self.messenger.asked, items, limit_ms)
+
+    def exchange(self, question: Question, grace: float = 0) -> list[Answer | None]:
+        """Send it, and return each game's answer. Waits `grace` extra seconds."""
+        message, games, items, limit_ms = question
         self.last_limit_ms = limit_ms
-        message = self.messenger.message(games, limit_ms, self._clock.move_ms)
         if self.process:
             self.process.thaw(items)
         self.stream.send(message)
@@ -100,10 +128,10 @@ class Connection:
         if not isinstance(data, bytes):
             detail = f"The bot {self._how_it_ended()} instead of answering."
             self._check_limits()
-            raise BotFault(Fault.CRASH, detail, _KEEP_GOING)
+            raise too_large_in(self.log.tail(40)) or BotFault(Fault.CRASH, detail, _KEEP_GOING)
         self._freeze()
-        self._reserve.settle(items, self.last_seconds)
-        answers = read_answers(data, self.messenger.asked)
+        self.reserve.settle(items, self.last_seconds)
+        answers = read_answers(data, games)
         if self._sandboxed and (errors := [a.error for a in answers if a and a.error]):
             self._check_limits("\n".join(errors))
         return answers
@@ -112,6 +140,7 @@ class Connection:
         """End the stream, and let the process see that."""
         self.stream.end()
         if self.process:
+            self.process.unpark()
             self.process.thaw()
 
     def await_exit(self, seconds: float) -> None:

@@ -9,7 +9,8 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.match.game import Game, Record
 from ryzykanci_referee.match.leg import GameSettings, play_leg
-from ryzykanci_referee.match.seat import BotSeat
+from ryzykanci_referee.match.pool import Deals, Pool, Role
+from ryzykanci_referee.match.pooled_seat import PooledSeat
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,19 @@ def play_match(
     match: Match,
     should_stop: Callable[[], bool] = lambda: False,
     on_game: Callable[[], None] = lambda: None,
+    pool: Pool | None = None,
 ) -> MatchResult:
-    result = MatchResult(logs={program.name: Log() for program in match.programs})
+    """Without a `pool`, each leg has new processes."""
+    pool = pool or Pool(0)
+    result = MatchResult(logs={program.name: pool.open_log(program) for program in match.programs})
     try:
         for rotation in range(len(match.legs)):
-            _play_rotation(match, rotation, result, should_stop, on_game)
+            _play_rotation(match, rotation, result, pool, should_stop, on_game)
+            pool.trim()
     except Stopped:
         result.whole = False
+    finally:
+        pool.close_logs()
     result.records.sort(key=lambda record: record.number)
     return result
 
@@ -67,6 +74,7 @@ def _play_rotation(
     match: Match,
     rotation: int,
     result: MatchResult,
+    pool: Pool,
     should_stop: Callable[[], bool],
     on_game: Callable[[], None],
 ) -> None:
@@ -78,10 +86,9 @@ def _play_rotation(
         result.records.append(game.record(names, match.keep_replays))
         on_game()
 
-    seats = [
-        BotSeat(program, seat, match.game_settings.clock, result.logs[program.name], should_stop)
-        for seat, program in enumerate(programs)
-    ]
+    deals = Deals(match.seed, range(match.first_deal, match.first_deal + match.deals))
+    roles = [Role(p, seat, len(programs), match.game_settings) for seat, p in enumerate(programs)]
+    seats = [PooledSeat(r, deals, pool, result.logs[r.program.name], should_stop) for r in roles]
     numbers = range(match.first_game + rotation, match.first_game + match.games, len(legs))
     games = (
         Game.dealt(number, len(seats), derive(match.seed, "deal", deal), match.game_settings.cards)

@@ -74,7 +74,8 @@ class BotSeat(Seat):
     def await_ready(self) -> None:
         connection = self._connection or self._connect()
         try:
-            self.max_games = max(1, connection.await_hello(self._clock.start_seconds).max_games)
+            connection.await_hello(self._clock.start_seconds)
+            self.max_games = connection.max_games
         except BotFault as fault:
             self._retire(fault)
 
@@ -86,7 +87,7 @@ class BotSeat(Seat):
     def decide(self, games: Sequence[Game]) -> None:
         while games and (connection := self._ready()):
             try:
-                connection.check_quiet()
+                self._check_quiet(connection)
             except BotFault as fault:
                 self._forfeit(next(filter(self._plays, self._games)), fault)
                 self._stop_process(fault)
@@ -95,7 +96,7 @@ class BotSeat(Seat):
             for game in games:
                 game.decisions += 1
             try:
-                answers = connection.ask(games)
+                answers = self._ask(connection, games)
             except BotFault as fault:
                 self._retry_one_by_one(games, fault)
             else:
@@ -113,13 +114,23 @@ class BotSeat(Seat):
             with suppress(BotFault):  # It has no game left to lose.
                 if self._connection.messenger.finished:
                     self._connection.ask([])
-                self._connection.stream.end()
-                self._grace = EXIT_SECONDS
+                self._release(self._connection)
 
     def close(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
             connection.close(self._grace)
+
+    def _check_quiet(self, connection: Connection) -> None:
+        connection.check_quiet()
+
+    def _ask(self, connection: Connection, games: Sequence[Game]) -> list[Answer | None]:
+        return connection.ask(games)
+
+    def _release(self, connection: Connection) -> None:
+        """Its leg is over."""
+        connection.stream.end()
+        self._grace = EXIT_SECONDS
 
     def _connect(self) -> Connection:
         self._connection = Connection(

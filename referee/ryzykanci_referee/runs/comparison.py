@@ -144,8 +144,7 @@ class Comparison:
         )
 
     def _take(self, result: MatchResult, seconds: float) -> None:
-        for name, log in result.logs.items():
-            self.tally.logs[name].extend(log)
+        self.tally.add_logs(result.logs.items())
         thinking = sum(result.seconds.values())
         self._thinking += thinking
         self._starting = min(self._starting, seconds - thinking)

@@ -1,6 +1,6 @@
 """The results of a run so far. Its size does not grow with the number of games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ryzykanci import Fault
@@ -27,6 +27,10 @@ class Tally:
         self.replays = replays
         self.games = 0
         self.decisions = 0
+
+    def add_logs(self, logs: Iterable[tuple[str, Log]]) -> None:
+        for name, log in logs:
+            self.logs[name].extend(log)
 
     def count(self, record: Record) -> None:
         """Everything but the rating."""

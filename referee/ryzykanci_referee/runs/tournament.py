@@ -102,8 +102,7 @@ class Tournament:
         result = future.result()
         for record in result.records:
             self.tally.count(record)
-        for name, log in result.logs.items():
-            self.tally.logs[name].extend(log)
+        self.tally.add_logs(result.logs.items())
         cycle.add(match, result)
 
     def _rate(self, cycle: _Cycle) -> None:

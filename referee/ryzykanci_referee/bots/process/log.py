@@ -30,6 +30,11 @@ class Log:
             self._end = b""
         self.write(other._end)
 
+    def move_to(self, other: "Log") -> None:
+        with self._lock:
+            other.extend(self)
+            self._start, self._end, self.written = b"", b"", 0
+
     def text(self) -> str:
         with self._lock:
             gap = f"\n[… {self._gap():,} bytes left out …]\n" if self._gap() else ""
@@ -47,3 +52,15 @@ class Log:
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state, _lock=threading.Lock())
+
+
+class Relay(Log):
+    """One process's own output. It is copied to `target`, which changes from match to match."""
+
+    def __init__(self, target: Log) -> None:
+        super().__init__()
+        self.target = target
+
+    def write(self, data: bytes) -> None:
+        super().write(data)
+        self.target.write(data)

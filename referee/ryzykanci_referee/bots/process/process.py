@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Self
+from typing import Any, Self
 
 import psutil
 
@@ -56,6 +56,7 @@ class Process:
         """A `command` that is one string goes to the shell."""
         self.status: int | None = None
         self._log, self._on_exit = log, on_exit
+        self._parked = False
         self._ended = threading.Event()
         self.exits: SimpleQueue[int] = SimpleQueue()
         """Gets its status when it exits."""
@@ -122,13 +123,23 @@ class Process:
         """After a failure: the limit that it exceeded, if any. `error` is its own message."""
         return None
 
+    def park(self) -> None:
+        """It will not be needed for a while, so it must not use a core."""
+        self._signal_all("SIGSTOP")
+        self._parked = True
+
+    def unpark(self) -> None:
+        if self._parked:
+            self._parked = False
+            self._signal_all("SIGCONT")
+
     @contextmanager
     def paused(self) -> Iterator[None]:
-        self._signal_all("SIGSTOP")
+        self.park()
         try:
             yield
         finally:
-            self._signal_all("SIGCONT")
+            self.unpark()
 
     @property
     def may_hide_cpu(self) -> bool:
@@ -147,11 +158,11 @@ class Process:
 
     def memory(self) -> int:
         """The bytes that its processes hold now."""
-        held = 0
-        for pid in self.pids():
-            with suppress(psutil.Error):
-                held += psutil.Process(pid).memory_info().rss
-        return held
+        return sum(info.rss for info in self._memory_infos())
+
+    def private_memory(self) -> int:
+        """The bytes that ending it would free. Mapped files are left out, where Linux says."""
+        return sum(info.rss - getattr(info, "shared", 0) for info in self._memory_infos())
 
     def how_it_ended(self) -> str:
         if self.status is None:
@@ -160,6 +171,11 @@ class Process:
         if number in list(signal.Signals):
             return f"was killed by {signal.Signals(number).name}"
         return f"exited with status {self.status}"
+
+    def _memory_infos(self) -> Iterator[Any]:
+        for pid in self.pids():
+            with suppress(psutil.Error):
+                yield psutil.Process(pid).memory_info()
 
     def _signal_all(self, name: str) -> None:
         """Without a subreaper, a stopped bot could outlive the referee."""

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import struct
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import psutil
 
 from ryzykanci_referee.bots.limits import MB
+from ryzykanci_referee.bots.process import tree
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.sandbox import bubblewrap
@@ -25,6 +27,8 @@ from ryzykanci_referee.bots.sandbox.watcher import MIN_INTERVAL, Watcher
 from ryzykanci_referee.errors import HostFault
 
 _SET_UP_SECONDS = 60
+_PARKED_INTERVAL = 1.0
+"""Seconds between checks. A worker may have many parked processes."""
 _LOG_TAIL = 2000
 _CREDENTIALS = struct.Struct("iII")
 
@@ -39,6 +43,7 @@ class SandboxedProcess(Process):
         self._job, self._log, self._log_start = job, log, log.written
         self._check_lock = threading.Lock()
         self._stopped = False
+        self._unparked = threading.Event()
         try:
             with ExitStack() as self._held:
                 self._set_up(on_exit)
@@ -71,6 +76,23 @@ class SandboxedProcess(Process):
             raise HostFault("This machine ran out of memory. Lower --jobs, or the limits.")
         return self.broken
 
+    def park(self) -> None:
+        """It is frozen already. Its cores are left to others."""
+        self._parked = True
+        self._core_claim.close()
+
+    def unpark(self) -> None:
+        if self._parked:
+            self._parked = False
+            self._unparked.set()
+            before = self.cores
+            self._claim_cores()
+            if self.cores != before:
+                for thread in (thread for pid in self._inside() for thread in tree.threads(pid)):
+                    with suppress(ProcessLookupError):
+                        os.sched_setaffinity(thread, self.cores)
+            self._check()
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         self._freezer.freeze()
@@ -91,6 +113,9 @@ class SandboxedProcess(Process):
     def memory(self) -> int:
         return self._usage.memory()
 
+    def private_memory(self) -> int:
+        return self._usage.memory(exact_above=sys.maxsize) + self._usage.disk()[0]
+
     def stop(self) -> None:
         with self._check_lock:
             self._stopped = True
@@ -99,7 +124,8 @@ class SandboxedProcess(Process):
     def _set_up(self, on_exit: Callable[[], None]) -> None:
         job, limits, held = self._job, self._job.sandbox.limits, self._held
         uid = held.enter_context(claim_uid())
-        self.cores = cores = frozenset(held.enter_context(claim_cores(limits.cores)))
+        self._core_claim = held.enter_context(ExitStack())
+        self._claim_cores()
         self._cgroup = cgroup = Cgroup()
         held.callback(cgroup.remove)
         cgroup.limit((job.memory_mb + job.disk_mb) * MB, limits.processes + 1)
@@ -114,15 +140,22 @@ class SandboxedProcess(Process):
             self._init = psutil.Process(shell).ppid()
             for pid in (self._init, shell):
                 cgroup.add(pid)
-                os.sched_setaffinity(pid, cores)
+                os.sched_setaffinity(pid, self.cores)
             os.chown(f"/proc/{self._init}/fd/1", uid, -1)  # So that it can open /dev/stdout.
             self.folders = {name: self._open(name) for name in job.writable}
             for folder in self.folders.values():
                 os.fchown(folder, uid, -1)
             self._usage = Usage(self._open("/proc"), self.folders.values())
-            self._freezer = Freezer(os.getpgid(shell), len(cores))
+            self._freezer = Freezer(os.getpgid(shell), len(self.cores))
             self._watcher = Watcher(job, self._usage, cgroup, self._freezer, self._log)
             ours.sendall(bubblewrap.script(job, view))
+
+    def _claim_cores(self) -> None:
+        claim = claim_cores(self._job.sandbox.limits.cores)
+        self.cores = frozenset(self._core_claim.enter_context(claim))
+
+    def _inside(self) -> list[int]:
+        return [self._init, *tree.descendants(self._init)] if self.status is None else []
 
     def _spawn(
         self, view: View, uid: int, cgroup: Cgroup, channel: int, on_exit: Callable[[], None]
@@ -159,6 +192,9 @@ class SandboxedProcess(Process):
 
     def _enforce_limits(self) -> None:
         while not (self.wait(MIN_INTERVAL) or self._stopped or self.broken):
+            if self._parked and not self._freezer.has_stolen:
+                self._unparked.wait(_PARKED_INTERVAL)
+                self._unparked.clear()
             if self._watcher.is_due():
                 self._check()
 

@@ -98,6 +98,7 @@ def compare(
         except HostFault as fault:
             failure = fault
     seconds = time.perf_counter() - started
+    tally.add_logs(executor.late_logs)
     report.write_logs(tally, logs)
     report.report_forfeits(tally)
     worst = [] if failure else _saved(comparison.worst, tally)

@@ -98,6 +98,7 @@ def tournament(
             "so the bots have not had each seat equally often.",
             "yellow",
         )
+    tally.add_logs(executor.late_logs)
     write_logs(tally, logs)
     report_run(tally, time.perf_counter() - started, seed, as_json)
     if failure:

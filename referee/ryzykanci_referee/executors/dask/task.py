@@ -21,13 +21,15 @@ from ryzykanci_referee.bots.sandbox.inventory import added_packages
 from ryzykanci_referee.bots.sandbox.probe import attempt, require_sandbox
 from ryzykanci_referee.errors import HostFault, Stopped, UserFacingError
 from ryzykanci_referee.executors.local import LocalExecutor
+from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.match.match import Match, MatchResult
 
 PROGRESS = "ryzykanci"
 """The topic of events that hold a task's key and its finished games."""
 _RELEASE = version("ryzykanci")
 _TELL_EVERY = 1.0
-_thread = threading.local()
+_idle: list[LocalExecutor] = []
+_idle_lock = threading.Lock()
 _stops: dict[str, threading.Event] = {}
 _require_sandbox_once = cache(require_sandbox)
 
@@ -117,8 +119,8 @@ def _require_program(name: str, sandbox: Sandbox | None) -> None:
 def _play_here(
     match: Match, should_stop: Callable[[], bool], tell: Callable[[int], None]
 ) -> MatchResult:
-    """In a process of this thread's own, so that threads do not share one interpreter's lock."""
-    executor: LocalExecutor = vars(_thread).pop("executor", None) or LocalExecutor(1, UserCache())
+    """In a process of its own, so that threads do not share one interpreter's lock."""
+    executor = _take_executor(match)
     games_before, told_at = executor.games_played, time.monotonic()
     future = executor.submit(match)
     while not wait([future], 0.1).done:
@@ -129,8 +131,16 @@ def _play_here(
         if time.monotonic() > told_at + _TELL_EVERY:
             told_at = time.monotonic()
             tell(executor.games_played - games_before)
-    _thread.executor = executor
+    _idle.append(executor)
     return future.result()
+
+
+def _take_executor(match: Match) -> LocalExecutor:
+    with _idle_lock:
+        if not _idle:
+            return LocalExecutor(1, UserCache(), host_jobs=usable_cores())
+        _idle.remove(executor := max(_idle, key=lambda executor: executor.warmth(match)))
+        return executor
 
 
 def can_build(program: Program) -> bool:

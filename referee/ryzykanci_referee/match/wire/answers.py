@@ -1,5 +1,6 @@
 """Reading a bot's answers, and saying what is wrong with a bad one."""
 
+import re
 from collections.abc import Sequence
 
 from google.protobuf.message import DecodeError
@@ -9,6 +10,7 @@ from ryzykanci.v1.referee_pb2 import Answer, BotMessage
 from ryzykanci_referee.bots.process.stream import MESSAGE_LIMIT
 
 _SPELLING = "Some libraries silently drop a misspelt field. In Node, use camelCase."
+_REFUSED_BY_GRPC = re.compile(r"SERVER: Received message larger than max \((\d{1,10}) vs")
 
 
 class BotFault(Exception):
@@ -23,11 +25,21 @@ def _bad(detail: str, hint: str) -> BotFault:
     return BotFault(Fault.BAD_ANSWER, f"The bot sent {detail}.", hint)
 
 
+def _too_large(size: int) -> BotFault:
+    detail = f"The bot sent {size:,} bytes, and a message may have {MESSAGE_LIMIT:,}."
+    return BotFault(Fault.LIMIT, detail, "Cut notes and errors at 1,000 characters.")
+
+
+def too_large_in(log: str) -> BotFault | None:
+    """gRPC refuses a very large message, and tells only the bot why. The bot may print that."""
+    found = _REFUSED_BY_GRPC.search(log)
+    return _too_large(int(found[1])) if found else None
+
+
 def read_answers(data: bytes, ids: Sequence[int]) -> list[Answer | None]:
     """The answer for each game id. Raises the faults for which the process is stopped."""
     if len(data) > MESSAGE_LIMIT:
-        detail = f"The bot sent {len(data):,} bytes, and a message may have {MESSAGE_LIMIT:,}."
-        raise BotFault(Fault.LIMIT, detail, "Cut notes and errors at 1,000 characters.")
+        raise _too_large(len(data))
     try:
         message = BotMessage.FromString(data)
     except DecodeError:
