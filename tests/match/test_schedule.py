@@ -7,7 +7,7 @@ from ryzykanci_referee.match.schedule import MAX_DEALS, Schedule
 
 
 def matches(bots, seats, games):
-    return [match for cycle in Schedule.of(bots, seats, games).cycles() for match in cycle]
+    return [match[:2] for cycle in Schedule.of(bots, seats, games).cycles() for match in cycle]
 
 
 @pytest.mark.parametrize("games", [1, 100, 50_000])

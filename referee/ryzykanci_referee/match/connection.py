@@ -19,6 +19,7 @@ from ryzykanci_referee.match.wire.answers import BotFault, read_answers, too_lar
 from ryzykanci_referee.text import counted
 
 EXIT_SECONDS = 1.0
+_RESOLUTION = 0.025
 _KEEP_GOING = "Keep answering until the referee ends the stream. The log may say why it stopped."
 _USE_LESS = "Use less. `ryzykanci check --sandbox` tries a bot under a ladder's default limits."
 
@@ -62,7 +63,7 @@ class Connection:
             except BaseException:
                 self.stream.close()
                 raise
-            self._stopwatch = Stopwatch(self.process)
+            self._stopwatch = Stopwatch(self.process, min(_RESOLUTION, clock.move_ms / 4000))
 
     def await_hello(self, seconds: float) -> None:
         try:

@@ -23,9 +23,13 @@ class GameSettings:
     cards: tuple[Card, ...] = STANDARD_DECK
 
 
-def play_leg(seats: Sequence[Seat], games: Iterator[Game], on_game: OnGame) -> list[float]:
+def play_leg(
+    seats: Sequence[Seat], games: Iterator[Game], on_game: OnGame, whole_turns: bool = False
+) -> list[float]:
     """Take the games as there is room for them, and call `on_game` as each ends.
 
+    With `whole_turns`, a seat is asked until no game waits for it, which takes fewer messages.
+    That changes the order in which a bot sees its games, so `play` does not use it.
     Returns the seconds that each seat's decisions took.
     """
     with ExitStack() as stack:
@@ -34,7 +38,7 @@ def play_leg(seats: Sequence[Seat], games: Iterator[Game], on_game: OnGame) -> l
             seat.start()
         for seat in seats:
             seat.await_ready()
-        seconds = _Leg(seats, games, on_game).play()
+        seconds = _Leg(seats, games, on_game).play(whole_turns)
         for seat in seats:
             seat.finish()
     return seconds
@@ -46,17 +50,19 @@ class _Leg:
         self._waiting: list[list[Game]] = [[] for _ in seats]
         self._in_progress = 0
 
-    def play(self) -> list[float]:
+    def play(self, whole_turns: bool) -> list[float]:
         seconds = [0.0] * len(self._seats)
         self._start_games()
         while self._in_progress:
             for index, seat in enumerate(self._seats):
-                if games := self._waiting[index]:
+                while games := self._waiting[index]:
                     self._waiting[index] = []
                     started = time.monotonic()
                     seat.decide(games)
                     seconds[index] += time.monotonic() - started
                     self._advance(games)
+                    if not whole_turns:
+                        break
             self._start_games()
         return seconds
 

@@ -94,6 +94,6 @@ def _play_rotation(
         Game.dealt(number, len(seats), derive(match.seed, "deal", deal), match.game_settings.cards)
         for deal, number in enumerate(numbers, match.first_deal)
     )
-    seconds = play_leg(seats, games, finished)
+    seconds = play_leg(seats, games, finished, whole_turns=True)
     for name, spent in zip(names, seconds, strict=True):
         result.seconds[name] = result.seconds.get(name, 0) + spent

@@ -10,14 +10,30 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 from random import Random
+from typing import NamedTuple
+
+from ryzykanci_referee.match.groups import draw_groups
+from ryzykanci_referee.match.pool import MAX_PROCESSES
 
 Table = tuple[int, ...]
 
 MAX_DEALS = 1024
 MAX_CYCLE = 24
-"""In rounds. Each table costs process starts, so a large field does not play every table."""
+"""In rounds. A leg with few deals is slow, so a large field does not play every table."""
 _SMALL_FIELD, _SMALL_FIELD_TRIES = 8, 8
 _SHORT_DEALS, _MANY_MATCHES = 64, 8
+_MIN_GROUPS, _MIN_DRAWS, _GROUP_EFFORT = 5, 5, 12
+_GROUP_MET = 0.8
+"""The share of its group that a bot meets. With more, it would meet many of them twice."""
+_GROUP_ROUNDS = 1.25
+"""Groups repeat some meetings, so they need more rounds to give as many opponents."""
+
+
+class Fixture(NamedTuple):
+    table: Table
+    deals: int
+    group: int
+    """Fixtures of one group share a few bots. A field that is not divided is one group."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +52,16 @@ class Schedule:
     def games(self) -> int:
         return self.deals * math.lcm(self.bots, self.seats)
 
-    def cycles(self) -> Iterator[list[tuple[Table, int]]]:
-        """The matches as (table, deals), in lists that each go through all the tables once."""
-        length = min(self.deals, cycle_length(self.bots, self.seats))
-        rounds = mixed_rounds(self.bots, self.seats, length)
+    @property
+    def has_groups(self) -> bool:
+        """A large field plays in groups, so that a worker can keep a group's processes alive."""
+        return self.bots >= _MIN_GROUPS * _group_size(self.seats)
+
+    def cycles(self) -> Iterator[list[Fixture]]:
+        """The matches, in lists that each go through all the tables once."""
+        more = _GROUP_ROUNDS if self.has_groups else 1
+        length = min(self.deals, math.ceil(more * cycle_length(self.bots, self.seats)))
+        rounds = self._grouped_rounds(length) if self.has_groups else self._rounds(length)
         matches = length * len(rounds[0])
         repeats = max(
             -(-self.deals // (length * MAX_DEALS)),
@@ -49,10 +71,42 @@ class Schedule:
         share, extra = divmod(self.deals, repeats * length)
         for repeat in range(repeats):
             yield [
-                (table, share + (repeat * length + index < extra))
+                Fixture(table, share + (repeat * length + index < extra), group)
                 for index, tables in enumerate(rounds)
-                for table in tables
+                for table, group in tables
             ]
+
+    def _rounds(self, count: int) -> list[list[tuple[Table, int]]]:
+        rounds = mixed_rounds(self.bots, self.seats, count)
+        return [[(table, 0) for table in tables] for tables in rounds]
+
+    def _grouped_rounds(self, count: int) -> list[list[tuple[Table, int]]]:
+        """The groups are drawn several times, and the rounds take turns among those draws."""
+        bots, seats, size, random = self.bots, self.seats, _group_size(self.seats), Random(0)
+        copies = _copies(bots, seats)
+        rounds_a_draw = max(1, int(_GROUP_MET * (size - 1) / (seats - 1) / copies))
+        draw_count = min(count, max(_MIN_DRAWS, -(-count // rounds_a_draw)))
+        draws = draw_groups(bots, size, seats // copies, draw_count, random)
+        lines = [group for index in range(count) for group in draws[index % draw_count]]
+        found, groups = iter(_search(lines, seats, copies, random, _GROUP_EFFORT)), len(draws[0])
+        return [
+            [
+                (table, index % draw_count * groups + n)
+                for n in range(groups)
+                for table in next(found)
+            ]
+            for index in range(count)
+        ]
+
+
+def _group_size(seats: int) -> int:
+    """Each bot has a process for each seat."""
+    return MAX_PROCESSES // seats // seats * seats
+
+
+def _copies(bots: int, seats: int) -> int:
+    """How many tables each bot has in a round."""
+    return seats // math.gcd(bots, seats)
 
 
 def cycle_length(bots: int, seats: int) -> int:
@@ -67,7 +121,7 @@ def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
     random = Random(0)
     tries = []
     for _ in range(_SMALL_FIELD_TRIES if bots <= _SMALL_FIELD else 1):
-        rounds = _search(bots, seats, count, random)
+        rounds = _search([range(bots)] * count, seats, _copies(bots, seats), random)
         tries.append((_unevenness(bots, rounds), rounds))
         if tries[-1][0] == (0, 0):
             break
@@ -87,14 +141,16 @@ def _unevenness(bots: int, rounds: list[list[Table]]) -> tuple[int, ...]:
     return tuple(excess)
 
 
-def _search(bots: int, seats: int, count: int, random: Random) -> list[list[Table]]:
-    """First who sits with whom, and then in which order."""
+def _search(
+    fields: Sequence[Sequence[int]], seats: int, copies: int, random: Random, effort: int = 3
+) -> list[list[Table]]:
+    """A round for each field: first who sits with whom, and then in which order."""
     rounds = []
-    for _ in range(count):
-        line = random.sample(range(bots), bots) * (seats // math.gcd(bots, seats))
+    for field in fields:
+        line = random.sample(field, len(field)) * copies
         rounds.append([tuple(line[i : i + seats]) for i in range(0, len(line), seats)])
-    if bots > seats:
-        _spread(rounds, _company, random)
+    if len(fields[0]) > seats:
+        _spread(rounds, _company, random, effort)
     alone = [[table] for tables in rounds for table in tables]
     _spread(alone, _order, random)
     ordered = (table for [table] in alone)
@@ -102,7 +158,10 @@ def _search(bots: int, seats: int, count: int, random: Random) -> list[list[Tabl
 
 
 def _spread(
-    groups: list[list[Table]], traits: Callable[[Table], list[Hashable]], random: Random
+    groups: list[list[Table]],
+    traits: Callable[[Table], list[Hashable]],
+    random: Random,
+    effort: int = 3,
 ) -> None:
     """Exchange bots within each group of tables, so that the tables share few traits."""
     seen = Counter(trait for tables in groups for table in tables for trait in traits(table))
@@ -119,8 +178,8 @@ def _spread(
         return change
 
     seats = len(groups[0][0])
-    places = len(groups) * len(groups[0]) * seats
-    steps = max(min(2 * places**2, 4000), 3 * places)
+    places = sum(map(len, groups)) * seats
+    steps = max(min(2 * places**2, 4000), effort * places)
     for step in range(steps):
         tables = random.choice(groups)
         a, b = random.randrange(len(tables)), random.randrange(len(tables))

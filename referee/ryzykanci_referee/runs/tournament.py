@@ -10,7 +10,8 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.match import Match, MatchResult
-from ryzykanci_referee.match.schedule import Schedule
+from ryzykanci_referee.match.schedule import Fixture, Schedule
+from ryzykanci_referee.runs.lanes import Backlog, Lane
 from ryzykanci_referee.runs.tally import Tally
 
 
@@ -52,6 +53,7 @@ class Tournament:
     tally: Tally
     _cycles: deque[_Cycle] = field(default_factory=deque)
     _running: dict[Future[MatchResult], tuple[Match, _Cycle]] = field(default_factory=dict)
+    _lanes: dict[Lane, Future[MatchResult] | None] = field(default_factory=dict)
 
     def play(
         self,
@@ -60,14 +62,14 @@ class Tournament:
         on_progress: Callable[[int], None],
     ) -> None:
         """If it is stopped, or the host fails, the tally still holds the finished games."""
-        matches = self._matches()
+        backlog = Backlog(self._matches())
         try:
             while not should_stop():
-                while len(self._running) < 2 * executor.jobs and (upcoming := next(matches, None)):
-                    self._running[executor.submit(upcoming[0])] = upcoming
+                done = wait(self._running, 0.1, FIRST_COMPLETED).done
+                self._fill_lanes(executor, backlog)  # First, so that no worker waits for us.
                 if not self._running:
                     break
-                for future in wait(self._running, 0.1, FIRST_COMPLETED).done:
+                for future in done:
                     self._take(future)
                 on_progress(executor.games_played)
                 while self._cycles and len(self._cycles[0].places) == self._cycles[0].matches:
@@ -80,22 +82,31 @@ class Tournament:
             while self._cycles:
                 self._rate(self._cycles.popleft())
 
-    def _matches(self) -> Iterator[tuple[Match, _Cycle]]:
+    def _fill_lanes(self, executor: Executor, backlog: Backlog[tuple[Match, _Cycle]]) -> None:
+        while len(self._lanes) < executor.jobs:
+            self._lanes[Lane()] = None
+        for lane, future in list(self._lanes.items())[: executor.jobs]:
+            if (future is None or future.done()) and (upcoming := backlog.take(lane)):
+                self._lanes[lane] = begun = executor.submit(upcoming[0])
+                self._running[begun] = upcoming
+
+    def _matches(self) -> Iterator[list[tuple[Fixture, tuple[Match, _Cycle]]]]:
         first_game = 1
-        for tables in self.schedule.cycles():
-            cycle = _Cycle(len(tables))
+        for fixtures in self.schedule.cycles():
+            cycle, matches = _Cycle(len(fixtures)), []
             self._cycles.append(cycle)
-            for table, deals in tables:
+            for fixture in fixtures:
                 match = Match(
-                    programs=tuple(self.programs[bot] for bot in table),
+                    programs=tuple(self.programs[bot] for bot in fixture.table),
                     seed=derive(self.seed, "match", first_game),
-                    deals=deals,
+                    deals=fixture.deals,
                     game_settings=self.game_settings,
                     first_game=first_game,
                     keep_replays=self.tally.replays is not None,
                 )
                 first_game += match.games
-                yield match, cycle
+                matches.append((fixture, (match, cycle)))
+            yield matches
 
     def _take(self, future: Future[MatchResult]) -> None:
         match, cycle = self._running.pop(future)

@@ -23,8 +23,6 @@ from ryzykanci_referee.errors import Overloaded, Stopped
 T = TypeVar("T")
 
 _FIRST_POLL, _POLL, _STALL = 0.005, 0.05, 0.25
-_READ_EVERY = 0.01
-"""In seconds of waiting. A reading takes longer than a quick bot's answer."""
 _TICK = 0.01
 """The step in which the kernel reports a core's times."""
 _MAX_SLOWDOWN, _MIN_PATIENCE = 30, 10.0
@@ -69,10 +67,14 @@ class _Reading:
 
 
 class Stopwatch:
-    """Times every wait for one process, from its start."""
+    """Times every wait for one process, from its start.
 
-    def __init__(self, process: Process) -> None:
-        self._process = process
+    A reading takes longer than a quick bot's answer, so waits are charged in full until they add
+    up to `resolution` seconds.
+    """
+
+    def __init__(self, process: Process, resolution: float = 0) -> None:
+        self._process, self._resolution = process, resolution
         self._last = _Reading()
         self._unread = 0.0
         """The length of the waits since that reading."""
@@ -109,7 +111,7 @@ class Stopwatch:
         self.wait(self._process.exits, limit, should_stop)
 
     def _settle(self, spent: float) -> float:
-        if self._unread + spent < _READ_EVERY:
+        if self._unread + spent < self._resolution:
             self._unread += spent
             return spent
         charged = self._charge(spent, now := self._read())

@@ -12,6 +12,7 @@ from ryzykanci_referee.ladder.db.models import Entry, Finals, Version
 from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.results.standings import active_versions, latest_finals
 from ryzykanci_referee.ladder.settings import Settings, now
+from ryzykanci_referee.match.pool import MAX_PROCESSES
 from ryzykanci_referee.match.schedule import cycle_length, mixed_rounds
 from ryzykanci_referee.text import counted
 
@@ -97,13 +98,15 @@ def games_each_round(finals: Finals) -> int:
 
 
 def round_seconds(finals: Finals, settings: Settings, round: int) -> float:
-    return sum(_seconds(table, finals.deals, settings) for table in round_tables(finals, round))
+    kept = len(finals.entries) * finals.seats <= MAX_PROCESSES  # Then each starts only once.
+    tables, start = round_tables(finals, round), 0 if kept and round else _START_SECONDS
+    return sum(_seconds(table, finals.deals, start, settings) for table in tables)
 
 
-def _seconds(table: Sequence[Version], deals: int, settings: Settings) -> float:
+def _seconds(table: Sequence[Version], deals: int, start: float, settings: Settings) -> float:
     whole_clock = _DECISIONS_A_SEAT * settings.move_ms / 1000
     game = sum(_REFEREE_SECONDS + (v.seconds_a_game if v.games else whole_clock) for v in table)
-    return len(table) * (len(table) * _START_SECONDS + deals * game)
+    return len(table) * (len(table) * start + deals * game)
 
 
 def round_tables(finals: Finals, round: int) -> list[list[Version]]:
