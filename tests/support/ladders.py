@@ -10,11 +10,15 @@ from sqlalchemy import text
 
 from helpers import COMMAND, command, sdk_bot
 from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database
-from ryzykanci_referee.ladder.db.models import Status
+from ryzykanci_referee.ladder.db.models import Status, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
+from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.results import audit
 from ryzykanci_referee.ladder.settings import configured_url, now, template
 
@@ -104,6 +108,18 @@ class Club:
             found = list(audit.problems(session))
         ladder.engine.dispose()
         return found
+
+
+def plan(ladder, version_ids, deals=1, **more):
+    with ladder.reading() as session:
+        entrants = tuple(Entrant.of(session.get_one(Version, i)) for i in version_ids)
+    return PlannedMatch(entrants, deals, ladder.settings, **more)
+
+
+def planned_and_played(ladder, version_ids, deals=1):
+    planned = plan(ladder, version_ids, deals)
+    with LocalExecutor(1, LadderBuilds(ladder)) as executor:
+        return planned, play_planned(ladder, planned, executor)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A match between stored versions that is about to be played."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from uuid import uuid4
 
 from ryzykanci_referee.bots.program import unique_names
 from ryzykanci_referee.ladder.db.models import Kind, Version
@@ -26,6 +27,8 @@ class PlannedMatch:
     kind: Kind = Kind.LADDER
     finals: tuple[int, int, int] | None = None
     """The finals' id, the round and the table."""
+    key: str = field(init=False, default_factory=lambda: uuid4().hex)
+    """The database takes one match with this key. `replace` makes a new match, with a new key."""
 
     @property
     def games(self) -> int:

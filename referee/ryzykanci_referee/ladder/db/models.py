@@ -207,6 +207,8 @@ class Version(Rated, Base):
     """How many consecutive matches it forfeited half of."""
     host_faults: Mapped[int] = mapped_column(default=0)
     """How many of its consecutive matches were set aside."""
+    build_failures: Mapped[int] = mapped_column(server_default="0", default=0)
+    """How many consecutive times it failed to build."""
     last_match: Mapped[int] = mapped_column(default=0)
     seconds_a_game: Mapped[float] = mapped_column(default=0)
     """Its recent thinking time."""
@@ -272,6 +274,8 @@ class StoredMatch(Base):
     __tablename__ = "matches"
     __table_args__ = (UniqueConstraint("finals_id", "round", "table_number"),)
     id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str | None] = mapped_column(unique=True, index=True)
+    """Made when the match is planned, so that it cannot be stored twice. 0.1.0 made none."""
     kind: Mapped[str]
     played_at: Mapped[datetime]
     seats: Mapped[int]

@@ -134,4 +134,5 @@ def choose_own_version(
 
 def bench(version: Version, reason: str | None) -> None:
     """If `reason` is None, the version plays again."""
-    version.benched, version.bad_matches, version.host_faults = reason, 0, 0
+    version.benched = reason
+    version.bad_matches = version.host_faults = version.build_failures = 0

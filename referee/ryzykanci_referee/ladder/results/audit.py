@@ -1,5 +1,6 @@
 """`ladder verify`: every game against the rules, and every rating and total worked out again."""
 
+import hashlib
 import math
 import zipfile
 import zlib
@@ -45,9 +46,14 @@ def problems(
     standings, games_seen, matches_seen, points_seen = ratings.new_standings(session), 0, 0, 0
     versions = {version.id: version for version in session.scalars(select(Version))}
     totals: dict[int, Totals] = defaultdict(Totals)
+    originals: dict[bytes, int] = {}
     for match_id, games in ratings.stored_matches(session):
-        match = session.get_one(StoredMatch, match_id)
-        yield from _match(session, match, games, versions, totals)
+        match, replays = session.get_one(StoredMatch, match_id), _replays(session, match_id)
+        yield from _match(match, replays, games, versions, totals)
+        # Every match has new deals, so equal replays are a copy, with or without a key.
+        digest = hashlib.sha256(b"".join(replays.values())).digest()
+        if (original := originals.setdefault(digest, match_id)) != match_id:
+            yield f"Match {match_id} is a copy of match {original}."
         if match.kind == Kind.LADDER:
             ratings.rate_games(standings, games)
             for point in ratings.rating_points(standings, match_id, games):
@@ -86,24 +92,24 @@ def _sources(session: Session) -> Iterator[str]:
             yield f"The sources {digest[:12]} do not match their digest."
 
 
+def _replays(session: Session, match_id: int) -> dict[int, bytes]:
+    """By game id, in order."""
+    query = select(StoredGame.id, StoredGame.replay).filter_by(match_id=match_id)
+    return {game.id: game.replay for game in session.execute(query.order_by(StoredGame.id))}
+
+
 def _match(
-    session: Session,
     match: StoredMatch,
+    replays: Mapping[int, bytes],
     games: Games,
     versions: Mapping[int, Version],
     totals: Mapping[int, Totals],
 ) -> Iterator[str]:
     """A correct ladder game is added to `totals`."""
-    query = (
-        select(StoredGame.id, StoredGame.replay)
-        .filter_by(match_id=match.id)
-        .order_by(StoredGame.id)
-    )
-    replays = session.execute(query).all()
     if not len(games) == len(replays) == match.deals * match.seats:
         yield f"Match {match.id} has {len(games)} of its {match.deals * match.seats} games."
         return
-    for (game_id, packed), stored in zip(replays, games, strict=True):
+    for (game_id, packed), stored in zip(replays.items(), games, strict=True):
         try:
             replay = decode_replay(message := unpack(packed))
             replay.verify()

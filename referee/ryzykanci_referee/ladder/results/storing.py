@@ -37,8 +37,12 @@ LOGS_KEPT = 10
 def store_match(
     session: Session, planned: PlannedMatch, result: MatchResult, sandboxed: bool
 ) -> StoredMatch:
+    """If it is stored already, nothing changes. So a commit that is in doubt can be repeated."""
+    if stored := session.scalar(select(StoredMatch).filter_by(key=planned.key)):
+        return stored
     finals_id, round, table_number = planned.finals or (None, None, None)
     match = StoredMatch(
+        key=planned.key,
         kind=planned.kind,
         played_at=now(),
         seats=len(planned.entrants),
@@ -76,18 +80,20 @@ def store_match(
     elif finals_id:
         ratings.rate_whole_rounds(session, session.get_one(Finals, finals_id))
 
-    for name, version in versions.items():
+    for version in dict.fromkeys(versions.values()):
+        names = [name for name in versions if versions[name] is version]  # Several in practice.
+        if names[0] in gone:
+            continue
         forfeits = [
             (game_id, forfeit)
             for game_id, record in zip(game_ids, result.records, strict=True)
             for forfeit in record.forfeits
-            if record.players[forfeit.seat] == name
+            if record.players[forfeit.seat] in names
         ]
-        if name not in gone:
-            _keep_log(session, version.id, match.id, forfeits, result.logs[name].text())
+        _keep_log(session, version.id, match.id, forfeits, _printed(result, names))
         if planned.kind is Kind.LADDER:
-            version.last_match, version.host_faults = match.id, 0
-            version.seconds_a_game = result.seconds[name] / planned.games
+            version.last_match, version.host_faults, version.build_failures = match.id, 0, 0
+            version.seconds_a_game = result.seconds[names[0]] / planned.games
             _bench_if_failing(version, [forfeit for _, forfeit in forfeits], planned)
     return match
 
@@ -110,7 +116,7 @@ def outcomes(record: Record, version_ids: dict[str, int]) -> list[ratings.Outcom
 
 def set_aside(session: Session, planned: PlannedMatch, cause: str) -> list[Version]:
     """Returns the versions that are flagged because such matches share them."""
-    versions = [session.get_one(Version, entrant.version_id) for entrant in planned.entrants]
+    versions = [session.get_one(Version, i) for i in dict.fromkeys(planned.version_ids.values())]
     labels = {str(version.id): version.bot.label for version in versions}
     session.add(SetAside(at=now(), versions=labels, cause=printable(cause)))
     for version in versions:
@@ -125,6 +131,14 @@ def _conditions(session: Session, planned: PlannedMatch, sandboxed: bool) -> Con
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()
     known = session.scalar(select(Conditions).where(Conditions.digest == digest))
     return known or Conditions(digest=digest, settings=settings)
+
+
+def _printed(result: MatchResult, names: list[str]) -> str:
+    """What one version printed. If it had several seats, each part has a heading."""
+    texts = {name: result.logs[name].text() for name in names}
+    if len(names) == 1:
+        return texts[names[0]]
+    return "\n".join(f"[As {name}]\n{text}" for name, text in texts.items() if text)
 
 
 def _keep_log(
