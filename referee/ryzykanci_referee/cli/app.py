@@ -1,5 +1,6 @@
 """The `ryzykanci` command."""
 
+import errno
 import io
 import sys
 from importlib import import_module
@@ -8,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ryzykanci_referee.cli.terminal import complain
+from ryzykanci_referee.cli.terminal import complain, lossy
 from ryzykanci_referee.errors import UserFacingError
 from ryzykanci_referee.host import collect_rarely
 
@@ -50,6 +51,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    sys.stderr = lossy(sys.stderr)
     app = make_app(sys.argv[1] if len(sys.argv) > 1 else None)
     collect_rarely()
     run(app)
@@ -62,3 +64,9 @@ def run(app: typer.Typer, words: list[str] | None = None) -> None:
     except UserFacingError as error:
         complain(str(error))
         sys.exit(error.exit_status)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.stdout = lossy(sys.stdout)  # It may be the file that is full.
+        complain(f"{error.filename or 'A write failed'}: {error.strerror}. Free some space.")
+        sys.exit(1)

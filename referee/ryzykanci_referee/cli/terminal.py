@@ -1,5 +1,6 @@
 """Writing to the terminal. Whatever people or bots wrote is shown as plain text."""
 
+import io
 import json
 import os
 import shlex
@@ -7,7 +8,8 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any, TextIO
 
 from rich.console import Console
 from rich.progress import (
@@ -24,6 +26,36 @@ from ryzykanci_referee.text import printable
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+class _LossyWriter(io.RawIOBase):
+    """Drops what cannot be written. It is below every buffer, so nothing is left to fail again."""
+
+    def __init__(self, stream: io.TextIOWrapper) -> None:
+        self._stream = stream
+        self._raw: Any = getattr(stream.buffer, "raw", stream.buffer)
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            return self._raw.write(data) or len(data)  # None if it would block.
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+    def isatty(self) -> bool:
+        return self._stream.isatty()
+
+
+def lossy(stream: TextIO) -> TextIO:
+    """For a log: the same stream, but a closed pipe or a full disk raises no error."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    buffer = io.BufferedWriter(_LossyWriter(stream))
+    return io.TextIOWrapper(buffer, stream.encoding, stream.errors, line_buffering=True)
 
 
 def plain(text: str, style: str = "") -> Text:

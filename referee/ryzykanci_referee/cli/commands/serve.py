@@ -1,5 +1,6 @@
 """`ryzykanci serve`"""
 
+import sys
 from functools import partial
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from typer import Option
 
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line, open_to_play
-from ryzykanci_referee.cli.terminal import say, stop_signals, warn
+from ryzykanci_referee.cli.terminal import lossy, say, stop_signals, warn
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.ladder import is_ladder
@@ -38,6 +39,7 @@ def serve(
     from ryzykanci_referee.web import server  # Slow to load, and --help does without.
     from ryzykanci_referee.web.site import Site
 
+    sys.stdout = lossy(sys.stdout)  # Here it is a log too.
     with server.listen(host, port) as listener:
         local = server.is_loopback(listener)
         if not is_ladder(folder):
