@@ -30,7 +30,8 @@ class SchedulerClient:
         self._address, self._tell, self._on_progress = address, tell, on_progress
         self._closed = threading.Event()
         self._news = ""
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We report our own.
+        for name in ("distributed", "distributed.client"):  # Dask gives each a level of its own.
+            logging.getLogger(name).setLevel(logging.CRITICAL)  # We report our own errors.
         try:
             if not address.strip():  # Dask would start a cluster of its own.
                 raise ValueError("the address is empty")
