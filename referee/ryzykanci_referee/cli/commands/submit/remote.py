@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
 from typing import Any
@@ -19,7 +18,10 @@ _POLL_SECONDS, _RETRY_SECONDS = 0.5, 60
 def submit_remote(
     pack: Callable[[Limits], Upload], address: str, dry_run: bool, show: Callable[[str], None]
 ) -> Iterator[dict[str, Any]]:
-    """Yields the submission until it has a verdict. It keeps trying while the server restarts."""
+    """Yields the submission until it has a verdict.
+
+    It keeps trying while the server or its database restarts.
+    """
     server = Server(address)
     server.use(token_for(server))
     theirs = server.ask("GET", "/contest")["limits"]
@@ -29,6 +31,7 @@ def submit_remote(
     at = datetime.fromisoformat(latest["received_at"]).astimezone()
     show(f"Received as submission {latest['id']} at {at:%Y-%m-%d %H:%M:%S %Z}.")
     path, heard_at = f"/submissions/{latest['id']}", time.monotonic()
+    why = "The server no longer answers."
     with stop_signals() as stop:
         while not stop.is_set() and time.monotonic() < heard_at + _RETRY_SECONDS:
             yield latest
@@ -37,7 +40,11 @@ def submit_remote(
                     show(f"Its page is {server.address}/bots/{latest['bot_id']}")
                 return
             time.sleep(_POLL_SECONDS)
-            with suppress(Unreachable):
+            try:
                 latest, heard_at = server.ask("GET", path), time.monotonic()
-    why = "Stopped." if stop.is_set() else "The server no longer answers."
+            except Unreachable:
+                why = "The server no longer answers."
+            except Failed as failure:
+                why = str(failure)
+    why = "Stopped." if stop.is_set() else why
     raise Failed(f"{why} The submission stays in the queue: see {server.address}{path}")
