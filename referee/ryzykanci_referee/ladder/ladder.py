@@ -1,9 +1,8 @@
 """A ladder's folder: its settings, its database and its locks."""
 
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,10 @@ from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.bots.limits import MB, Sandbox
+from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder import settings
-from ryzykanci_referee.ladder.db import database
-from ryzykanci_referee.ladder.db.database import Outage
+from ryzykanci_referee.ladder.db import database, disks
 from ryzykanci_referee.ladder.db.models import Fact
 from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE, configured_url
 
@@ -55,6 +53,15 @@ class Ladder:
         self.sandboxed = sandboxed
         self.engine = engine or database.open_database(_database_of(folder))
         self.settings = settings.read_settings(folder)
+        self._settings_error = ""
+
+    def reload_settings(self, report: Callable[[str], None]) -> None:
+        try:
+            self.settings, self._settings_error = settings.read_settings(self.folder), ""
+        except BadInput as error:
+            if str(error) != self._settings_error:
+                self._settings_error = str(error)
+                report(f"{error} The previous settings stay in use.")
 
     @property
     def sandbox(self) -> Sandbox | None:
@@ -90,12 +97,12 @@ class Ladder:
             raise
 
     def check_room(self) -> None:
-        free_mb, needed = shutil.disk_usage(self.folder).free // MB, self.settings.min_free_mb
-        if free_mb < needed:
-            raise Outage(
-                f"The disk of {self.folder} is full: {free_mb:,} MB are free, and min_free_mb is "
-                f"{needed:,}. Free some space."
-            )
+        """Raises Outage if the ladder's disk or the temporary folder's is full."""
+        disks.check_room(self.folder, self.settings.min_free_mb)
+
+    def naming_full_disks(self) -> AbstractContextManager[None]:
+        """Inside it, a failure that comes from a full disk is an Outage."""
+        return disks.naming_full_disks(self.folder, self.settings.min_free_mb)
 
     def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
         """A lock that ends with its process, however that ends. None if another holds it."""

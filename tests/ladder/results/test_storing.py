@@ -35,7 +35,9 @@ def test_practice_with_one_printing_version_in_two_seats(club):
     assert club.count("games") == 2 and club.problems() == []
 
 
-def test_one_failed_match_does_not_flag_a_version_that_had_two_seats(club):
+def test_practice_that_fails_flags_nobody(club):
     ladder = club.open()
     with ladder.writing() as session:
-        assert set_aside(session, plan(ladder, [1, 2, 2], kind=Kind.PRACTICE), "It broke.") == []
+        for _ in range(2):
+            set_aside(session, plan(ladder, [1, 2, 2], kind=Kind.PRACTICE), "It broke.")
+    assert (club.count("set_aside"), club.count("versions WHERE host_faults > 0")) == (2, 0)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -99,32 +100,48 @@ def place_in_queue(session: Session, submission: Submission) -> int:
 def examine(
     ladder: Ladder, submission_id: int, should_stop: Callable[[], bool]
 ) -> Submission | None:
-    """Build and check a submission, and store the verdict. None if another process took it.
+    """Build and check a submission, and store the verdict.
 
-    After a HostFault or Stopped, the submission is still waiting.
+    Returns None if another process took it, or if its owner was deleted meanwhile. After a
+    HostFault or Stopped, the submission is still waiting.
     """
-    lock = ladder.try_lock(f"submission-{submission_id}")
-    if lock is None:
-        return None
+    with ladder.naming_full_disks():
+        lock = ladder.try_lock(f"submission-{submission_id}")
+        if lock is None:
+            return None
+        try:
+            done = _examine(ladder, submission_id, should_stop)
+            Path(lock.lock_file).unlink(missing_ok=True)
+            return done
+        finally:
+            lock.release()
+
+
+def _examine(
+    ladder: Ladder, submission_id: int, should_stop: Callable[[], bool]
+) -> Submission | None:
+    with ladder.writing() as session:
+        submission = session.get_one(Submission, submission_id)
+        if submission.status not in PENDING:
+            return None
+        submission.status, submission.log = Status.CHECKING, ""
+    digest, passed = submission.digest, False
     try:
-        with ladder.writing() as session:
-            submission = session.get_one(Submission, submission_id)
-            if submission.status not in PENDING:
-                return None
-            submission.status, submission.log = Status.CHECKING, ""
-        passed = _check(ladder, submission, should_stop)
-        with ladder.writing() as session:
-            submission = session.get_one(Submission, submission_id)
-            if submission.owner.deleted:
-                return None
+        if not (passed := _check(ladder, submission, should_stop)):
+            ladder.check_room()  # A full disk may be why it failed.
+    except Exception:
+        with ladder.reading() as session:  # A deletion takes the bot's files from under it.
+            if not session.get_one(Owner, submission.owner_id).deleted:
+                raise
+    with ladder.writing() as session:
+        submission = session.get_one(Submission, submission_id)
+        if not submission.owner.deleted:
             _give_verdict(session, ladder.settings, submission, passed)
-            unwanted = drop_source_if_unused(session, submission.digest)
-        if unwanted:
-            LadderBuilds(ladder).discard(submission.digest)
-        Path(lock.lock_file).unlink(missing_ok=True)
-        return submission
-    finally:
-        lock.release()
+        unwanted = drop_source_if_unused(session, digest)
+    if unwanted:
+        with suppress(OSError):  # The verdict stands, and the build is pruned later.
+            LadderBuilds(ladder).discard(digest)
+    return None if submission.owner.deleted else submission
 
 
 def _check(ladder: Ladder, submission: Submission, should_stop: Callable[[], bool]) -> bool:

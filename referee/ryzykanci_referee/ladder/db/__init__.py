@@ -1,1 +1,1 @@
-"""The ladder's tables, and its connection to SQLite or PostgreSQL."""
+"""The ladder's tables, its connection to SQLite or PostgreSQL, and the room on its disks."""

@@ -3,7 +3,6 @@
 In both, a transaction reads from one snapshot. With the option `writing`, it is the only writer.
 """
 
-import errno
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -33,7 +32,7 @@ _EXAMPLE = "postgresql://user@host/name"
 
 
 class Outage(HostFault):
-    """The database cannot be used now. It is safe to wait and try again."""
+    """The database or a disk cannot be used now. It is safe to wait and try again."""
 
 
 def postgres_url(written: str) -> URL:
@@ -179,7 +178,7 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
 
 def outage(engine: Engine, error: DBAPIError) -> Outage | None:
     """The error as an Outage, if it may go away by waiting."""
-    if is_full_disk(error):
+    if _is_full_disk(error):
         return Outage(f"The disk of {name_of(engine)} is full. Free some space.")
     cause = " ".join(str(error.orig).split("\n")[0].split()).rstrip(".")
     if is_sqlite(engine):
@@ -190,10 +189,8 @@ def outage(engine: Engine, error: DBAPIError) -> Outage | None:
     return None
 
 
-def is_full_disk(error: BaseException) -> bool:
-    cause = getattr(error, "orig", error)
+def _is_full_disk(error: DBAPIError) -> bool:
     return (
-        getattr(cause, "sqlite_errorname", "") in _SQLITE_FULL
-        or getattr(cause, "sqlstate", "") == "53100"
-        or getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        getattr(error.orig, "sqlite_errorname", "") in _SQLITE_FULL
+        or getattr(error.orig, "sqlstate", "") == "53100"
     )

@@ -40,9 +40,8 @@ class Pairing(Planner):
             if wanted < math.inf:
                 raise Failed(self.state)
             return None
-        settled = wanted == math.inf and all(
-            v.games >= settings.settled_games for v in versions.values() if not v.flagged
-        )
+        sound = [v for v in versions.values() if not v.flagged] or versions.values()
+        settled = wanted == math.inf and all(v.games >= settings.settled_games for v in sound)
         if settled:
             self.state = (
                 f"The ratings have settled: one match every {settings.trickle_minutes} min."

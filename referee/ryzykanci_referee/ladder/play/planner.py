@@ -19,11 +19,14 @@ class Planner:
     ) -> PlannedMatch | None:
         return None
 
-    def stored(self, session: Session, planned: PlannedMatch) -> None:
+    def stored(self, session: Session, planned: PlannedMatch, match_id: int) -> None:
         """In the transaction that stores a match of its own. That may be tried again."""
 
     def count(self, planned: PlannedMatch) -> None:
         """Once for each match, when it is safely stored."""
+
+    def postpone(self, planned: PlannedMatch) -> None:
+        """The match was interrupted, as by a full disk, and may be planned again."""
 
     def is_done(self, session: Session) -> bool:
         """Asked when it has nothing to play and nothing is running."""

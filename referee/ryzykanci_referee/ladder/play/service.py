@@ -1,15 +1,15 @@
 """The ladder, playing in a thread behind the site."""
 
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
 from ryzykanci_referee.bots.sandbox.inventory import Available, available
-from ryzykanci_referee.errors import HostFault, UserFacingError
+from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.play.matches import NoLongerBuilds
+from ryzykanci_referee.ladder.play.reports import Report, cause_of, never_raising
 from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.play.site_planner import SitePlanner, stop_finals
 from ryzykanci_referee.ladder.results.privacy import finish_erasing
@@ -25,13 +25,13 @@ class LadderService:
         ladder: Ladder,
         new_executor: Callable[[], Executor],
         jobs: int,
-        report: Callable[[str], None],
+        report: Report,
     ) -> None:
-        self.jobs, self.report = jobs, report
+        self.jobs, self.report = jobs, never_raising(report)
         with new_executor() as executor:
             self.match_jobs = executor.jobs
         """Matches at once, for estimating how long the finals take."""
-        self.planner = SitePlanner(ladder, self.match_jobs, report)
+        self.planner = SitePlanner(ladder, self.match_jobs, self.report)
         self.available: Available | None = None
         """The sandbox's toolchains. None until they are listed, or if there is no sandbox."""
         self._ladder, self._new_executor = ladder, new_executor
@@ -44,13 +44,15 @@ class LadderService:
     @property
     def healthy(self) -> bool:
         runner = self._runner
-        return runner is not None and not runner.paused
+        return runner is not None and runner.alive and not runner.paused
 
     @property
     def state(self) -> str:
         """Why it is not playing the ladder at full speed, if it is not. For admins."""
         runner = self._runner
-        return runner.state if runner else "The ladder is starting. See the server's log."
+        if runner is None:
+            return "The ladder is starting. See the server's log."
+        return runner.state if runner.alive else "The ladder is stuck. See the server's log."
 
     def __enter__(self) -> "LadderService":
         for thread in self._threads:
@@ -72,7 +74,7 @@ class LadderService:
             except Exception as error:
                 self._runner = None
                 self._started.set()
-                cause = str(error) if isinstance(error, UserFacingError) else traceback.format_exc()
+                cause = cause_of(error)
                 self.report(f"The ladder stopped, and starts again in {_REST_SECONDS} s. {cause}")
                 self._stop.wait(_REST_SECONDS)
 

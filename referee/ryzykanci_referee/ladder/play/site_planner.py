@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder.db.models import Kind, Practice, StoredMatch, Submission, Version
+from ryzykanci_referee.ladder.db.models import Kind, Practice, Submission, Version
 from ryzykanci_referee.ladder.ladder import Ladder, fact, set_fact
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
@@ -82,12 +82,14 @@ class SitePlanner(Planner):
                 return planned
         return None
 
-    def stored(self, session: Session, planned: PlannedMatch) -> None:
+    def stored(self, session: Session, planned: PlannedMatch, match_id: int) -> None:
         for number, own in self.practising.items():
             if own is planned:
                 practice = session.get_one(Practice, number)
-                practice.waiting = False
-                practice.match_id = session.scalar(select(func.max(StoredMatch.id)))
+                practice.waiting, practice.match_id = False, match_id
+
+    def postpone(self, planned: PlannedMatch) -> None:
+        self.practising = {n: own for n, own in self.practising.items() if own is not planned}
 
     def count(self, planned: PlannedMatch) -> None:
         if self._finals:

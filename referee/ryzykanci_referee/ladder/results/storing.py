@@ -119,6 +119,8 @@ def set_aside(session: Session, planned: PlannedMatch, cause: str) -> list[Versi
     versions = [session.get_one(Version, i) for i in dict.fromkeys(planned.version_ids.values())]
     labels = {str(version.id): version.bot.label for version in versions}
     session.add(SetAside(at=now(), versions=labels, cause=printable(cause)))
+    if planned.kind is Kind.PRACTICE:  # Its owner chose the bots, and must not get them flagged.
+        return []
     for version in versions:
         version.host_faults += 1
     return [version for version in versions if version.flagged]
