@@ -1,8 +1,9 @@
 """A ladder's folder: its settings, its database and its locks."""
 
 import os
+import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,14 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.process.temp_dirs import remove_abandoned, scratch_folder
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.db import database, disks
 from ryzykanci_referee.ladder.db.models import Fact
 from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE, configured_url
+
+_SCRATCH_LINK = "scratch-link-"
 
 
 def is_ladder(folder: Path) -> bool:
@@ -103,6 +107,31 @@ class Ladder:
     def naming_full_disks(self) -> AbstractContextManager[None]:
         """Inside it, a failure that comes from a full disk is an Outage."""
         return disks.naming_full_disks(self.folder, self.settings.min_free_mb)
+
+    @contextmanager
+    def scratch_folder_in(self, parent: Path) -> Iterator[Path]:
+        """For a folder outside the ladder's. A link to it lets `remove_leftovers` find it."""
+        remove_abandoned(parent)
+        with scratch_folder(parent.absolute()) as folder:
+            link = self.folder / f"{_SCRATCH_LINK}{folder.name}"
+            with suppress(OSError):  # A ladder whose disk is full can still be backed up.
+                link.symlink_to(folder)
+            try:
+                yield folder
+            finally:
+                with suppress(OSError):
+                    link.unlink()
+
+    def remove_leftovers(self) -> None:
+        """The scratch folders of killed processes."""
+        for link in self.folder.glob(f"{_SCRATCH_LINK}*"):
+            with suppress(FileNotFoundError):
+                remove_abandoned(link.readlink().parent)
+                if not link.exists():
+                    link.unlink()
+        remove_abandoned(self.folder)
+        with suppress(FileNotFoundError):
+            remove_abandoned(Path(tempfile.gettempdir()))
 
     def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
         """A lock that ends with its process, however that ends. None if another holds it."""

@@ -4,22 +4,21 @@ Ladders, `--sandbox` and Dask workers all use it. Any entry can be deleted and b
 """
 
 import os
-import tempfile
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-
-import psutil
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.run import build_copy, remove_tree
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.upload import unpack
 from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.process.temp_dirs import abandoned, scratch_folder
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import HostFault
 
@@ -64,8 +63,9 @@ class BuildCache:
             if not self.is_built(program):
                 with self._scratch() as sources:
                     unpack(self.archive(program.digest), sources)
-                    unbuilt = replace(program, folder=sources)
-                    build_copy(unbuilt, entry / "bot", log or Log(), should_stop, self.limits)
+                    unbuilt, built = replace(program, folder=sources), sources.with_name("bot")
+                    build_copy(unbuilt, built, log or Log(), should_stop, self.limits)
+                    _move_into_place(built, entry / "bot")
         return replace(program, folder=entry / "bot")
 
     def discard(self, digest: str) -> None:
@@ -74,9 +74,9 @@ class BuildCache:
 
     def _prune(self, is_stale: Callable[[str, int, float], bool]) -> None:
         """`is_stale` takes a digest, how many entries were used later, and the seconds unused."""
-        for folder in self._work.glob("[0-9]*-*"):  # Left by killed processes.
-            if not psutil.pid_exists(int(folder.name.split("-")[0])):
-                remove_tree(folder)
+        # Killed processes leave these. 0.1.0 also built inside an entry.
+        for folder in chain(abandoned(self._work, "*"), abandoned(self._builds, "*/.building-*")):
+            remove_tree(folder)
         with suppress(FileNotFoundError):  # Another process is pruning too.
             ages = [(time.time() - path.stat().st_mtime, path) for path in self._builds.glob("*")]
             for newer, (age, entry) in enumerate(sorted(ages)):
@@ -95,11 +95,19 @@ class BuildCache:
     @contextmanager
     def _scratch(self) -> Iterator[Path]:
         self._work.mkdir(parents=True, exist_ok=True)
-        folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=self._work))
-        try:
-            yield folder / "sources"
-        finally:
-            remove_tree(folder)
+        with scratch_folder(self._work) as folder:
+            try:
+                yield folder / "sources"
+            finally:
+                remove_tree(folder)
+
+
+def _move_into_place(built: Path, target: Path) -> None:
+    try:
+        built.rename(target)
+    except OSError as error:
+        if not target.exists():  # If it exists, another process was quicker.
+            raise HostFault(f"This machine cannot store a build: {error}.") from None
 
 
 class UserCache(BuildCache):

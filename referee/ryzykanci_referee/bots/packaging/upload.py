@@ -1,5 +1,6 @@
 """A bot's sources in one form, however they were packed: a plain zip with bot.toml at its top."""
 
+import errno
 import hashlib
 import io
 import json
@@ -22,7 +23,7 @@ from ryzykanci_referee.bots.packaging.archive import BadArchive, Entry
 from ryzykanci_referee.bots.packaging.build_record import binary_products
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
 from ryzykanci_referee.bots.program import Program
-from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.errors import BadInput, Failed, HostFault
 from ryzykanci_referee.files import TOML_LIMIT, decode
 
 _DAMAGE = (
@@ -36,6 +37,7 @@ _DAMAGE = (
     OverflowError,
     RecursionError,
 )
+_HOST_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 _CHUNK = 1 << 16
 _Spans = dict[str, tuple[int, int]]
 """The start and the size of each file in the spool, a temporary file."""
@@ -53,13 +55,24 @@ class Upload:
 def pack(path: Path, limits: Limits, shown: str | None = None) -> Upload:
     """From a folder, a .py file, a .zip or a .tar.gz. `shown` is its name for the user.
 
-    Raises BadInput if there is no such file, and Failed if it is refused.
+    Raises BadInput if there is no such file, Failed if it is refused, and HostFault if this machine
+    cannot pack it.
     """
     shown = shown or str(path)
     if not os.path.exists(path):
         raise BadInput(f"{shown}: there is no such file or folder. Check the path.")
     if path.name.lower() == MANIFEST:
         path = path.parent
+    try:
+        return _pack(path, limits, shown)
+    except OSError as error:
+        raise HostFault(
+            f"This machine cannot pack a bot in its temporary folder: {error.strerror}."
+        ) from None
+
+
+def _pack(path: Path, limits: Limits, shown: str) -> Upload:
+    """An OSError that it raises is not the upload's fault."""
     name = Path(os.path.abspath(path if path.is_dir() else shown)).name
     with ExitStack() as stack:
         spool = stack.enter_context(tempfile.TemporaryFile())
@@ -69,6 +82,8 @@ def pack(path: Path, limits: Limits, shown: str | None = None) -> Upload:
         except BadArchive as error:
             raise Failed(f"{shown}: {error}") from None
         except _DAMAGE as error:
+            if getattr(error, "errno", None) in _HOST_ERRORS:
+                raise
             cause = getattr(error, "strerror", None) or error
             raise Failed(f"{shown}: it cannot be read ({cause}). Pack it again.") from None
 

@@ -2,12 +2,12 @@
 
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from contextlib import closing
 from pathlib import Path
 
+from ryzykanci_referee.bots.process.temp_dirs import remove_abandoned, scratch_folder
 from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.db import database
@@ -21,11 +21,11 @@ def back_up(ladder: Ladder, target: Path) -> None:
     if target.exists():
         raise BadInput(f"{target}: it exists already. Give a new file.")
     try:
-        with tempfile.TemporaryDirectory(dir=target.absolute().parent) as name:
-            copy, packed = Path(name, database.FILE), Path(name, "backup.zip")
-            _snapshot(ladder, copy)
+        with ladder.scratch_folder_in(target.parent) as scratch:
+            copy, packed = scratch / database.FILE, scratch / "backup.zip"
             deck = ladder.settings.deck
             text = settings.rewritten(ladder.folder, database="", deck=_DECK if deck else "")
+            _snapshot(ladder, copy)
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
                 files.write(copy, database.FILE)
                 files.writestr(settings.FILE, text)
@@ -53,18 +53,19 @@ def _snapshot(ladder: Ladder, copy: Path) -> None:
 
 def restore(backup: Path, folder: Path) -> None:
     """Into a new or empty folder. Bots are built again when they next play."""
+    remove_abandoned(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{folder}: it is not empty. Restore into a new folder.")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with zipfile.ZipFile(backup) as files, tempfile.TemporaryDirectory(dir=folder) as name:
+        with zipfile.ZipFile(backup) as files, scratch_folder(folder) as scratch:
             if not {database.FILE, settings.FILE} <= set(files.namelist()):
                 raise zipfile.BadZipFile("it does not contain a ladder")
-            files.extractall(name)
-            Path(name, database.FILE).chmod(0o600)
-            database.open_database(Path(name, database.FILE)).dispose()
+            files.extractall(scratch)
+            (scratch / database.FILE).chmod(0o600)
+            database.open_database(scratch / database.FILE).dispose()
             # The database comes last: until it is there, the folder is not a ladder.
-            for path in sorted(Path(name).iterdir(), key=lambda path: path.name == database.FILE):
+            for path in sorted(scratch.iterdir(), key=lambda path: path.name == database.FILE):
                 shutil.move(path, folder)
     except (OSError, zipfile.BadZipFile, zlib.error, EOFError) as error:
         cause = getattr(error, "strerror", error)

@@ -1,13 +1,14 @@
 """Making a new ladder."""
 
-import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from ryzykanci_bots import QUICK
+from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.bots.yardsticks import activate_bundled
@@ -21,25 +22,23 @@ def create_ladder(folder: Path) -> None:
     """With the quick bundled bots as yardsticks. A ladder.toml that is there already is kept."""
     if is_ladder(folder):
         raise BadInput(f"{folder}: there is a ladder here already. Give a new folder.")
-    unfinished = folder / f"{database.FILE}.{os.getpid()}.new"
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not (folder / settings.FILE).exists():
-            (folder / settings.FILE).write_text(settings.template(), "utf-8")
-        unfinished.touch(0o600)
-    except OSError as error:
-        raise BadInput(
-            f"{folder}: {error.strerror}. Give a folder that you can write to."
-        ) from None
-    try:
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not (folder / settings.FILE).exists():
+                (folder / settings.FILE).write_text(settings.template(), "utf-8")
+            unfinished = stack.enter_context(scratch_folder(folder)) / database.FILE
+            unfinished.touch(0o600)
+        except OSError as error:
+            raise BadInput(
+                f"{folder}: {error.strerror}. Give a folder that you can write to."
+            ) from None
         rating = settings.read_settings(folder).rating
         if url := settings.configured_url(folder):
             enter_yardsticks(database.connect(database.postgres_url(url)), rating)
         else:
             enter_yardsticks(database.connect(unfinished), rating)
             unfinished.rename(folder / database.FILE)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def enter_yardsticks(engine: Engine, rating: str, names: Sequence[str] = QUICK) -> None:

@@ -46,4 +46,5 @@ class Housekeeping:
                 ratings.rate_again(session, system)
 
     def _sweep(self) -> None:
+        self._ladder.remove_leftovers()
         LadderBuilds(self._ladder).prune()

@@ -1,13 +1,13 @@
 """The contest: its terms, its standings, its finals and its kits."""
 
 import shutil
-import tempfile
 from functools import cache
 from pathlib import Path
 
 from fastapi import APIRouter, Response
 
 from ryzykanci_referee.bots.kits import Language, create_kit
+from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.ladder.views import contest
 from ryzykanci_referee.ladder.views.paging import Page
 from ryzykanci_referee.web.parameters import Paged, file_of
@@ -42,13 +42,14 @@ def list_finals_standings(site: TheSite, paging: Paged) -> Page[contest.Standing
 
 
 @router.get("/kits/{language}", **file_of("application/zip"))
-def get_kit(language: Language) -> Response:
+def get_kit(language: Language, site: TheSite) -> Response:
     """A starter bot in that language, as a .zip."""
-    return download(_zipped_kit(language), f"{language}-bot.zip", "application/zip")
+    with site.ladder.naming_full_disks():
+        return download(_zipped_kit(language), f"{language}-bot.zip", "application/zip")
 
 
 @cache
 def _zipped_kit(language: Language) -> bytes:
-    with tempfile.TemporaryDirectory() as parent:
+    with scratch_folder() as parent:
         create_kit(Path(parent, "mybot"), language)
         return Path(shutil.make_archive(f"{parent}/kit", "zip", parent, "mybot")).read_bytes()

@@ -1,6 +1,5 @@
 """Uploading a bot, and following its check."""
 
-import tempfile
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ from fastapi import APIRouter, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.people import deadlines
@@ -37,8 +37,8 @@ async def submit(
 ) -> Submission:
     """Queue a bot. The body is a .zip, a .tar.gz or a .py file."""
     await run_in_threadpool(_admit, site, user, dry_run)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "upload")
+    with site.ladder.naming_full_disks(), scratch_folder() as folder:
+        path = folder / "upload"
         with path.open("wb") as file:
             async for chunk in request.stream():  # guard.py enforces the size limit.
                 file.write(chunk)
