@@ -3,6 +3,8 @@
 In both, a transaction reads from one snapshot. With the option `writing`, it is the only writer.
 """
 
+import sqlite3
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -107,6 +109,20 @@ def _postgres(url: URL) -> Engine:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
     return engine
+
+
+def checkpoint(engine: Engine, seconds: float) -> None:
+    """Empty SQLite's write-ahead log. Until then, its files still hold deleted rows.
+
+    Writers wait meanwhile, so it gives up if a reader takes more than `seconds`.
+    """
+    if is_sqlite(engine):
+        address = f"{Path(name_of(engine)).as_uri()}?mode=rw"
+        with (
+            suppress(sqlite3.OperationalError),
+            closing(sqlite3.connect(address, seconds, uri=True)) as connection,
+        ):
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def revisions() -> list[str]:

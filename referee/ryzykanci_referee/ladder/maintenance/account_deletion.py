@@ -10,7 +10,7 @@ from ryzykanci_referee.bots.packaging.manifest import MANIFEST
 from ryzykanci_referee.bots.packaging.upload import digest_of
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
-from ryzykanci_referee.ladder.db import models
+from ryzykanci_referee.ladder.db import database, models
 from ryzykanci_referee.ladder.ladder import Ladder, fact, set_fact
 from ryzykanci_referee.ladder.people import accounts, owners, tokens
 from ryzykanci_referee.ladder.results.privacy import TO_ERASE, finish_erasing
@@ -30,6 +30,7 @@ def delete_account(ladder: Ladder, account_id: int) -> None:
     for digest in unwanted:
         LadderBuilds(ladder).discard(digest)
     finish_erasing(ladder)
+    database.checkpoint(ladder.engine, seconds=5)
 
 
 def _erase_owner(session: Session, owner: models.Owner) -> list[str]:

@@ -4,6 +4,7 @@ import math
 import time
 
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
+from ryzykanci_referee.ladder.db import database
 from ryzykanci_referee.ladder.db.database import Outage
 from ryzykanci_referee.ladder.ladder import Ladder, fact
 from ryzykanci_referee.ladder.play.backoff import Backoff
@@ -46,5 +47,6 @@ class Housekeeping:
                 ratings.rate_again(session, system)
 
     def _sweep(self) -> None:
+        database.checkpoint(self._ladder.engine, seconds=1)  # In case a deletion's gave up.
         self._ladder.remove_leftovers()
         LadderBuilds(self._ladder).prune()
