@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,12 @@ from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.db import database, disks
 from ryzykanci_referee.ladder.db.models import Fact
-from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE, configured_url
+from ryzykanci_referee.ladder.settings import (
+    DATABASE_VARIABLE,
+    Settings,
+    SettingsFile,
+    configured_url,
+)
 
 _SCRATCH_LINK = "scratch-link-"
 
@@ -47,6 +52,8 @@ def _database_of(folder: Path) -> Path | URL:
             "another database. Remove that setting, or run `ladder move`."
         )
     if not (folder / settings.FILE if url else path).is_file():
+        if (folder / settings.LAST_GOOD).exists():
+            SettingsFile(folder)  # It says so if the database's URL was lost.
         raise BadInput(f"{folder}: there is no ladder here. Check --ladder, or run `ladder init`.")
     return database.postgres_url(url) if url else path
 
@@ -56,16 +63,11 @@ class Ladder:
         self.folder = folder.absolute()
         self.sandboxed = sandboxed
         self.engine = engine or database.open_database(_database_of(folder))
-        self.settings = settings.read_settings(folder)
-        self._settings_error = ""
+        self.settings_file = SettingsFile(self.folder)
 
-    def reload_settings(self, report: Callable[[str], None]) -> None:
-        try:
-            self.settings, self._settings_error = settings.read_settings(self.folder), ""
-        except BadInput as error:
-            if str(error) != self._settings_error:
-                self._settings_error = str(error)
-                report(f"{error} The previous settings stay in use.")
+    @property
+    def settings(self) -> Settings:
+        return self.settings_file.settings
 
     @property
     def sandbox(self) -> Sandbox | None:

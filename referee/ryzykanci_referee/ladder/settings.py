@@ -1,10 +1,15 @@
 """ladder.toml. To add a setting, add a field to `Settings` and a line to template.toml."""
 
+import math
 import os
 import re
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import field, fields
 from datetime import UTC, datetime, tzinfo
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -16,8 +21,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.files import read_toml
+from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text, read_toml
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.leg import GameSettings
@@ -25,9 +31,12 @@ from ryzykanci_referee.rating.systems import SYSTEMS
 from ryzykanci_referee.text import folded, suggestion
 
 FILE = "ladder.toml"
+LAST_GOOD = "ladder.last-good.toml"
 DATABASE_VARIABLE = "RYZYKANCI_DATABASE"
 _EXAMPLE = "seats = 4"
 _MOMENT_EXAMPLE = '"2027-01-15 23:59 Europe/Warsaw"'
+_MUST_STAY = {"private": "false", "sign_up": '"open"', "deadline": '""', "database": '""'}
+"""Losing one of these lines would open the site. Each has the value that turns it off."""
 
 
 def read_moment(value: object) -> datetime:
@@ -36,7 +45,7 @@ def read_moment(value: object) -> datetime:
     if isinstance(value, str):
         text = " ".join(value.split())
         if named := re.fullmatch(r"(.*\d) ([A-Za-z][\w/+-]*)", text):
-            zones = {name.lower(): name for name in available_timezones()} | {"z": "UTC"}
+            zones = _zones()
             if named[2].lower() not in zones:
                 raise ValueError(f"has no known time zone.{suggestion(named[2], zones.values())}")
             text, zone = named[1], ZoneInfo(zones[named[2].lower()])
@@ -54,6 +63,11 @@ def read_moment(value: object) -> datetime:
     if not 1970 < moment.year < 9000:
         raise ValueError(f"has an unlikely year, {moment.year}.")
     return moment
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()} | {"z": "UTC"}
 
 
 def now() -> datetime:
@@ -143,15 +157,24 @@ def template() -> str:
 
 
 def read_settings(folder: Path) -> Settings:
-    path = folder / FILE
+    return _parse(read_text(folder / FILE, TOML_LIMIT), folder)
+
+
+def _written(text: str, path: Path) -> dict[str, Any]:
+    """The settings that the text gives, by their usual names. The values are not checked."""
     values: dict[str, Any] = {}
-    for table, spelled in _entries(read_toml(path, _EXAMPLE)):
+    for table, spelled in _entries(parse_toml(text, path, _EXAMPLE)):
         key = next((key for key in _KEYS if folded(key) == folded(spelled)), None)
         if key is None:
             raise BadInput(f"{path}: unknown setting {spelled}.{suggestion(spelled, _KEYS)}")
         if key in values:
             raise BadInput(f"{path}: {key} is given twice. Keep one.")
         values[key] = table[spelled]
+    return values
+
+
+def _parse(text: str, folder: Path) -> Settings:
+    values = _written(text, path := folder / FILE)
     try:
         limits = _COUNTS.validate_python({key: values[key] for key in _LIMITS if key in values})
         return _SETTINGS.validate_python(values | {"limits": Limits(**limits)}, context=folder)
@@ -164,6 +187,76 @@ def read_settings(folder: Path) -> Settings:
         elif wanted := vars(Settings)["__pydantic_fields__"].get(key, _COUNT).description:
             cause = f"must be {wanted}, not {values[key]!r}."
         raise BadInput(f"{path}: {key} {cause}") from None
+
+
+class SettingsFile:
+    """The settings in use. A file that is broken, emptied or cut short never replaces them.
+
+    A copy of the last good file lets the next start see what was lost too. Raises BadInput.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.error = ""
+        """Why the file is not in use, if it is not."""
+        self._folder, self._lock = folder, threading.Lock()
+        self._good_text: str | None = None
+        self._seen: tuple[str, float] = "", -math.inf
+        """The text that was last tried, and when."""
+        self._load(self._read())
+
+    def reload(self, report: Callable[[str], None]) -> None:
+        """Quick enough for every request. `report` gets each new error once."""
+        with self._lock:
+            before = self.error
+            try:
+                text = self._read()
+                # The same text is tried again after a second, since the deck may have changed.
+                if text != self._seen[0] or time.monotonic() > self._seen[1] + 1:
+                    self._seen = text, time.monotonic()
+                    self._load(text)
+                    self.error = ""
+            except BadInput as error:
+                self.error = f"{error} The previous settings stay in use."
+            news = self.error if self.error != before else ""
+        if news:
+            report(news)
+
+    def _read(self) -> str:
+        try:
+            return read_text(self._folder / FILE, TOML_LIMIT)
+        except BadInput:
+            if (self._folder / FILE).exists() or not (self._folder / LAST_GOOD).exists():
+                raise
+            raise self._loss("it is missing.") from None
+
+    def _load(self, text: str) -> None:
+        settings, copy = _parse(text, self._folder), self._read_copy()
+        if text != (last_good := self._good_text or copy):
+            self._refuse_losses(text, last_good)
+        self.settings, self._good_text = settings, text
+        if text != copy:
+            with suppress(OSError), scratch_folder(self._folder) as scratch:
+                (unfinished := scratch / LAST_GOOD).touch(0o600)  # It may hold a password.
+                unfinished.write_text(text, "utf-8")
+                unfinished.replace(self._folder / LAST_GOOD)
+
+    def _read_copy(self) -> str:
+        try:
+            return read_text(self._folder / LAST_GOOD, 3 * TOML_LIMIT)  # UTF-8 may be longer.
+        except BadInput:
+            return ""
+
+    def _refuse_losses(self, text: str, last_good: str) -> None:
+        now, before = _written(text, self._folder / FILE), _written(last_good, Path(LAST_GOOD))
+        if before and not now:
+            raise self._loss("it has no settings in it.")
+        for key, off in _MUST_STAY.items():
+            was_on = before.get(key) and folded(str(before[key])) != folded(off)
+            if was_on and key not in now:
+                raise self._loss(f"{key} is no longer set. To turn it off, write {key} = {off}.")
+
+    def _loss(self, cause: str) -> BadInput:
+        return BadInput(f"{self._folder / FILE}: {cause} Its last good version is {LAST_GOOD}.")
 
 
 def configured_url(folder: Path) -> str:

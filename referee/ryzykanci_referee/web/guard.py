@@ -66,6 +66,7 @@ class Guard:
         await app(scope, receive, send_with_headers)
 
     async def _admit(self, request: Request) -> None:
+        self._site.ladder.settings_file.reload(self._site.service.report)
         settings = self._site.ladder.settings
         self._check_host(request)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")

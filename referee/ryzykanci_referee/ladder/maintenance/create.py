@@ -25,7 +25,7 @@ def create_ladder(folder: Path) -> None:
     with ExitStack() as stack:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not (folder / settings.FILE).exists():
+            if not any((folder / name).exists() for name in (settings.FILE, settings.LAST_GOOD)):
                 (folder / settings.FILE).write_text(settings.template(), "utf-8")
             unfinished = stack.enter_context(scratch_folder(folder)) / database.FILE
             unfinished.touch(0o600)
@@ -33,7 +33,7 @@ def create_ladder(folder: Path) -> None:
             raise BadInput(
                 f"{folder}: {error.strerror}. Give a folder that you can write to."
             ) from None
-        rating = settings.read_settings(folder).rating
+        rating = settings.SettingsFile(folder).settings.rating
         if url := settings.configured_url(folder):
             enter_yardsticks(database.connect(database.postgres_url(url)), rating)
         else:

@@ -22,7 +22,7 @@ class Housekeeping:
 
     def run(self) -> None:
         """Does what is due. It raises only Outage, since matches can go on without it."""
-        self._ladder.reload_settings(self._report)
+        self._ladder.settings_file.reload(self._report)
         if self._backoff.waiting:
             return
         try:
