@@ -72,6 +72,7 @@ class _LadderCollector(Collector):
         self._site = site
 
     def collect(self) -> Iterator[Metric]:
+        overloaded = self._site.overload() is not None
         with self._site.ladder.reading() as session:
             versions = active_versions(session)
             counters = {
@@ -84,6 +85,7 @@ class _LadderCollector(Collector):
                 "submissions_waiting": ("Not yet checked.", len(submissions.waiting(session))),
                 "practice_waiting": ("Practice matches not yet played.", practice_waiting(session)),
                 "healthy": ("0 if the ladder is stopped or paused.", self._site.service.healthy),
+                "host_overloaded": ("1 if other work crowds the cores.", overloaded),
             }
         for name, (meaning, value) in counters.items():
             yield CounterMetricFamily(f"ryzykanci_{name}", meaning, value)

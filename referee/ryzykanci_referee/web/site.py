@@ -8,6 +8,7 @@ from typing import Annotated, Concatenate, ParamSpec, TypeVar
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 
+from ryzykanci_referee import host
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.play.service import LadderService
@@ -19,7 +20,7 @@ from ryzykanci_referee.web.rate_limits import Throttle
 
 P = ParamSpec("P")
 T = TypeVar("T")
-CACHE_SECONDS = 2
+CACHE_SECONDS, _OVERLOAD_SECONDS = 2, 5
 COOKIE = "ryzykanci_session"
 NOT_SIGNED_IN = "Sign in first, or send an API token as: Authorization: Bearer TOKEN"
 
@@ -51,6 +52,10 @@ class Site:
 
     def contest(self, user: User | None) -> Contest:
         return self.read(get_contest, self.ladder, self.service.available, user)
+
+    def overload(self) -> str | None:
+        """A warning if other work crowds the host's cores. Measuring that takes 0.25 s."""
+        return self.cache.get("overload", _OVERLOAD_SECONDS, host.overload)
 
     def ladder_standings(self) -> list[Standing]:
         def read() -> list[Standing]:

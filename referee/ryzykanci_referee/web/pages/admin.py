@@ -26,6 +26,7 @@ def admin_page(
         "site/admin.html",
         contest=site.contest(None),
         state=site.service.state,
+        overload=site.overload(),
         settings_error=site.ladder.settings_file.error,
         jobs=site.service.match_jobs,
         finals=site.read(get_finals),
