@@ -13,7 +13,7 @@ from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder.db.database import Outage
 
 _FULL = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
-_MIN_TEMP_MB, _MIN_FILES = 1, 16
+_MIN_BYTES, _MIN_FILES = MB, 16
 
 
 def check_room(folder: Path, min_free_mb: int) -> None:
@@ -23,14 +23,12 @@ def check_room(folder: Path, min_free_mb: int) -> None:
             f"The disk of {folder} is full: {free_mb:,} MB are free, and min_free_mb is "
             f"{min_free_mb:,}. Free some space."
         )
-    if _is_out_of_files(folder):
-        raise Outage(f"The disk of {folder} is full: it has no inodes left. Delete some files.")
+    _require_not_full(folder, str(folder))
     try:
-        usage = shutil.disk_usage(temp := tempfile.gettempdir())
+        temp = tempfile.gettempdir()
+        _require_not_full(Path(temp), f"the temporary folder {temp}")
     except FileNotFoundError as error:
         raise Outage(f"The temporary folder cannot be used: {error}.") from None
-    if usage.free < _MIN_TEMP_MB * MB <= usage.total or _is_out_of_files(temp):
-        raise Outage(f"The disk of the temporary folder {temp} is full. Free some space.")
 
 
 @contextmanager
@@ -48,9 +46,10 @@ def naming_full_disks(folder: Path, min_free_mb: int) -> Iterator[None]:
         raise
 
 
-def _is_out_of_files(folder: Path | str) -> bool:
-    """A file system with no limit on inodes reports a total of 0."""
-    if not hasattr(os, "statvfs"):
-        return False
-    disk = os.statvfs(folder)
-    return disk.f_favail < _MIN_FILES <= disk.f_files
+def _require_not_full(folder: Path, name: str) -> None:
+    """A file system with no limit reports a total of 0."""
+    usage = shutil.disk_usage(folder)
+    if usage.free < _MIN_BYTES <= usage.total:
+        raise Outage(f"The disk of {name} is full. Free some space.")
+    if hasattr(os, "statvfs") and (disk := os.statvfs(folder)).f_favail < _MIN_FILES < disk.f_files:
+        raise Outage(f"The disk of {name} is full: it has no inodes left. Delete some files.")

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Response
 
 from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
+from ryzykanci_referee.errors import BadInput, HostFault
 from ryzykanci_referee.ladder.views import contest
 from ryzykanci_referee.ladder.views.paging import Page
 from ryzykanci_referee.web.parameters import Paged, file_of
@@ -51,5 +52,8 @@ def get_kit(language: Language, site: TheSite) -> Response:
 @cache
 def _zipped_kit(language: Language) -> bytes:
     with scratch_folder() as parent:
-        create_kit(Path(parent, "mybot"), language)
+        try:
+            create_kit(parent / "mybot", language)
+        except BadInput as error:  # The folder was our choice, not the visitor's.
+            raise HostFault(str(error)) from None
         return Path(shutil.make_archive(f"{parent}/kit", "zip", parent, "mybot")).read_bytes()
