@@ -4,17 +4,17 @@ import json
 import re
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from sqlalchemy import text
 
-from helpers import COMMAND, command, sdk_bot
+from helpers import COMMAND, command, need, sdk_bot
 from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database
-from ryzykanci_referee.ladder.db.models import Status, Version
+from ryzykanci_referee.ladder.db.models import Owner, Practice, Status, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
@@ -110,6 +110,14 @@ class Club:
         return found
 
 
+def ask_for_practice(ladder, matches):
+    with ladder.writing() as session:
+        session.add(Owner(id=1, name="Ada", key="ada"))
+        session.flush()
+        for _ in range(matches):
+            session.add(Practice(owner_id=1, asked_at=now(), versions=[1, 2], deals=1))
+
+
 def plan(ladder, version_ids, deals=1, **more):
     with ladder.reading() as session:
         entrants = tuple(Entrant.of(session.get_one(Version, i)) for i in version_ids)
@@ -120,6 +128,25 @@ def planned_and_played(ladder, version_ids, deals=1):
     planned = plan(ladder, version_ids, deals)
     with LocalExecutor(1, LadderBuilds(ladder)) as executor:
         return planned, play_planned(ladder, planned, executor)
+
+
+@contextmanager
+def small_disk(folder, options="size=8m"):
+    folder.mkdir()
+    mount = subprocess.run(["mount", "-t", "tmpfs", "-o", options, "none", folder])
+    need("the right to mount", mount.returncode == 0)
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def fill(disk):
+    """Fills a small disk. Returns the file to delete."""
+    with (disk / "filler").open("ab", buffering=0) as file, suppress(OSError):
+        for _ in range(4096):
+            file.write(bytes(4096))
+    return disk / "filler"
 
 
 @contextmanager

@@ -191,10 +191,12 @@ def test_a_deleted_account_leaves_no_name_even_in_a_match_under_way(server):
 
     assert {"accounts", "owners", "bots", "games", "logs", "sources", "submissions"} <= traces()
     ok(client.post("/api/v1/me/deletion", json={"password": PASSWORD}))
+    logged = len(server.log)
     hold.unlink()
     games = f"/api/v1/games?version_id={version['id']}"
     eventually(lambda: len(everything(client, games)) == 4, 300)
     assert traces() == set() and not build.exists()
+    assert "Kowalska" not in server.log[logged:] and "host failed" not in server.log
     assert server.club.problems() == []
     assert client.get("/api/v1/me").status_code == 401
     assert ok(server.user("Kowalska").get("/api/v1/submissions"))["items"] == []

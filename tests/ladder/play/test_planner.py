@@ -3,18 +3,10 @@
 from types import SimpleNamespace
 
 from helpers import eventually
-from ryzykanci_referee.ladder.db.models import Kind, Owner, Practice, Submission
+from ladders import ask_for_practice
+from ryzykanci_referee.ladder.db.models import Kind, Submission
 from ryzykanci_referee.ladder.play.site_planner import SitePlanner, start_finals
-from ryzykanci_referee.ladder.settings import now
 from sites import Server, ok
-
-
-def ask_for_practice(ladder, matches):
-    with ladder.writing() as session:
-        session.add(Owner(id=1, name="Ada", key="ada"))
-        session.flush()
-        for _ in range(matches):
-            session.add(Practice(owner_id=1, asked_at=now(), versions=[1, 2], deals=1))
 
 
 def plan(ladder, planner, running):

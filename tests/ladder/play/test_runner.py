@@ -5,7 +5,6 @@ import random
 import re
 import shutil
 import signal
-import subprocess
 import sys
 import time
 
@@ -13,7 +12,7 @@ import psutil
 import pytest
 
 from helpers import KILL_WORKER, eventually, in_process, need
-from ladders import PLAYS, Club, running
+from ladders import PLAYS, Club, fill, running, small_disk
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a ladder needs Linux")
 
@@ -106,12 +105,7 @@ def test_too_little_room_pauses_it_and_a_bad_edit_does_not_stop_it(club):
 
 
 def test_a_disk_that_fills_up_loses_no_match(tmp_path):
-    (disk := tmp_path / "disk").mkdir()
-    need(
-        "the right to mount",
-        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "none", disk]).returncode == 0,
-    )
-    try:
+    with small_disk(tmp_path / "disk") as disk:
         club = Club(disk)
         club.withdraw("saboteur")
         club.set(min_free_mb=0)
@@ -119,16 +113,11 @@ def test_a_disk_that_fills_up_loses_no_match(tmp_path):
             club, *club.words("run", "--games", 8, "--jobs", 1), said=tmp_path / "said"
         ) as (run, said):
             eventually(lambda: "Match 1" in said())
-            subprocess.run(
-                ["dd", "if=/dev/zero", f"of={disk}/filler", "bs=4k", "count=4k"],
-                capture_output=True,
-            )
+            filler = fill(disk)
             eventually(lambda: "Paused" in said())
-            (disk / "filler").unlink()
+            filler.unlink()
             assert run.wait() == 0, said()
         assert club.count("games") == 8 and club.problems() == []
-    finally:
-        subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def test_it_refuses_to_run_without_its_sandbox(club):
@@ -139,12 +128,18 @@ def test_it_refuses_to_run_without_its_sandbox(club):
         assert "bubblewrap" in said and "--no-sandbox" in said
 
 
+KILLS = int(os.environ.get("LADDER_KILLS", 50))
+
+
 @pytest.mark.parametrize(
-    "turns", [(0, 1, 9, 20), pytest.param(range(50), marks=pytest.mark.long)], ids=["4", "50"]
+    "turns",
+    [(0, 1, 9, 20), pytest.param(range(KILLS), marks=pytest.mark.long)],
+    ids=["4", str(KILLS)],
 )
 def test_kill_9_at_random_moments(club, turns):
     need("bwrap")
-    luck, reported, accepted = random.Random(1), 0, 0
+    luck, reported, accepted = random.Random(1), [], 0
+    club.set(settled_games=10**9)
     where = ["--ladder", club.folder]
     for turn in turns:
         bot = club.bot("bot", PLAYS, f"# {turn}")
@@ -162,12 +157,16 @@ def test_kill_9_at_random_moments(club, turns):
             family = psutil.Process(run.pid).children(recursive=True)
             os.kill(run.pid, signal.SIGKILL)
         eventually(lambda: not any(map(is_alive, family)))  # noqa: B023
-        reported += sum(map(int, re.findall(r"Match \d+: (\d+) games", said())))
+        reported += [tuple(map(int, m)) for m in re.findall(r"Match (\d+): (\d+) games", said())]
         accepted += said().count("plays from now on")
-        assert club.problems() == []
-        assert club.count("games") >= reported
+        stored = club.sql("SELECT match_id, count(*) FROM games GROUP BY match_id")
+        # The number of a lost match would be given to the next, and so be reported twice.
+        assert set(reported) <= set(stored) and len(dict(reported)) == len(reported)
+        if turn < 50 or turn % 50 == 0 or turn == turns[-1]:  # It reads every game so far.
+            assert club.problems() == []  # It finds copies too.
         assert club.count("versions") >= 3 + accepted
-    assert reported > 0 and accepted > 0
+    print(f"{len(turns)} kills: {len(reported)} matches reported, and {len(stored)} stored.")
+    assert reported and accepted > 0
     assert (
         club.count("seats WHERE fault") == club.count("submissions WHERE status = 'rejected'") == 0
     )
