@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import subprocess
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -137,9 +138,22 @@ def _is_delegated(folder: Path) -> bool:
             return os.getxattr(folder, mark) == b"1"
     if folder == _MOUNT:
         return (folder / "cgroup.type").exists()
+    if f"user@{os.geteuid()}.service" in folder.parent.parts:
+        return _user_manager_delegates(folder)
     with suppress(OSError):  # Before version 251, systemd only changed the group's owner.
         return folder.stat().st_uid == os.geteuid() != folder.parent.stat().st_uid
     return False
+
+
+def _user_manager_delegates(folder: Path) -> bool:
+    """A user's own systemd marks no group, and the user owns them all. So we have to ask it."""
+    command = ["systemctl", "--user", "show", "--property=Delegate,ControlGroup", "--", folder.name]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    wanted = {"Delegate=yes", f"ControlGroup=/{folder.relative_to(_MOUNT)}"}
+    return wanted <= set(os.fsdecode(done.stdout).splitlines())
 
 
 def _enabled(folder: Path) -> list[str]:
