@@ -60,6 +60,14 @@ def test_replays_are_the_same_and_each_worker_gets_a_bot_once(dask, tmp_path):
     assert max(counts) == 1
 
 
+def test_workers_keep_processes_between_matches(dask, tmp_path):
+    bot = sdk_bot(tmp_path / "mine.py", PLAYS, "print('started', flush=True)")
+    words = ["tournament", bot, "greedy", "random", "saboteur", "--seats", 2, "--games", 48]
+    in_process(*words, *PATIENT, "--logs", tmp_path / "logs", "--scheduler", dask.address)
+    # It has 12 legs or more. Each worker needs a process for each seat.
+    assert 2 <= (tmp_path / "logs/mine.log").read_text().count("started") <= 4
+
+
 def test_compare_comes_to_the_same(dask):
     words = ["compare", "greedy", "random", "--seats", 2, "--seed", 1, "--json", *PATIENT]
     here, there = (

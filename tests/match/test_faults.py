@@ -102,6 +102,7 @@ def test_a_bad_answer_costs_its_game_and_the_stream_goes_on(play, tmp_path, answ
             "twice",
         ),
         ("send(bytes(5_000_000))", "LIMIT", "5,000,000 bytes"),
+        ("send(bytes(70_000_000))", "LIMIT", "70,000,000 bytes"),
     ],
 )
 def test_a_fault_stops_the_process_and_costs_one_game(play, tmp_path, mistake, fault, words):

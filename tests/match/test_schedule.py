@@ -1,9 +1,11 @@
-from collections import Counter
-from itertools import combinations, permutations
+from collections import Counter, defaultdict
+from itertools import combinations, groupby, permutations
 
 import pytest
 
+from ryzykanci_referee.match.pool import MAX_PROCESSES
 from ryzykanci_referee.match.schedule import MAX_DEALS, Schedule
+from ryzykanci_referee.runs.lanes import Backlog, Lane
 
 
 def matches(bots, seats, games):
@@ -52,3 +54,21 @@ def test_a_large_field_rarely_meets_twice():
         pair for table, _ in matches(200, 4, 2000) for pair in combinations(sorted(table), 2)
     )
     assert len(met) > 0.99 * met.total()
+
+
+def test_a_large_field_plays_in_groups_whose_processes_a_worker_can_keep():
+    [cycle] = Schedule.of(100, 4, 3000).cycles()
+    groups = defaultdict(set)
+    for table, _, group in cycle:
+        groups[group].update(table)
+    assert {4 * len(bots) for bots in groups.values()} == {MAX_PROCESSES}
+    met = {pair for table, _, _ in cycle for pair in combinations(sorted(table), 2)}
+    assert 2 * len(met) / 100 > 55
+
+    backlog, lanes = Backlog(iter([[(fixture, fixture) for fixture in cycle]])), [Lane(), Lane()]
+    played = [[], []]
+    for turn in range(len(cycle)):
+        played[turn % 2].append(backlog.take(lanes[turn % 2]))
+    assert backlog.take(lanes[0]) is None and sorted(played[0] + played[1]) == sorted(cycle)
+    visits = sum(len(list(groupby(lane, lambda fixture: fixture.group))) for lane in played)
+    assert visits <= len(groups) + 1

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ryzykanci_referee import host
 from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS
 from ryzykanci_referee.bots.kits import TOOLCHAINS
 from ryzykanci_referee.bots.limits import MB, Sandbox
@@ -57,6 +58,10 @@ def sandbox_steps(sandbox: Sandbox) -> Iterator[Step]:
             yield Step(name, "failed", f"a program that exceeded the limit {how}")
     yield _cores(sandbox)
     yield _freezing(sandbox)
+    if overload := host.overload():
+        yield Step("load", "warning", overload)
+    else:
+        yield Step("load", "ok", "the cores are not crowded")
 
 
 def kit_steps(sandbox: Sandbox) -> Iterator[Step]:

@@ -17,7 +17,7 @@ def draw_groups(
         groups: list[list[int]] = [[] for _ in sizes]
         for bot in random.sample(range(bots), bots):
             free = [group for group, room in zip(groups, sizes, strict=True) if len(group) < room]
-            min(free, key=lambda group: _familiarity(met[bot], group)).append(bot)  # noqa: B023
+            min(free, key=lambda group: _familiarity(met[bot], group)).append(bot)
         for group in groups:
             for bot in group:
                 met[bot].update(group)

@@ -60,11 +60,12 @@ def play_match(
     result = MatchResult(logs={program.name: pool.open_log(program) for program in match.programs})
     try:
         for rotation in range(len(match.legs)):
-            _play_rotation(match, rotation, result, pool, should_stop, on_game)
             pool.trim()
+            _play_rotation(match, rotation, result, pool, should_stop, on_game)
     except Stopped:
         result.whole = False
     finally:
+        pool.trim()
         pool.close_logs()
     result.records.sort(key=lambda record: record.number)
     return result

@@ -76,6 +76,9 @@ class Pool:
         self._budget, self._room = budget, _max_processes()
         self._idle: list[Kept] = []
         """The longest idle first."""
+        self._unwanted: list[Kept] = []
+        """The next `trim` ends these."""
+        self._never_kept: list[Program] = []
 
     def take(self, role: Role, deals: Deals, log: Log) -> Kept | None:
         for kept in self._idle:
@@ -93,15 +96,16 @@ class Pool:
         kept.bytes = _OVERHEAD + process.private_memory()
         kept.first_bytes = kept.first_bytes or kept.bytes
         has_grown = kept.bytes - kept.first_bytes > max(kept.first_bytes, _MIN_GROWTH)
-        if has_grown or kept.bytes > self._budget:
-            _close([kept])
+        if has_grown or kept.bytes > self._budget or kept.role.program in self._never_kept:
+            self._unwanted.append(kept)
         else:
             process.park()
             self._idle.append(kept)
 
     def trim(self) -> None:
         """End the processes that are over the budget, or have been idle for long."""
-        held, ending = sum(kept.bytes for kept in self._idle), []
+        held = sum(kept.bytes for kept in self._idle)
+        ending, self._unwanted = self._unwanted, []
         room = min(self._budget, (held + psutil.virtual_memory().available) // 2)
         while self._idle and (
             held > room
@@ -111,6 +115,17 @@ class Pool:
             ending.append(self._idle.pop(0))
             held -= ending[-1].bytes
         _close(ending)
+
+    def may_obstruct(self, program: Program) -> bool:
+        """Outside a sandbox, a bot's idle process may hold a lock or a port that another needs."""
+        return not program.sandbox and any(kept.role.program == program for kept in self._idle)
+
+    def evict(self, program: Program, for_good: bool) -> None:
+        ending = [kept for kept in self._idle if kept.role.program == program]
+        self._idle = [kept for kept in self._idle if kept not in ending]
+        _close(ending)
+        if for_good:
+            self._never_kept.append(program)
 
     def open_log(self, program: Program) -> Log:
         """A log for a new match. It begins with what the bot printed since its last one."""

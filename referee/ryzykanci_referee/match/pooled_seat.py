@@ -1,7 +1,7 @@
 """A seat whose process comes from a pool, and goes back to it.
 
 Reuse never costs a game. If a reused process fails, a new one is sent the leg's messages so far,
-and then the message that failed. Only a new process can forfeit.
+and then the message that failed. The same goes for a process that an idle one may have obstructed.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,7 +16,9 @@ from ryzykanci_referee.match.seat import BotSeat
 from ryzykanci_referee.match.wire.answers import BotFault, fault_in
 
 _History = list[tuple[Question, list[int | None]]]
-_REPLACED = b"\n[This process had played earlier legs, and failed. A new one takes over.]\n"
+_REPLACED = (
+    b"\n[This failure may come from keeping processes between legs. A new one takes over.]\n"
+)
 
 
 class PooledSeat(BotSeat):
@@ -26,11 +28,17 @@ class PooledSeat(BotSeat):
         super().__init__(role.program, role.seat, role.game_settings.clock, log, should_stop)
         self._role, self._deals, self._pool = role, deals, pool
         self._reused: Kept | None = None
+        self._obstructed = False
         self._history: _History = []
-        """This leg's messages to the reused process, with the moves that it chose."""
+        """This leg's messages so far, with the moves that were chosen."""
+
+    @property
+    def _has_second_chance(self) -> bool:
+        return self._reused is not None or self._obstructed
 
     def start(self) -> None:
         self._reused = self._pool.take(self._role, self._deals, self._log)
+        self._obstructed = self._pool.may_obstruct(self._role.program)
         if self._reused:
             self._connection = self._reused.connection
             self._connection.resume(self._should_stop)
@@ -38,17 +46,21 @@ class PooledSeat(BotSeat):
             super().start()
 
     def await_ready(self) -> None:
-        if self._reused:
-            self.max_games = self._reused.connection.max_games
-        else:
-            super().await_ready()
+        if self._connection and self._has_second_chance:
+            with suppress(BotFault):
+                if not self._reused:
+                    self._connection.await_hello(self._clock.start_seconds)
+                self.max_games = self._connection.max_games
+                return
+            self._use_second_chance()
+        super().await_ready()
 
     def _check_quiet(self, connection: Connection) -> None:
-        if not self._reused:  # For a reused one, `_ask` does it.
+        if not self._has_second_chance:  # Otherwise `_ask` does it.
             connection.check_quiet()
 
     def _ask(self, connection: Connection, games: Sequence[Game]) -> list[Answer | None]:
-        if not self._reused:
+        if not self._has_second_chance:
             return connection.ask(games)
         question = connection.question(games)
         reserve_ms = connection.reserve.ms
@@ -59,15 +71,21 @@ class PooledSeat(BotSeat):
             if not any(fault_in(answer, game.state.legal_moves) for answer, game in pairs):
                 self._history.append((question, _moves(answers)))
                 return answers
-        self._reused = None
+        self._use_second_chance()
         new = self._replace()
-        self._log.write(_REPLACED)
         if self._catches_up(new):
             new.messenger, new.reserve.ms = connection.messenger, reserve_ms
             return new.exchange(question)
         new = self._replace()  # It plays differently each time, so it gets the games as they are.
         new.reserve.ms = reserve_ms
         return new.ask(games)
+
+    def _use_second_chance(self) -> None:
+        self.close()
+        if self._obstructed:
+            self._pool.evict(self._role.program, for_good=not self._reused)
+        self._reused, self._obstructed = None, False
+        self._log.write(_REPLACED)
 
     def _replace(self) -> Connection:
         self.close()

@@ -22,7 +22,9 @@ MAX_CYCLE = 24
 """In rounds. A leg with few deals is slow, so a large field does not play every table."""
 _SMALL_FIELD, _SMALL_FIELD_TRIES = 8, 8
 _SHORT_DEALS, _MANY_MATCHES = 64, 8
-_MIN_GROUPS, _MIN_DRAWS, _GROUP_EFFORT = 5, 5, 12
+_MIN_GROUPS, _MIN_DRAWS = 5, 5
+_EFFORT, _GROUP_EFFORT = 3, 12
+"""The search's steps for each place at a table."""
 _GROUP_MET = 0.8
 """The share of its group that a bot meets. With more, it would meet many of them twice."""
 _GROUP_ROUNDS = 1.25
@@ -88,7 +90,8 @@ class Schedule:
         draw_count = min(count, max(_MIN_DRAWS, -(-count // rounds_a_draw)))
         draws = draw_groups(bots, size, seats // copies, draw_count, random)
         lines = [group for index in range(count) for group in draws[index % draw_count]]
-        found, groups = iter(_search(lines, seats, copies, random, _GROUP_EFFORT)), len(draws[0])
+        effort = max(_EFFORT, _GROUP_EFFORT // copies)
+        found, groups = iter(_search(lines, seats, copies, random, effort)), len(draws[0])
         return [
             [
                 (table, index % draw_count * groups + n)
@@ -142,7 +145,7 @@ def _unevenness(bots: int, rounds: list[list[Table]]) -> tuple[int, ...]:
 
 
 def _search(
-    fields: Sequence[Sequence[int]], seats: int, copies: int, random: Random, effort: int = 3
+    fields: Sequence[Sequence[int]], seats: int, copies: int, random: Random, effort: int = _EFFORT
 ) -> list[list[Table]]:
     """A round for each field: first who sits with whom, and then in which order."""
     rounds = []
@@ -161,7 +164,7 @@ def _spread(
     groups: list[list[Table]],
     traits: Callable[[Table], list[Hashable]],
     random: Random,
-    effort: int = 3,
+    effort: int = _EFFORT,
 ) -> None:
     """Exchange bots within each group of tables, so that the tables share few traits."""
     seen = Counter(trait for tables in groups for table in tables for trait in traits(table))
