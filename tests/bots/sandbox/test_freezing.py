@@ -125,3 +125,14 @@ def test_a_bot_that_keeps_waking_itself_breaks_a_limit(monkeypatch):
     freezer.audit({"2": 6.0}, now)
     assert freezer.take_stolen_seconds() == pytest.approx(1, abs=0.06)
     assert freezer.runs_while_frozen is True
+
+
+def test_a_slow_set_up_is_not_stolen_time(monkeypatch):
+    """The sandbox's own processes used CPU time before the freezer was made."""
+    monkeypatch.setattr(os, "killpg", lambda group, signal: None)
+    freezer = Freezer(0, cores=1)
+    freezer.audit({"1": 3.0}, time.monotonic())
+    freezer.freeze()
+    for _ in range(2):
+        freezer.audit({"1": 3.0, "2": 2.0}, time.monotonic())
+    assert (freezer.take_stolen_seconds(), freezer.runs_while_frozen) == (0, False)

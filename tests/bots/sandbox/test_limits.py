@@ -52,6 +52,14 @@ def test_in_play_each_costs_its_own_bot_the_game(any_host):
     assert len(replays(folder)) == 1
 
 
+def test_the_limit_on_open_files_is_named(host):
+    bot = host.bot("hoarder", move="held = [open('/dev/null') for _ in range(300)]")
+    host.do("play", bot, "random", "--sandbox", "--replays", "games", *PATIENT)
+    [[lost]] = forfeits(host.folder / "games")
+    assert lost["fault"] == "FAULT_LIMIT"
+    assert lost["detail"] == "The bot broke the limit of 256 open files."
+
+
 def test_in_a_build_each_refuses_the_submission(any_host):
     any_host.club.set(build_memory_mb=60, build_disk_mb=4, processes=40, output_mb=1)
     for name, amount, limit in (
