@@ -79,6 +79,7 @@ class Stopwatch:
         self._unread = 0.0
         """The length of the waits since that reading."""
         self._cores_before: list[Any] = []
+        self._began = 0.0
         self._share, self._share_at = 1.0, -math.inf
 
     def wait(
@@ -87,7 +88,7 @@ class Stopwatch:
         """The next item and the seconds charged. Raises TimeoutError, Overloaded or Stopped."""
         spent = charged = 0.0
         patience, judged = _MAX_SLOWDOWN * limit + _MIN_PATIENCE, False
-        self._cores_before = []
+        self._cores_before, self._began = [], time.monotonic()
         while not should_stop():
             item, took = poll(inbox, max(_FIRST_POLL, min(_POLL, limit - charged) if spent else 0))
             spent, charged = spent + took, charged + took
@@ -129,6 +130,8 @@ class Stopwatch:
         wall = self._unread + spent
         cpu = max(0, now.cpu - self._last.cpu) / (len(self._process.cores) or 1)
         idle, steal = self._idle_and_steal()
+        # The cores may have been idle while we were suspended, and `spent` leaves that time out.
+        idle = max(0, idle - (time.monotonic() - self._began - spent))
         queued = math.inf if runnable else now.queued_since(self._last) + steal
         lost = min(queued, wall - cpu - idle)
         if lost > _TICK and self._process.may_hide_cpu:
