@@ -72,3 +72,11 @@ def test_a_large_field_plays_in_groups_whose_processes_a_worker_can_keep():
     assert backlog.take(lanes[0]) is None and sorted(played[0] + played[1]) == sorted(cycle)
     visits = sum(len(list(groupby(lane, lambda fixture: fixture.group))) for lane in played)
     assert visits <= len(groups) + 1
+
+
+@pytest.mark.parametrize(("games", "tables"), [(1800, 33), (18_000, 66)])
+def test_a_short_tournament_has_fewer_tables_and_all_bots_still_meet(games, tables):
+    played = [table for table, _ in matches(12, 4, games)]
+    met = Counter(pair for table in played for pair in combinations(sorted(table), 2))
+    assert (len(played), len(met)) == (tables, 66)
+    assert max(met.values()) - min(met.values()) <= 2

@@ -22,6 +22,8 @@ MAX_CYCLE = 24
 """In rounds. A leg with few deals is slow, so a large field does not play every table."""
 _SMALL_FIELD, _SMALL_FIELD_TRIES = 8, 8
 _SHORT_DEALS, _MANY_MATCHES = 64, 8
+_FEW_DEALS = 8
+"""With fewer in a leg, most of its time goes to sending messages."""
 _MIN_GROUPS, _MIN_DRAWS = 5, 5
 _EFFORT, _GROUP_EFFORT = 3, 12
 """The search's steps for each place at a table."""
@@ -59,10 +61,19 @@ class Schedule:
         """A large field plays in groups, so that a worker can keep a group's processes alive."""
         return self.bots >= _MIN_GROUPS * _group_size(self.seats)
 
+    @property
+    def rounds(self) -> int:
+        """How many different rounds there are."""
+        length = cycle_length(self.bots, self.seats)
+        if self.has_groups:
+            length = math.ceil(_GROUP_ROUNDS * length)
+        elif self.bots > _SMALL_FIELD and self.deals < _FEW_DEALS * length:
+            length = cycle_length(self.bots, self.seats, follows=1)
+        return min(self.deals, length)
+
     def cycles(self) -> Iterator[list[Fixture]]:
         """The matches, in lists that each go through all the tables once."""
-        more = _GROUP_ROUNDS if self.has_groups else 1
-        length = min(self.deals, math.ceil(more * cycle_length(self.bots, self.seats)))
+        length = self.rounds
         rounds = self._grouped_rounds(length) if self.has_groups else self._rounds(length)
         matches = length * len(rounds[0])
         repeats = max(
@@ -112,11 +123,11 @@ def _copies(bots: int, seats: int) -> int:
     return seats // math.gcd(bots, seats)
 
 
-def cycle_length(bots: int, seats: int) -> int:
-    """Enough rounds for every bot to follow every other twice, or for every table there is."""
+def cycle_length(bots: int, seats: int, follows: int = 2) -> int:
+    """Enough rounds for every bot to follow every other that often, or for every table there is."""
     places = math.lcm(bots, seats)
     every_table = math.perm(bots, seats) // places
-    return min(MAX_CYCLE, every_table, math.lcm(2 * bots * (bots - 1), places) // places)
+    return min(MAX_CYCLE, every_table, math.lcm(follows * bots * (bots - 1), places) // places)
 
 
 def mixed_rounds(bots: int, seats: int, count: int) -> list[list[Table]]:
