@@ -25,10 +25,10 @@ run(Mover)
 """
 
 
-def write_bots(folder: Path, count: int) -> list[str]:
+def write_bots(folder: Path, count: int, source: str = BOT) -> list[str]:
     names = [f"bot{number}.py" for number in range(count)]
     for name in names:
-        (folder / name).write_text(BOT)
+        (folder / name).write_text(source)
     return names
 
 

@@ -173,7 +173,7 @@ BOTS = {
 }
 # They wait for the first decision, or else the start would take minutes.
 BUSY_LOOPS = """
-    until grep -qsx thinking /proc/[0-9]*/comm; do sleep 0.5; done
+    until grep -qsx thinking /proc/[0-9]*/comm; do sleep 2; done
     for loop in 1 2 3; do setsid sh -c 'while :; do :; done' & done
     wait
 """
