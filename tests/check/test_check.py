@@ -102,7 +102,14 @@ def test_a_bot_that_keeps_us_waiting(tmp_path, monkeypatch, step, code, words):
 
 
 def test_a_bot_that_lives_on_its_reserve(tmp_path):
-    bot = raw_bot(tmp_path / "bot", "def handle(m): time.sleep(0.012); send(answers(m))")
+    code = """
+    def handle(message):  # CPU time is charged exactly on any host. A short sleep is not.
+        until = time.thread_time() + 0.012
+        while time.thread_time() < until:
+            pass
+        send(answers(message))
+    """
+    bot = raw_bot(tmp_path / "bot", code)
     fails_at(
         "clock", "would run out", steps(bot, "--move-ms", 10, "--reserve-ms", 60_000, status=1)
     )
