@@ -102,14 +102,7 @@ def test_a_bot_that_keeps_us_waiting(tmp_path, monkeypatch, step, code, words):
 
 
 def test_a_bot_that_lives_on_its_reserve(tmp_path):
-    code = """
-    def handle(message):  # CPU time is charged exactly on any host. A short sleep is not.
-        until = time.thread_time() + 0.012
-        while time.thread_time() < until:
-            pass
-        send(answers(message))
-    """
-    bot = raw_bot(tmp_path / "bot", code)
+    bot = raw_bot(tmp_path / "bot", "def handle(m): spin(0.012); send(answers(m))")
     fails_at(
         "clock", "would run out", steps(bot, "--move-ms", 10, "--reserve-ms", 60_000, status=1)
     )

@@ -19,9 +19,7 @@ THINK = """
 def think(seconds):
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {%d})
-    until = time.thread_time() + seconds
-    while time.thread_time() < until:
-        pass
+    spin(seconds)
     os.sched_setaffinity(0, cores)
 """
 

@@ -4,7 +4,7 @@ import os
 import queue
 import subprocess  # noqa: F401
 import sys  # noqa: F401
-import time  # noqa: F401
+import time
 from pathlib import Path
 
 import grpc
@@ -22,6 +22,13 @@ def count(name):
     with Path(name).open("a") as file:
         file.write(".")
         return file.tell()
+
+
+def spin(seconds):
+    """Use CPU time. Unlike a short sleep, that is charged in full on a busy host."""
+    until = time.thread_time() + seconds
+    while time.thread_time() < until:
+        pass
 
 
 def send(message):
