@@ -28,12 +28,13 @@ from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import Bot, Purpose, Source, StoredSeat, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import accounts, tokens
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.results.standings import active_versions, games_stored
 from ryzykanci_referee.ladder.results.storing import store_match
-from ryzykanci_referee.ladder.settings import Settings, now
+from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.web.site import COOKIE
 
 BOTS, READERS, DEALS, SEATS = 200, 50, 4, 4

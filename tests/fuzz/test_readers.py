@@ -28,8 +28,9 @@ from ryzykanci_referee.bots.limits import MB, Limits
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.bots.packaging.upload import digest_of, file_names, pack, unpack
 from ryzykanci_referee.errors import UserFacingError
-from ryzykanci_referee.ladder.people.class_list import read_class_list
-from ryzykanci_referee.ladder.settings import read_settings, template, when
+from ryzykanci_referee.ladder.moments import when
+from ryzykanci_referee.ladder.people.class_lists.reader import read_class_list
+from ryzykanci_referee.ladder.settings import read_settings, template
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.wire.answers import BotFault, fault_in, read_answers

@@ -5,13 +5,8 @@ import pytest
 
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder.settings import (
-    Settings,
-    read_moment,
-    read_settings,
-    rewritten,
-    template,
-)
+from ryzykanci_referee.ladder.moments import read_moment
+from ryzykanci_referee.ladder.settings import Settings, read_settings, rewritten, template
 
 
 def test_the_template_has_the_defaults_however_it_is_saved(tmp_path):
@@ -37,6 +32,13 @@ def test_the_template_has_the_defaults_however_it_is_saved(tmp_path):
         ("deadline = '2027-01-15 Europe/Warsaw'", "a date, a time and a zone"),
         ("deadline = '2027-01-15 23:59 Europe/Warszawa'", "Did you mean Europe/Warsaw?"),
         ("deadline = '2027-10-31 02:30 Europe/Warsaw'", "clocks change"),
+        ("deadline = '2027-07-15 23:59 CEST'", "unknown time zone, CEST. Give a place"),
+        ("deadline = '2027-07-15 23:59 PDT'", "unknown time zone, PDT. Give a place"),
+        ("deadline = '2027-07-15 23:59 America/Boston'", "America/Boston. Give a place"),
+        ("deadline = '2027-07-15 23:59 Warsaw'", "Did you mean Europe/Warsaw?"),
+        ("deadline = '2027-07-15 9:00 pm'", "24-hour clock"),
+        ("deadline = '2027-02-30 12:00 UTC'", "not a real time: day"),
+        ("oidc_issuer = 'http://login.example.edu'", 'must be like "https://'),
         ("deck = 'none.toml'", "none.toml"),
     ],
 )
@@ -53,6 +55,11 @@ def test_a_wrong_setting(tmp_path, line, words):
         "2027-07-01T12:00:00+02:00",
         "2027-07-01 12:00 +02:00",
         "2027-07-01 10:00 UTC",
+        "2027-07-01 12:00 UTC+2",
+        "2027-07-01 12:00 GMT +02:00",
+        "2027-07-01 6:30 utc-3:30",
+        "2027-07-01 6:00 America/New_York",
+        "2027-07-01 12:00 Etc/GMT-2",
     ],
 )
 def test_a_moment(text):

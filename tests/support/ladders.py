@@ -17,10 +17,11 @@ from ryzykanci_referee.ladder.db import database
 from ryzykanci_referee.ladder.db.models import Owner, Practice, Status, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.results import audit
-from ryzykanci_referee.ladder.settings import configured_url, now, template
+from ryzykanci_referee.ladder.settings import configured_url, template
 
 PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
 _PLAYING = ("submit", "run", "finals", "practice")

@@ -8,11 +8,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import field, fields
-from datetime import UTC, datetime, tzinfo
-from functools import cache
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
-from zoneinfo import ZoneInfo, available_timezones
 
 import pydantic
 import tomlkit
@@ -24,6 +22,7 @@ from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text, read_toml
+from ryzykanci_referee.ladder.moments import read_moment
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.leg import GameSettings
@@ -34,49 +33,8 @@ FILE = "ladder.toml"
 LAST_GOOD = "ladder.last-good.toml"
 DATABASE_VARIABLE = "RYZYKANCI_DATABASE"
 _EXAMPLE = "seats = 4"
-_MOMENT_EXAMPLE = '"2027-01-15 23:59 Europe/Warsaw"'
 _MUST_STAY = {"private": "false", "sign_up": '"open"', "deadline": '""', "database": '""'}
 """Losing one of these lines would open the site. Each has the value that turns it off."""
-
-
-def read_moment(value: object) -> datetime:
-    """A date and time, followed by an offset or a time zone's name. Raises ValueError."""
-    zone: tzinfo | None = None
-    if isinstance(value, str):
-        text = " ".join(value.split())
-        if named := re.fullmatch(r"(.*\d) ([A-Za-z][\w/+-]*)", text):
-            zones = _zones()
-            if named[2].lower() not in zones:
-                raise ValueError(f"has no known time zone.{suggestion(named[2], zones.values())}")
-            text, zone = named[1], ZoneInfo(zones[named[2].lower()])
-        try:
-            value = datetime.fromisoformat(re.sub(r" (?=[+-])", "", text)) if ":" in text else None
-        except ValueError:
-            value = None
-    if not isinstance(value, datetime):
-        raise ValueError(f"must be a date, a time and a zone, like {_MOMENT_EXAMPLE}.")
-    if (zone is None) == (value.tzinfo is None):
-        raise ValueError(f"needs one time zone, like {_MOMENT_EXAMPLE}.")
-    moment = value.replace(tzinfo=zone or value.tzinfo)
-    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
-        raise ValueError("falls in the hour when the clocks change. Give an offset, like +01:00.")
-    if not 1970 < moment.year < 9000:
-        raise ValueError(f"has an unlikely year, {moment.year}.")
-    return moment
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones()} | {"z": "UTC"}
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
-
-
-def when(moment: datetime, like: datetime | None = None) -> str:
-    """A time for people to read, in the time zone of `like` if that is given."""
-    return f"{moment.astimezone((like or moment).tzinfo):%Y-%m-%d %H:%M:%S %Z}"
 
 
 def _between(low: int, high: int) -> Any:
@@ -100,6 +58,15 @@ def _site_address(value: str) -> str:
     return address
 
 
+def _issuer(value: str) -> str:
+    """Plain HTTP would expose the client secret, so it is only for a provider on this machine."""
+    address = value.removesuffix("/.well-known/openid-configuration")
+    start = r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d{1,5})?"
+    if address and not re.fullmatch(start + r"(/[\w./~%:@-]*)?", address, re.ASCII):
+        raise ValueError(f'must be like "https://login.example.edu", not {value}.')
+    return address
+
+
 def _in_ladder_folder(path: Path, info: pydantic.ValidationInfo) -> Path:
     if "\0" in str(path):
         raise ValueError("must not have a NUL character.")
@@ -120,6 +87,7 @@ Moment = Annotated[datetime | None, BeforeValidator(lambda v: None if v == "" el
 @pydantic.dataclasses.dataclass(frozen=True)
 class Settings:
     title: Text = "Ryzykanci"
+    about: Text = ""
     seats: Annotated[int, _between(MIN_SEATS, MAX_SEATS)] = 4
     move_ms: Annotated[int, _between(1, 86_400_000)] = Clock.move_ms
     reserve_ms: Annotated[int, _between(0, 86_400_000)] = Clock.reserve_ms
@@ -136,6 +104,9 @@ class Settings:
     sign_up: Annotated[Text, _one_of("open", "invitation")] = "open"
     private: Flag = False
     url: Annotated[Text, AfterValidator(_site_address)] = ""
+    oidc_issuer: Annotated[Text, AfterValidator(_issuer)] = ""
+    oidc_client_id: Text = ""
+    oidc_client_secret: Text = field(default="", repr=False)
     limits: Limits = Limits()
     """Each field of Limits is a setting of its own in the file."""
     game_settings: pydantic.SkipValidation[GameSettings] = field(init=False)
@@ -144,6 +115,10 @@ class Settings:
         cards = read_deck(self.deck) if self.deck else STANDARD_DECK
         clock = Clock(self.move_ms, self.reserve_ms)
         object.__setattr__(self, "game_settings", GameSettings(clock, cards))
+
+    @property
+    def school_sign_in(self) -> bool:
+        return bool(self.oidc_issuer and self.oidc_client_id)
 
 
 _SETTINGS, _COUNTS = pydantic.TypeAdapter(Settings), pydantic.TypeAdapter(dict[str, Count])

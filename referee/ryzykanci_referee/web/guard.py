@@ -10,7 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder.db.models import Purpose
-from ryzykanci_referee.ladder.people import class_list, tokens
+from ryzykanci_referee.ladder.people import tokens
+from ryzykanci_referee.ladder.people.class_lists import reader
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.web.error_responses import error_response
 from ryzykanci_referee.web.site import COOKIE, NOT_SIGNED_IN, Site
@@ -110,7 +111,7 @@ class Guard:
     def _limit_body(self, request: Request, receive: Receive) -> Receive:
         left = {
             "/api/v1/submissions": self._site.ladder.settings.limits.packed_mb * MB,
-            "/api/v1/admin/class-list": class_list.SIZE_LIMIT,
+            "/api/v1/admin/class-list": reader.SIZE_LIMIT,
         }.get(request.scope["path"], _BODY_LIMIT)
         size = f"{left // MB} MB" if left >= MB else f"{left // 1024} KB"
         too_large = HTTPException(413, f"This is larger than the limit of {size}. Send less.")

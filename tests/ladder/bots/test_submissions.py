@@ -6,7 +6,7 @@ from datetime import timedelta
 from helpers import PATIENT, eventually, ryzykanci, start
 from ladders import PLAYS
 from ryzykanci_referee.ladder.bots import submissions
-from ryzykanci_referee.ladder.settings import now
+from ryzykanci_referee.ladder.moments import now
 
 
 def playing(club, owner="Zoë"):

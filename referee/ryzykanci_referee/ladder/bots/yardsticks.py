@@ -9,8 +9,8 @@ from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.db.models import Bot, Source, Version
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people.owners import activate, version_with
-from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.text import suggestion
 
 

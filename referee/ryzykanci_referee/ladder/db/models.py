@@ -112,8 +112,23 @@ class Account(Base):
     """This and the next two come from a class list, and are for admins alone."""
     email: Mapped[str] = mapped_column(default="")
     student_id: Mapped[str] = mapped_column(default="")
+    uses_school: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    """Whether they have signed in with the school's account."""
+    taken_out: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    """They left the course. They are blocked too, and have no row in the grades."""
+    deletion_asked_at: Mapped[datetime | None]
 
     owner: Mapped[Owner] = relationship(back_populates="accounts", lazy="joined", innerjoin=True)
+
+    @property
+    def listed(self) -> bool:
+        """Whether a class list or an admin has said who this is."""
+        return bool(self.name or self.email or self.student_id)
+
+    @property
+    def joined(self) -> bool:
+        """Whether they have a way to sign in, other than a link."""
+        return self.password is not None or self.uses_school
 
 
 class Purpose(StrEnum):
@@ -153,6 +168,8 @@ class Bot(Base):
     name: Mapped[str]
     chosen_at: Mapped[datetime]
     """When its owner last said which version plays. An earlier submission cannot undo that."""
+    disqualified: Mapped[str | None]
+    """Why, if it is. Then none of its versions plays or has a rank."""
 
     owner: Mapped[Owner | None] = relationship(back_populates="bots", lazy="joined")
     versions: Mapped[list["Version"]] = relationship(
@@ -203,6 +220,8 @@ class Version(Rated, Base):
     active: Mapped[bool] = mapped_column(default=False, index=True)
     benched: Mapped[str | None]
     """Why it is benched, if it is."""
+    benched_by_admin: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    """Then it is left out of the finals too."""
     bad_matches: Mapped[int] = mapped_column(default=0)
     """How many consecutive matches it forfeited half of."""
     host_faults: Mapped[int] = mapped_column(default=0)
@@ -246,9 +265,22 @@ class Conditions(Base):
 
 
 class Finals(Base):
+    """One run of the finals."""
+
     __tablename__ = "finals"
     id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(server_default="", default="")
+    trial: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    """The grades never come from a trial unless an admin asks for it."""
     started_at: Mapped[datetime]
+    finished_at: Mapped[datetime | None]
+    """When it reached its number of games or its time limit."""
+    games_each: Mapped[int | None]
+    """What was last asked for. 0.1.0 did not store it."""
+    rating: Mapped[str | None]
+    """The rating system that it was published in. Until then it follows the ladder's."""
+    marks: Mapped[dict[str, Any]] = mapped_column(server_default="{}", default=dict)
+    """By version id, why it was benched or disqualified when the run began."""
     seats: Mapped[int]
     deals: Mapped[int]
     """For each match."""
@@ -377,3 +409,20 @@ class SetAside(Base):
     versions: Mapped[dict[str, Any]]
     """Their labels, by id."""
     cause: Mapped[str]
+
+
+class Action(Base):
+    """Something that an admin did."""
+
+    __tablename__ = "actions"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime]
+    admin_id: Mapped[int | None]
+    admin: Mapped[str]
+    """Their nickname at the time."""
+    what: Mapped[str]
+    """It names nobody."""
+    detail: Mapped[str]
+    """It is erased with the account or the owner that it is about."""
+    account_id: Mapped[int | None]
+    owner_id: Mapped[int | None]

@@ -12,9 +12,9 @@ from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database, models
 from ryzykanci_referee.ladder.ladder import Ladder, fact, set_fact
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import accounts, owners, tokens
 from ryzykanci_referee.ladder.results.privacy import TO_ERASE, finish_erasing
-from ryzykanci_referee.ladder.settings import now
 
 
 def delete_account(ladder: Ladder, account_id: int) -> None:

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Owner
 from ryzykanci_referee.ladder.ladder import fact, set_fact
-from ryzykanci_referee.ladder.settings import Settings, now, read_moment, when
+from ryzykanci_referee.ladder.moments import now, read_moment, when
+from ryzykanci_referee.ladder.settings import Settings
 
 
 def is_frozen(session: Session) -> bool:

@@ -11,9 +11,10 @@ from ryzykanci_referee.bots.program import NAME_LIMIT
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Bot, Owner, Version
 from ryzykanci_referee.ladder.errors import Forbidden, found
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people.deadlines import require_open
 from ryzykanci_referee.ladder.people.user import User
-from ryzykanci_referee.ladder.settings import Settings, now
+from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import counted, one_line, suggestion
 
 

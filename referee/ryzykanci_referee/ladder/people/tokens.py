@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Account, Owner, Purpose, Token
 from ryzykanci_referee.ladder.errors import Forbidden, found
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people.user import User
-from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.text import one_line
 
 LIFE = timedelta(days=30)

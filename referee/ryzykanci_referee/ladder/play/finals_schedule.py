@@ -9,9 +9,10 @@ from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Entry, Finals, Version
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.results.standings import active_versions, latest_finals
-from ryzykanci_referee.ladder.settings import Settings, now
+from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.match.pool import MAX_PROCESSES
 from ryzykanci_referee.match.schedule import cycle_length, mixed_rounds
 from ryzykanci_referee.text import counted

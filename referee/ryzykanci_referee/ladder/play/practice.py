@@ -13,11 +13,12 @@ from ryzykanci_referee.ladder.bots.builds import LadderBuilds, stored_program
 from ryzykanci_referee.ladder.db.models import Bot, Kind, Practice, Version
 from ryzykanci_referee.ladder.errors import Forbidden, LimitReached, found
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people.owners import get_version, name_key
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.results.standings import active_versions
-from ryzykanci_referee.ladder.settings import Settings, now
+from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import suggestion
 
 MAX_QUEUED_DEALS = 4

@@ -20,12 +20,12 @@ from ryzykanci_referee.ladder.db.models import (
     StoredSeat,
     Version,
 )
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import owners
 from ryzykanci_referee.ladder.planned_match import PlannedMatch
 from ryzykanci_referee.ladder.results import ratings, totals
 from ryzykanci_referee.ladder.results.privacy import without_owners
 from ryzykanci_referee.ladder.results.standings import games_stored
-from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.match.game import Forfeit, Record
 from ryzykanci_referee.match.match import MatchResult
 from ryzykanci_referee.text import printable

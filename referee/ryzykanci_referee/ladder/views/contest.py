@@ -14,11 +14,11 @@ from ryzykanci_referee.bots.sandbox.inventory import Available
 from ryzykanci_referee.errors import HostFault
 from ryzykanci_referee.ladder.db.models import Owner, Practice, SetAside
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import deadlines
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.play.site_planner import finals_request
 from ryzykanci_referee.ladder.results.standings import Row, games_stored, latest_finals
-from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.ladder.views.bots import Results
 
 

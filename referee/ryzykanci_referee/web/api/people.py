@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from ryzykanci_referee.ladder.db.models import Purpose
 from ryzykanci_referee.ladder.maintenance import account_deletion
 from ryzykanci_referee.ladder.people import accounts, tokens
-from ryzykanci_referee.ladder.people.class_list import read_class_list
-from ryzykanci_referee.ladder.people.enrolment import Enrolled, enrol_class
+from ryzykanci_referee.ladder.people.class_lists.enrolment import Enrolled, enrol_class
+from ryzykanci_referee.ladder.people.class_lists.reader import read_class_list
 from ryzykanci_referee.ladder.results.export import csv_text
 from ryzykanci_referee.ladder.views import accounts as views
 from ryzykanci_referee.ladder.views.paging import Page

@@ -12,9 +12,9 @@ from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import deadlines
 from ryzykanci_referee.ladder.people.user import User
-from ryzykanci_referee.ladder.settings import now
 from ryzykanci_referee.ladder.views import queues
 from ryzykanci_referee.ladder.views.paging import Page
 from ryzykanci_referee.ladder.views.queues import Submission

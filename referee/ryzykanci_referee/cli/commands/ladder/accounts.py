@@ -12,8 +12,8 @@ from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import read_text
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.people import accounts
-from ryzykanci_referee.ladder.people.class_list import SIZE_LIMIT, read_class_list
-from ryzykanci_referee.ladder.people.enrolment import enrol_class
+from ryzykanci_referee.ladder.people.class_lists.enrolment import enrol_class
+from ryzykanci_referee.ladder.people.class_lists.reader import SIZE_LIMIT, read_class_list
 from ryzykanci_referee.ladder.results.export import csv_text
 
 Url = Annotated[

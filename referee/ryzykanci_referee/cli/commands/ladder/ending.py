@@ -9,13 +9,13 @@ from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line
 from ryzykanci_referee.cli.commands.ladder.running import print_rows
 from ryzykanci_referee.cli.terminal import print_json, remark, say, stop_signals, warn
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.moments import when
 from ryzykanci_referee.ladder.people import deadlines
 from ryzykanci_referee.ladder.people.owners import find_owner
 from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
 from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, Budget, plan_finals
 from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.results.standings import finals_rows, latest_finals
-from ryzykanci_referee.ladder.settings import when
 from ryzykanci_referee.text import counted
 
 

@@ -12,6 +12,7 @@ from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.moments import when
 from ryzykanci_referee.ladder.people.owners import (
     all_owners,
     choose_version,
@@ -25,7 +26,6 @@ from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.play.practice import find_playing, plan_practice
 from ryzykanci_referee.ladder.results.standings import games_stored
 from ryzykanci_referee.ladder.results.storing import store_match
-from ryzykanci_referee.ladder.settings import when
 from ryzykanci_referee.ladder.views.bots import list_logs
 from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.runs.tally import Tally

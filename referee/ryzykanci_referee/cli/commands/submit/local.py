@@ -14,7 +14,7 @@ from ryzykanci_referee.errors import Failed, HostFault, Overloaded, Stopped
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.db.database import Outage
 from ryzykanci_referee.ladder.db.models import PENDING
-from ryzykanci_referee.ladder.settings import now, when
+from ryzykanci_referee.ladder.moments import now, when
 from ryzykanci_referee.ladder.views.queues import get_submission
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.1, 2

@@ -11,7 +11,7 @@ from ryzykanci import Character
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Account, Owner, Submission
 from ryzykanci_referee.ladder.people import accounts, owners
-from ryzykanci_referee.ladder.people.class_list import ClassList, Person
+from ryzykanci_referee.ladder.people.class_lists.reader import ClassList, Person
 from ryzykanci_referee.text import counted
 
 _IDENTIFIERS = ("student_id", "email", "name")

@@ -1,0 +1,1 @@
+"""Class lists: reading one, recognising its people, and giving them accounts and teams."""
