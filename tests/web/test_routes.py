@@ -103,6 +103,7 @@ WRITES = {
     "POST /tables": ((201, 201, 201, 201), {"opponents": ["random"]}),
     "POST /tokens": ((401, 201, 201, 201), {}),
     "DELETE /tokens/{token_id}": ((401, 404, 204, 404), None),
+    "PUT /me/nickname": ((401, 200, 409, 409), {"nickname": "Bob"}),
     "PUT /me/password": (USERS, {"password": PASSWORD, "new_password": PASSWORD}),
     "PUT /admin/versions/{version_id}/bench": (ADMIN, {"reason": None}),
     "PUT /admin/freeze": (ADMIN, {"frozen": False}),

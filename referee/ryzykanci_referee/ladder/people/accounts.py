@@ -99,7 +99,7 @@ def use_link(session: Session, secret: str, nickname: str, password_hash: str) -
     """An empty nickname leaves the nickname unchanged."""
     account = linked_account(session, secret)
     if nickname:
-        _rename(session, account, tidy_name(nickname))
+        rename(session, account, tidy_name(nickname))
     set_password(session, account, password_hash)
     return account
 
@@ -148,7 +148,7 @@ def require_other_admin(session: Session, account: Account) -> None:
         raise Failed(f"{account.nickname} is the only admin. Make another admin first.")
 
 
-def _rename(session: Session, account: Account, nickname: str) -> None:
+def rename(session: Session, account: Account, nickname: str) -> None:
     if name_key(nickname) != account.key and is_taken(session, nickname):
         raise _taken(nickname)
     account.nickname, account.key = nickname, name_key(nickname)

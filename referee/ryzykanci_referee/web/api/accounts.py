@@ -33,12 +33,17 @@ class Welcome(RequestBody):
     nickname: Text = ""
 
 
-class Password(RequestBody):
+class NewPassword(RequestBody):
     password: Text
-
-
-class NewPassword(Password):
     new_password: Text
+
+
+class Deletion(RequestBody):
+    password: Text = Field(description="Empty if the account has no password.")
+
+
+class Nickname(RequestBody):
+    nickname: Text
 
 
 class TokenName(RequestBody):
@@ -103,6 +108,16 @@ def get_me(site: TheSite, user: SignedIn) -> Me:
     return Me.of(site.read(user.account))
 
 
+@router.put("/me/nickname")
+def change_nickname(asked: Nickname, site: TheSite, user: SignedIn) -> Me:
+    """Change your public nickname. If you have a password, you sign in with the new nickname."""
+    nickname = accounts.tidy_name(asked.nickname)
+    site.throttle.hit("20 per hour", "changes of nickname", user.id)
+    with site.changing() as session:
+        accounts.rename(session, account := user.account(session), nickname)
+        return Me.of(account)
+
+
 @router.put("/me/password")
 def change_password(
     asked: NewPassword, site: TheSite, user: SignedIn, request: Request, response: Response
@@ -117,10 +132,16 @@ def change_password(
 
 @router.post("/me/deletion", status_code=204)
 def delete_me(
-    asked: Password, site: TheSite, user: SignedIn, request: Request, response: Response
+    asked: Deletion, site: TheSite, user: SignedIn, request: Request, response: Response
 ) -> None:
-    """Delete your account permanently, with your sources, logs and notes."""
-    _confirm(site, request, user, asked.password)
+    """Delete your account permanently, with your sources, logs and notes.
+
+    If the account has no password, this needs a session cookie.
+    """
+    if site.read(user.account).password is not None:
+        _confirm(site, request, user, asked.password)
+    elif not user.by_cookie:
+        raise HTTPException(403, "A token cannot delete this account. Use your account page.")
     account_deletion.delete_account(site.ladder, user.id)
     site.cache.clear()
     response.delete_cookie(COOKIE)
@@ -162,7 +183,10 @@ def _begin_session(session: Session, account: Account, request: Request, respons
 
 
 def _confirm(site: Site, request: Request, user: User, password: str) -> None:
-    if not _is_password(site, request, site.read(user.account), password):
+    account = site.read(user.account)
+    if account.password is None:
+        raise HTTPException(403, "This account has no password.")
+    if not _is_password(site, request, account, password):
         raise HTTPException(403, "That is not your password.")
 
 

@@ -58,7 +58,15 @@ def logs_page(request: Request, site: TheSite, user: SignedIn, version_id: PathI
 @router.get("/account")
 def account_page(request: Request, site: TheSite, user: SignedIn) -> Response:
     with site.ladder.reading() as session:
-        owner = user.account(session).owner
+        account = user.account(session)
+        owner = account.owner
         team = [member.nickname for member in owner.accounts] if owner.team else []
     held = site.read(tokens.held, Purpose.API, user.id)
-    return page(request, "site/account.html", team=team, tokens=held, url=site.link(request))
+    return page(
+        request,
+        "site/account.html",
+        team=team,
+        tokens=held,
+        has_password=account.password is not None,
+        url=site.link(request),
+    )
