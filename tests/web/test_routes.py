@@ -46,8 +46,11 @@ READS = {
     "/server": ALL,
     "/api": ALL,
     "/sign-in": ALL,
+    "/sign-in/school": (404, 404, 404, 404),
+    "/sign-in/school/done": (404, 404, 404, 404),
     "/sign-up": ALL,
     "/welcome": (409, 409, 409, 409),
+    "/welcome/nickname": USERS,
     "/my": USERS,
     "/account": USERS,
     "/submissions/{submission_id}": OWNER,
@@ -247,7 +250,8 @@ def test_a_private_site_shows_strangers_only_the_way_in(contest):
         eventually(lambda: status(stranger.get("/")) == 401)
         paths = [*READS, f"{API}/openapi.json"]
         shown = {path for path in paths if status(stranger.get(path.format(**contest.ids))) != 401}
-        assert shown == {"/sign-in", "/sign-up", "/welcome", "/healthz"}
+        school = {"/sign-in/school", "/sign-in/school/done"}
+        assert shown == {"/sign-in", "/sign-up", "/welcome", "/healthz"} | school
         taken = {route for route in WRITES if status(write(stranger, route, contest.ids)) != 401}
         assert taken == {"POST /accounts", "POST /session/link"}
         assert (

@@ -29,6 +29,8 @@ _HEADERS = {
 _STATIC_HEADERS = _HEADERS | {"Cache-Control": "no-cache"}
 _ALWAYS_PUBLIC = {
     ("GET", "/sign-in"),
+    ("GET", "/sign-in/school"),
+    ("GET", "/sign-in/school/done"),
     ("GET", "/sign-up"),
     ("GET", "/welcome"),
     ("POST", "/api/v1/session"),
