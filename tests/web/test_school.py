@@ -411,10 +411,10 @@ def test_a_provider_that_hangs_does_not_stall_the_site(school):
     school.behave(None, hang=DISCOVERY)
     with ThreadPoolExecutor(count) as pool:
         waiting = [pool.submit(client.get, START) for _ in range(count)]
-        assert school.provider.said() == "hanging"
+        assert all(school.provider.said() == "hanging" for _ in waiting)
         asked = {"nickname": "Organiser", "password": PASSWORD}
         ok(school.server.stranger().post(f"{API}/session", json=asked))
-        assert not all(answer.done() for answer in waiting)
+        assert not any(answer.done() for answer in waiting)
     assert all(DOWN in answer.result().text for answer in waiting)
     assert "No full answer in 10 seconds" in school.server.log
 
