@@ -15,6 +15,7 @@ import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
@@ -29,7 +30,12 @@ from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.bots.packaging.upload import digest_of, file_names, pack, unpack
 from ryzykanci_referee.errors import UserFacingError
 from ryzykanci_referee.ladder.moments import when
-from ryzykanci_referee.ladder.people.class_lists.reader import read_class_list
+from ryzykanci_referee.ladder.people.class_lists.reader import (
+    ENCODINGS,
+    MEANINGS,
+    open_list,
+    people_in,
+)
 from ryzykanci_referee.ladder.settings import read_settings, template
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.game import Game
@@ -172,16 +178,61 @@ def test_settings(tmp_path, data):
 CLASS_LISTS = (
     b'name,email,team\n"Doe, A",a@example.org,Red\nB,b@example.org,Red\n',
     "Lista\r\nImię;Nazwisko;Nr albumu;Nick\r\nA;B;007;ab\r\nC;D;8;cd\r\n".encode("cp1250"),
+    b"Student,ID,SIS Login ID,Section,Status\nPoints Possible,,,,\nA,1,a@b.c,S,\nB,2,,S,Dropped\n",
 )
 
 
-@fuzz
-@given(data=damaged(*CLASS_LISTS))
-def test_class_lists(data):
+def check_class_list(data, **choices):
     with result_or_refusal():
-        for person in read_class_list(data).people:
+        table = open_list(data, **choices)
+        json.dumps([table.notes, table.sheets], ensure_ascii=False).encode()
+        for person in people_in(table).people:
             assert person.name or person.email or person.student_id
             assert b"\0" not in "".join(map(str, vars(person).values())).encode()
+
+
+@fuzz
+@given(
+    data=damaged(*CLASS_LISTS),
+    encoding=st.just("") | st.sampled_from([*ENCODINGS, "utf-7", "idna", "zlib", "\0"]),
+    columns=st.dictionaries(st.integers(-1, 5), st.sampled_from(["", *MEANINGS]), max_size=2),
+)
+def test_class_lists(data, encoding, columns):
+    check_class_list(data, encoding=encoding, columns=columns)
+
+
+def workbook_parts():
+    sheet = (book := openpyxl.Workbook()).active
+    for row in [
+        ["name", "email", "id", "team"],
+        ["A", "a", 7, "Red"],
+        ["B", None, 8.0, None, "=1"],
+    ]:
+        sheet.append(row)
+    sheet["B2"].hyperlink, sheet["C2"].number_format = "mailto:a@example.org", "000"
+    sheet.merge_cells("D2:D3")
+    book.save(data := io.BytesIO())
+    with zipfile.ZipFile(data) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if "docProps" not in name}
+
+
+@st.composite
+def damaged_workbooks(draw, parts):
+    """Most damage to XML stops its parser, so this also replaces whole values."""
+    name = draw(st.just("xl/worksheets/sheet1.xml") | st.sampled_from(sorted(parts)))
+    part = parts[name]
+    values = [found.span() for found in re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', part)]
+    start, end = draw(st.sampled_from(values))
+    new = draw(st.sampled_from([*AWKWARD, "", "A1:XFD1048576", "XFD1", "A0", "e", "b", "d"]))
+    changed = st.just(part[:start] + new.encode() + part[end:]) | damaged(part)
+    return draw(st.just(zipped(parts | {name: draw(changed)})) | flipped(zipped(parts)))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@fuzz
+@given(data=damaged_workbooks(workbook_parts()))
+def test_class_lists_in_workbooks(data):
+    check_class_list(data)
 
 
 FILES = {"top/bot.toml": MANIFESTS[1], "top/bot.py": b"print()\n" * 50, "top/a/b": b""}
