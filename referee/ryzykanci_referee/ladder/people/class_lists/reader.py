@@ -1,32 +1,29 @@
-"""Reading a class list, in any CSV dialect that a spreadsheet may write."""
+"""Reading a class list: first as a table, and then as people."""
 
-import csv
-import io
 import re
-import unicodedata
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field, replace
 
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.files import decode
-from ryzykanci_referee.text import folded, one_line
+from ryzykanci_referee.ladder.people.class_lists.columns import MEANINGS
+from ryzykanci_referee.ladder.people.class_lists.encoding import ENCODINGS
+from ryzykanci_referee.ladder.people.class_lists.rows import Row, quoted
+from ryzykanci_referee.ladder.people.class_lists.table import SIZE_LIMIT, Column, Table, open_list
 
-SIZE_LIMIT, PEOPLE_LIMIT = 2**20, 5000
-_TITLE_ROWS, _CELL_LIMIT = 30, 200
-# "Group" is not here: it is usually a whole lab, whose members must not share their code.
-_SPELLINGS = {
-    "name": "name, full name, student, student name, imię i nazwisko, nazwisko i imię",
-    "first": "first name, given name, forename, imię, imiona",
-    "last": "last name, surname, family name, nazwisko",
-    "email": "email, email address, mail, adres email",
-    "student_id": "student id, id, id number, student number, index, indeks, nr indeksu, "
-    "numer indeksu, nr albumu, numer albumu",
-    "nickname": "nickname, nick, pseudonim",
-    "team": "team, team name, zespół, drużyna",
-}
-_COLUMNS = {folded(word): key for key, words in _SPELLINGS.items() for word in words.split(",")}
-_NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "null"}
-_EXAMPLE = "name,email,team"
+__all__ = [
+    "ENCODINGS",
+    "MEANINGS",
+    "PEOPLE_LIMIT",
+    "SIZE_LIMIT",
+    "ClassList",
+    "Column",
+    "Person",
+    "Table",
+    "open_list",
+    "people_in",
+    "read_class_list",
+]
+
+PEOPLE_LIMIT, _CELL_LIMIT = 5000, 200
 
 
 @dataclass(frozen=True)
@@ -44,87 +41,113 @@ class ClassList:
     people: list[Person]
     ignored: list[str]
     """The headings of columns that are not used."""
+    skipped: list[str] = field(default_factory=list)
+    """A sentence for each row that was left out on purpose."""
 
 
 def read_class_list(data: bytes) -> ClassList:
-    text = unicodedata.normalize("NFC", decode(data))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or "\0" in text:
-        raise BadInput("This is not a CSV file. In the spreadsheet, choose Save as, and then CSV.")
-    delimiter, start = _find_headings(text)
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    return people_in(open_list(data))
+
+
+def people_in(table: Table) -> ClassList:
+    used, left_out = _used_columns(table.columns), list(table.left_out)
     people: list[Person] = []
-    try:
-        headings = _cells(next(islice(rows, start, None)))
-        keys = _keys(headings)
-        for row in rows:
-            known = (cell for key, cell in zip(keys, row, strict=False) if key)
-            if any("\n" in cell and delimiter in cell for cell in known):
-                raise csv.Error("a cell spans several rows")
-            if any(map(folded, cells := _cells(row))) and cells != headings:
-                people.append(_person(rows.line_num, keys, cells))
-            if len(people) > PEOPLE_LIMIT:
-                raise BadInput(f"The list has more than {PEOPLE_LIMIT:,} people. Split it.")
-    except csv.Error as error:
-        raise BadInput(f"Line {rows.line_num}: {error}. Is a quotation mark left open?") from None
+    lines: dict[Person, int] = {}
+    for row in table.rows:
+        _check_cells(row, table.columns, used)
+        if not row.cells:
+            continue
+        person = _person(row, used)
+        first = lines.setdefault(replace(person, line=0), row.line)
+        # An export by groups lists a person once for each. Equal names alone may be two people.
+        if first != row.line and (person.email or person.student_id):
+            left_out.append((row, f"repeats line {first}."))
+        else:
+            people.append(person)
+        if len(people) > PEOPLE_LIMIT:
+            raise BadInput(f"The list has more than {PEOPLE_LIMIT:,} people. Split it.")
+    skipped = [
+        f"Line {row.line}, {quoted(_name(_values(row, used)) or row.first)}, {why}"
+        for row, why in sorted(left_out, key=lambda pair: pair[0].line)
+    ]
+    if skipped and not people:
+        raise BadInput(f"Every row of the list was left out. {skipped[0]}")
     if not people:
         raise BadInput("The list has headings, but nobody under them. Is it the right sheet?")
     _refuse_repeats(people)
-    return ClassList(people, [h for h, key in zip(headings, keys, strict=True) if h and not key])
+    ignored = [column.heading for column in table.columns if column.heading and not column.meaning]
+    return ClassList(people, ignored, skipped)
 
 
-def _cells(row: list[str]) -> list[str]:
-    """Without invisible characters, and the ="007" and '007 that keep a number as text."""
-    visible = ("".join(c for c in cell if unicodedata.category(c) != "Cf") for cell in row)
-    plain = (re.sub(r"""^="(.*)"$|^'(?=[\d=+@-])""", r"\1", one_line(cell)) for cell in visible)
-    return ["" if cell.lower() in _NOTHING else cell for cell in plain]
-
-
-def _find_headings(text: str) -> tuple[str, int]:
-    """The delimiter and the row that give the most known headings, and then the most cells."""
-    best, found = (0, 0), None
-    for delimiter in ",;\t|":
-        rows = csv.reader(io.StringIO(text[:50_000]), delimiter=delimiter, skipinitialspace=True)
-        for index, row in enumerate(islice(rows, _TITLE_ROWS)):
-            known = len({_COLUMNS[folded(cell)] for cell in row if folded(cell) in _COLUMNS})
-            if known and (known, len(row)) > best:
-                best, found = (known, len(row)), (delimiter, index)
-    if found is None:
+def _used_columns(columns: list[Column]) -> dict[str, int]:
+    used = {column.meaning: index for index, column in enumerate(columns) if column.meaning}
+    if not used:
         raise BadInput(
-            f"The list has no row of headings, or none is recognised. Add one, like: {_EXAMPLE}"
+            "The list has no row of headings, or none is recognised. Say what its columns mean, "
+            "or add a row like: name,email,team"
         )
-    return found
+    for meaning in used:
+        same = [c.heading or str(i) for i, c in enumerate(columns, 1) if c.meaning == meaning]
+        if len(same) > 1:
+            raise BadInput(f"The columns {' and '.join(same)} mean the same. Keep only one.")
+    return used
 
 
-def _keys(headings: list[str]) -> list[str | None]:
-    keys = [_COLUMNS.get(folded(heading)) for heading in headings]
-    for key in filter(None, keys):
-        if keys.count(key) > 1:
-            same = [h for h, other in zip(headings, keys, strict=True) if other == key]
-            raise BadInput(f"The columns {' and '.join(same)} mean the same. Remove one.")
-    return keys
-
-
-def _person(line: int, keys: list[str | None], cells: list[str]) -> Person:
-    if any(cells[len(keys) :]):
+def _check_cells(row: Row, columns: list[Column], used: dict[str, int]) -> None:
+    for index in used.values():
+        column = quoted(columns[index].heading) if columns[index].heading else index + 1
+        if index in row.faults:
+            raise BadInput(f"Line {row.line}: the cell in column {column} {row.faults[index]}")
+        if len(row.cells.get(index, "")) > _CELL_LIMIT:
+            raise BadInput(
+                f"Line {row.line} has a cell of over {_CELL_LIMIT} characters. Shorten it."
+            )
+    if max(row.cells, default=0) >= len(columns):
         raise BadInput(
-            f"Line {line} has more cells than there are headings. Put quotation ids around a "
-            "cell that holds a comma or a semicolon."
+            f"Line {row.line} has more cells than there are headings. Put quotation marks around "
+            "a cell that holds a comma or a semicolon."
         )
-    values = dict.fromkeys(_SPELLINGS, "")
-    values |= {key: cell for key, cell in zip(keys, cells, strict=False) if key}
-    if max(map(len, values.values())) > _CELL_LIMIT:
-        raise BadInput(f"Line {line} has a cell of over {_CELL_LIMIT} characters. Shorten it.")
-    if values["email"] and "@" not in values["email"]:
-        raise BadInput(f"Line {line}: {values['email']} is no email address. Fix it or delete it.")
-    values["student_id"] = re.sub(r"^(\d+)[.,]0+$", r"\1", values["student_id"])
-    first, name, last = values.pop("first"), values.pop("name"), values.pop("last")
-    # "Name" beside "Surname" is the first name, but beside both parts it is the full name.
-    name = name if first and last and name else " ".join(filter(None, (first, name, last)))
-    if not (values["email"] or values["student_id"]):
+
+
+def _values(row: Row, used: dict[str, int]) -> dict[str, str]:
+    return {key: row.cells.get(used[key], "") if key in used else "" for key in MEANINGS}
+
+
+def _person(row: Row, used: dict[str, int]) -> Person:
+    values = _values(row, used)
+    name, email = _name(values), values["email"]
+    if email and "@" not in email:
+        email = row.links.get(used["email"], email)[:_CELL_LIMIT]
+    email, student_id = _email(row.line, email), _student_id(row.line, values["student_id"])
+    if not (email or student_id):
         name = name or values["nickname"]
         if not name:
-            raise BadInput(f"Line {line} names nobody. Give a name, an email or a student ID.")
-    return Person(line, name, **values)
+            raise BadInput(f"Line {row.line} names nobody. Give a name, an email or a student ID.")
+    return Person(row.line, name, email, student_id, values["nickname"], values["team"])
+
+
+def _name(values: dict[str, str]) -> str:
+    """Beside "Surname", "Name" is the first name, unless it holds the surname too."""
+    first, name, last = values["first"], values["name"], values["last"]
+    parts, whole = (set(text.replace(",", " ").split()) for text in (f"{first} {last}", name))
+    if name and ((first and last) or parts < whole):
+        return name
+    return " ".join(filter(None, (first, name, last)))
+
+
+def _email(line: int, cell: str) -> str:
+    if cell and "@" not in cell:
+        raise BadInput(f"Line {line}: {cell} is no email address. Fix it or delete it.")
+    return re.sub(r"(?i)^mailto:|^[^<]*<([^<>]+@[^<>]+)>$", r"\1", cell)
+
+
+def _student_id(line: int, cell: str) -> str:
+    if re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d+", cell):
+        raise BadInput(
+            f"Line {line}: the student ID {cell} was shortened by a spreadsheet, and may have "
+            "lost digits. Use the original file, or format the column as text."
+        )
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
 
 
 def _refuse_repeats(people: list[Person]) -> None:
