@@ -35,6 +35,10 @@ def decode(data: bytes) -> str:
 
 
 def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit))
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     if path.is_dir():
         raise BadInput(f"{path}: this is a folder. Give a file in it.")
     try:
@@ -44,7 +48,7 @@ def read_text(path: Path, limit: int) -> str:
         raise BadInput(f"{path}: {error.strerror}. Check the path.") from None
     if len(data) > limit:
         raise BadInput(f"{path}: larger than the limit of {limit:,} bytes. Is it the right file?")
-    return decode(data)
+    return data
 
 
 def read_toml(path: Path, example: str, loads: _Loads = tomllib.loads) -> _Table:

@@ -152,10 +152,15 @@ def test_a_blocked_account_has_no_way_in(server):
 def test_the_last_admin_stays(server):
     admin = server.organiser
     path = f"/api/v1/admin/accounts/{admin.me['id']}"
+    ok(admin.post("/api/v1/admin/class-list", content="name\nNever Came"))
+    [idle] = ok(admin.get("/api/v1/admin/accounts?search=never came"))["items"]
+    ok(admin.patch(f"/api/v1/admin/accounts/{idle['id']}", json={"admin": True}))
     for answer in (
         admin.patch(path, json={"admin": False}),
         admin.patch(path, json={"blocked": True}),
         admin.delete(path),
+        admin.post(f"{path}/link"),
+        admin.post(f"{path}/take-out", json={}),
     ):
         assert "only admin" in answer.json()["detail"]
 
@@ -280,6 +285,7 @@ def test_a_taken_port_is_a_sentence(server, tmp_path):
 
 
 def test_the_organiser_gets_back_in_from_the_command_line(server):
-    link = server.club.do("admin", "organiser", "--url", server.url).stdout.split()[-1]
+    link = server.club.do("admin", "organiser").stdout.split()[-1]
+    assert link.startswith(f"{server.url}/welcome?")
     assert sign_in(server.stranger(), "Organiser").status_code == 401
     assert ok(welcome(server.organiser, link, password=PASSWORD))["admin"]

@@ -75,10 +75,13 @@ def test_an_organisers_forms(club, tmp_path):
         page.goto(re.search(r"http\S+invitation=\w+", server.log)[0])
         sign_up(page, "Organiser")
 
+        page.goto(f"{server.url}/admin/import")
         page.locator("input[type=file]").set_input_files(people)
-        page.get_by_role("button", name="Make the accounts").click()
+        page.get_by_role("button", name="Confirm the import").click()
+        expect(page.get_by_role("link", name="Łucja Żak")).to_be_visible()
+        page.reload()
         with page.expect_download() as saved:
-            page.get_by_role("link", name="Save the sign-in links").click()
+            page.get_by_role("button", name="Save the sign-in links").click()
         links = saved.value.path().read_text("utf-8")
         assert links.startswith("\ufeff") and "Łucja Żak" in links
         student.goto(re.search(r'http[^"]+', links)[0])
@@ -92,11 +95,14 @@ def test_an_organisers_forms(club, tmp_path):
         student.get_by_role("button", name="Make a token").click()
         expect(student.locator("[data-shows=token]")).to_contain_text("ryz_")
 
+        page.goto(f"{server.url}/admin/finals")
         page.get_by_role("button", name="Estimate").click()
         expect(page.get_by_text("3 bots,")).to_be_visible()
+        page.goto(f"{server.url}/admin")
         page.get_by_role("button", name="Freeze submissions").click()
         expect(page.get_by_role("button", name="Unfreeze")).to_be_visible()
-        page.get_by_role("link", name="Lu", exact=True).click()
+        page.get_by_role("link", name="People").click()
+        page.get_by_role("link", name="Łucja Żak").click()
         page.get_by_role("button", name="Block").click()
         expect(page.get_by_role("button", name="Unblock")).to_be_visible()
         student.reload()

@@ -57,7 +57,16 @@ READS = {
     "/practice/{practice_id}": OWNER,
     "/versions/{version_id}/logs": OWNER,
     "/admin": ADMIN,
+    "/admin/setup": ADMIN,
+    "/admin/settings": ADMIN,
+    "/admin/people": ADMIN,
+    "/admin/import": ADMIN,
     "/admin/accounts/{account_id}": ADMIN,
+    "/admin/owners/{owner_id}": ADMIN,
+    "/admin/bots": ADMIN,
+    "/admin/finals": ADMIN,
+    "/admin/grades": ADMIN,
+    "/admin/record": ADMIN,
     "/play": ALL,
     "/play/{table_id}": GUEST,
     "/play/{table_id}/replay": (404, 404, 409, 404),
@@ -67,6 +76,7 @@ READS = {
     "/api/v1/standings": ALL,
     "/api/v1/finals": ALL,
     "/api/v1/finals/standings": ALL,
+    "/api/v1/finals/runs": ALL,
     "/api/v1/kits/{language}": ALL,
     "/api/v1/bots": ALL,
     "/api/v1/bots/{bot_id}": ALL,
@@ -88,6 +98,12 @@ READS = {
     "/api/v1/tokens": USERS,
     "/api/v1/admin/finals/estimate": ADMIN,
     "/api/v1/admin/grades": ADMIN,
+    "/api/v1/admin/grades/people.csv": ADMIN,
+    "/api/v1/admin/grades/people.xlsx": ADMIN,
+    "/api/v1/admin/downloads/{part}.zip": ADMIN,
+    "/api/v1/admin/settings": ADMIN,
+    "/api/v1/admin/actions": ADMIN,
+    "/api/v1/admin/shared-code": ADMIN,
     "/api/v1/admin/accounts": ADMIN,
     "/api/v1/admin/invitations": ADMIN,
 }
@@ -113,6 +129,18 @@ WRITES = {
     "PUT /admin/owners/{owner_id}/extension": (ADMIN, {"until": ""}),
     "POST /admin/finals": ((401, 403, 403, 202), {"games_each": 1}),
     "DELETE /admin/finals": ((401, 403, 403, 204), None),
+    "PATCH /admin/finals/runs/{run_id}": ((401, 403, 403, 404), {"trial": True}),
+    "PUT /admin/publication": ((401, 403, 403, 404), {"run_id": 99}),
+    "DELETE /admin/publication": ((401, 403, 403, 409), None),
+    "PATCH /admin/settings": (ADMIN, {"values": {"title": "Ours"}}),
+    "PUT /admin/bots/{bot_id}/disqualification": (ADMIN, {"reason": None}),
+    "PUT /admin/bots/{bot_id}/active": (ADMIN, lambda ids: {"version_id": ids["version_id"]}),
+    "PATCH /admin/owners/{owner_id}": ((401, 403, 403, 422), {"values": {"name": "No team"}}),
+    "POST /admin/class-list/import": (ADMIN, {"file": "bmFtZQpHcmFjZQ=="}),
+    "POST /admin/sign-in-links": ((401, 403, 403, 201), None),
+    "PATCH /admin/accounts/{account_id}/details": (ADMIN, {"values": {"team": "Owls"}}),
+    "POST /admin/accounts/{account_id}/take-out": (ADMIN, {}),
+    "DELETE /admin/accounts/{account_id}/deletion-request": ((401, 403, 403, 409), None),
     "PATCH /admin/accounts/{account_id}": (ADMIN, {"blocked": False}),
     "POST /admin/accounts/{account_id}/link": ((401, 403, 403, 201), None),
     "DELETE /admin/accounts/{account_id}": ((401, 403, 403, 204), None),
@@ -153,6 +181,8 @@ def contest(tmp_path_factory):
             "invitation_id": ok(admin.post(f"{API}/admin/invitations", json={}))["id"],
             "table_id": ok(owner.post(f"{API}/tables", json={"opponents": ["random"]}))["id"],
             "language": "python",
+            "part": "sources",
+            "run_id": 99,
         }
         visitors = (server.stranger(), other, owner, admin)
         yield SimpleNamespace(server=server, club=club, ids=ids, visitors=visitors)
@@ -230,15 +260,18 @@ def test_the_seats_views_come_when_asked_for_and_hold_no_secrets(contest):
     assert not [secret for secret in SECRETS if secret in whole.text]
 
 
-def test_why_a_bot_is_benched_is_for_its_owner(contest):
+@pytest.mark.parametrize("route", ["versions/{version_id}/bench", "bots/{bot_id}/disqualification"])
+def test_why_a_bot_is_out_is_for_its_owner(contest, route):
     stranger, other, owner, admin = contest.visitors
-    bench = f"{API}/admin/versions/{contest.ids['version_id']}/bench"
+    bench = f"{API}/admin/{route.format(**contest.ids)}"
     ok(admin.put(bench, json={"reason": "pl4giarism"}))
     bot = f"/bots/{contest.ids['bot_id']}"
     for path in (bot, API + bot, f"{API}/bots"):
         assert ["pl4giarism" in v.get(path).text for v in (owner, other, stranger)] == [1, 0, 0]
     for path in ("/", f"{API}/standings"):
-        assert "benched" in other.get(path).text and "pl4giarism" not in other.get(path).text
+        shown = other.get(path).text
+        assert "pl4giarism" not in shown
+        assert "benched" in shown if route.endswith("bench") else "i&gt;bot" not in shown
     assert other.get(f"{API}/submissions?everyone=true").status_code == 403
     ok(admin.put(bench, json={"reason": None}))
 

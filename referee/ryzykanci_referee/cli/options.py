@@ -58,6 +58,12 @@ LADDER = Path("ladder")
 LadderFolder = Annotated[
     Path, Option("--ladder", metavar="DIR", envvar="RYZYKANCI_LADDER", help="The ladder's folder.")
 ]
+SiteUrl = Annotated[
+    str,
+    Option(
+        help="The site's address.", show_default="the url setting, or else where it last listened"
+    ),
+]
 OwnerName = Annotated[str, Option("--owner", metavar="NAME", help="The bots' owner.")]
 BotName = Annotated[
     str | None, Option("--bot", metavar="NAME", help="Which bot, if the owner has several.")

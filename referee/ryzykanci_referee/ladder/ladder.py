@@ -169,3 +169,12 @@ def fact(session: Session, name: str, default: Any = None) -> Any:
 
 def set_fact(session: Session, name: str, value: Any) -> None:
     session.merge(Fact(name=name, value=value))
+
+
+def remember_address(session: Session, address: str) -> None:
+    set_fact(session, "address", address)
+
+
+def site_address(session: Session, settings: Settings) -> str:
+    """For links that a command prints: the `url` setting, or else where the site last listened."""
+    return settings.url or str(fact(session, "address", "http://127.0.0.1:8000"))

@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import field, fields
 from datetime import datetime
@@ -123,7 +123,7 @@ class Settings:
 
 _SETTINGS, _COUNTS = pydantic.TypeAdapter(Settings), pydantic.TypeAdapter(dict[str, Count])
 _LIMITS = [limit.name for limit in fields(Limits)]
-_KEYS = [f.name for f in fields(Settings) if f.name not in ("limits", "game_settings")] + _LIMITS
+KEYS = [f.name for f in fields(Settings) if f.name not in ("limits", "game_settings")] + _LIMITS
 
 
 def template() -> str:
@@ -132,36 +132,57 @@ def template() -> str:
 
 
 def read_settings(folder: Path) -> Settings:
-    return _parse(read_text(folder / FILE, TOML_LIMIT), folder)
+    return parse(read_text(folder / FILE, TOML_LIMIT), folder)
 
 
 def _written(text: str, path: Path) -> dict[str, Any]:
     """The settings that the text gives, by their usual names. The values are not checked."""
     values: dict[str, Any] = {}
     for table, spelled in _entries(parse_toml(text, path, _EXAMPLE)):
-        key = next((key for key in _KEYS if folded(key) == folded(spelled)), None)
+        key = next((key for key in KEYS if folded(key) == folded(spelled)), None)
         if key is None:
-            raise BadInput(f"{path}: unknown setting {spelled}.{suggestion(spelled, _KEYS)}")
+            raise BadInput(f"{path}: unknown setting {spelled}.{suggestion(spelled, KEYS)}")
         if key in values:
             raise BadInput(f"{path}: {key} is given twice. Keep one.")
         values[key] = table[spelled]
     return values
 
 
-def _parse(text: str, folder: Path) -> Settings:
-    values = _written(text, path := folder / FILE)
+class WrongSettings(BadInput):
+    def __init__(self, path: Path, causes: dict[str, str]) -> None:
+        self.causes = causes
+        """By setting. Each continues a sentence that begins with the setting's name."""
+        super().__init__("{}: {} {}".format(path, *next(iter(causes.items()))))
+
+
+def parse(text: str, folder: Path) -> Settings:
+    values = _written(text, folder / FILE)
+    limits = {key: values[key] for key in _LIMITS if key in values}
+    causes: dict[str, str] = {}
     try:
-        limits = _COUNTS.validate_python({key: values[key] for key in _LIMITS if key in values})
-        return _SETTINGS.validate_python(values | {"limits": Limits(**limits)}, context=folder)
+        values["limits"] = Limits(**_COUNTS.validate_python(limits))
     except pydantic.ValidationError as errors:
-        error = errors.errors()[0]
+        causes = _causes(errors, values)
+    try:
+        settings = _SETTINGS.validate_python(values, context=folder)
+    except pydantic.ValidationError as errors:
+        causes |= _causes(errors, values)
+    if causes:
+        raise WrongSettings(folder / FILE, causes)
+    return settings
+
+
+def _causes(errors: pydantic.ValidationError, values: dict[str, Any]) -> dict[str, str]:
+    causes: dict[str, str] = {}
+    for error in errors.errors():
         key = str(error["loc"][0])
         cause = f"is wrong: {error['msg']}."
         if error["type"] == "value_error":
-            cause = error["ctx"]["error"]
+            cause = str(error["ctx"]["error"])
         elif wanted := vars(Settings)["__pydantic_fields__"].get(key, _COUNT).description:
             cause = f"must be {wanted}, not {values[key]!r}."
-        raise BadInput(f"{path}: {key} {cause}") from None
+        causes.setdefault(key, cause)
+    return causes
 
 
 class SettingsFile:
@@ -174,7 +195,8 @@ class SettingsFile:
         self.error = ""
         """Why the file is not in use, if it is not."""
         self._folder, self._lock = folder, threading.Lock()
-        self._good_text: str | None = None
+        self.text = ""
+        """The text that the settings in use came from."""
         self._seen: tuple[str, float] = "", -math.inf
         """The text that was last tried, and when."""
         self._load(self._read())
@@ -205,10 +227,10 @@ class SettingsFile:
             raise self._loss("it is missing.") from None
 
     def _load(self, text: str) -> None:
-        settings, copy = _parse(text, self._folder), self._read_copy()
-        if text != (last_good := self._good_text or copy):
+        settings, copy = parse(text, self._folder), self._read_copy()
+        if text != (last_good := self.text or copy):
             self._refuse_losses(text, last_good)
-        self.settings, self._good_text = settings, text
+        self.settings, self.text = settings, text
         if text != copy:
             with suppress(OSError), scratch_folder(self._folder) as scratch:
                 (unfinished := scratch / LAST_GOOD).touch(0o600)  # It may hold a password.
@@ -243,11 +265,19 @@ def configured_url(folder: Path) -> str:
 
 def rewritten(folder: Path, **values: str) -> str:
     """The file's text with these settings changed. An empty value removes the setting."""
-    document = read_toml(folder / FILE, _EXAMPLE, tomlkit.parse)
+    text = read_text(folder / FILE, TOML_LIMIT)
+    return with_values(text, {key: value or None for key, value in values.items()})
+
+
+def with_values(text: str, values: Mapping[str, object]) -> str:
+    """The text with these settings changed, and its comments kept. None removes a setting."""
+    document = parse_toml(text, Path(FILE), _EXAMPLE, tomlkit.parse)
     for key, value in values.items():
         found = (entry for entry in _entries(document) if folded(entry[1]) == folded(key))
         table, spelled = next(found, (document, key))
-        if value:
+        if isinstance(value, str) and "\n" in value:
+            table[spelled] = tomlkit.string(value, multiline=True)
+        elif value is not None:
             table[spelled] = value
         elif spelled in table:
             del table[spelled]

@@ -6,16 +6,10 @@ from fastapi import APIRouter, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from ryzykanci_referee.web import metrics
-from ryzykanci_referee.web.api import (
-    accounts,
-    admin,
-    bots,
-    contest,
-    games,
-    people,
-    practice,
-    submissions,
-)
+from ryzykanci_referee.web.api import accounts, bots, contest, games, practice, submissions
+from ryzykanci_referee.web.api.admin import bots as admin_bots
+from ryzykanci_referee.web.api.admin import class_lists, downloads, finals, people
+from ryzykanci_referee.web.api.admin import contest as admin_contest
 from ryzykanci_referee.web.error_responses import HANDLED, error_response
 from ryzykanci_referee.web.guard import Guard
 from ryzykanci_referee.web.pages import admin as admin_pages
@@ -26,7 +20,8 @@ from ryzykanci_referee.web.site import Site
 from ryzykanci_referee.web.wheel import RELEASE
 
 API = "/api/v1"
-_API_MODULES = (contest, bots, games, submissions, practice, play, accounts, admin, people)
+_ADMIN_MODULES = (admin_contest, people, class_lists, admin_bots, finals, downloads)
+_API_MODULES = (contest, bots, games, submissions, practice, play, accounts, *_ADMIN_MODULES)
 API_ROUTERS: list[APIRouter] = [module.router for module in _API_MODULES]
 _PAGE_MODULES = (public, guides, sign_in, my, admin_pages, metrics)
 PAGE_ROUTERS: list[APIRouter] = [module.router for module in _PAGE_MODULES] + [play.pages]

@@ -9,12 +9,25 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ryzykanci_referee.errors import BadInput, Failed, HostFault
-from ryzykanci_referee.ladder.errors import Forbidden, LimitReached, NotFound, NotSignedIn
+from ryzykanci_referee.ladder.errors import (
+    Forbidden,
+    LimitReached,
+    NotFound,
+    NotSignedIn,
+    Overwrites,
+    WrongFields,
+)
 from ryzykanci_referee.text import printable
 from ryzykanci_referee.web.rendering import page
 
 HANDLED = (HTTPException, RequestValidationError, BadInput, Failed, HostFault, ClientDisconnect)
-_STATUSES: dict[type, int] = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, LimitReached: 429}
+_STATUSES: dict[type, int] = {
+    NotSignedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Overwrites: 409,
+    LimitReached: 429,
+}
 
 
 def error_response(request: Request, error: Exception) -> Response:
@@ -25,7 +38,10 @@ def error_response(request: Request, error: Exception) -> Response:
     if request.scope["path"].startswith(("/api/", "/metrics")):
         if status == 401:
             headers["WWW-Authenticate"] = "Bearer"
-        return JSONResponse({"detail": printable(detail)}, status, headers)
+        problem: dict[str, object] = {"detail": printable(detail)}
+        if isinstance(error, WrongFields):
+            problem["fields"] = {key: printable(why) for key, why in error.fields.items()}
+        return JSONResponse(problem, status, headers)
     if status == 401:
         query = request.scope["query_string"].decode(errors="replace")
         back = request.scope["path"] + (f"?{query}" if query else "")

@@ -114,6 +114,8 @@ class Guard:
         left = {
             "/api/v1/submissions": self._site.ladder.settings.limits.packed_mb * MB,
             "/api/v1/admin/class-list": reader.SIZE_LIMIT,
+            "/api/v1/admin/class-list/import": 2 * reader.SIZE_LIMIT,  # It is in Base64.
+            "/api/v1/admin/settings": 4 * _BODY_LIMIT,
         }.get(request.scope["path"], _BODY_LIMIT)
         size = f"{left // MB} MB" if left >= MB else f"{left // 1024} KB"
         too_large = HTTPException(413, f"This is larger than the limit of {size}. Send less.")

@@ -27,8 +27,16 @@ class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Confirmable(RequestBody):
+    confirmed: Text = Field("", description="The preview's `fingerprint`. Empty changes nothing.")
+
+
+SEEN = "The values as you saw them. If one of those that you change is different now, you get 409."
+
+
 class Problem(BaseModel):
     detail: str
+    fields: dict[str, str] = Field({}, description="For some forms: the cause for each field.")
 
 
 async def _paging(

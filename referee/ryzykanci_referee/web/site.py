@@ -15,6 +15,7 @@ from ryzykanci_referee.ladder.play.service import LadderService
 from ryzykanci_referee.ladder.results import standings
 from ryzykanci_referee.ladder.views import Session
 from ryzykanci_referee.ladder.views.contest import Contest, Standing, get_contest, standings_of
+from ryzykanci_referee.ladder.views.finals import shown_run
 from ryzykanci_referee.web.cache import Cache
 from ryzykanci_referee.web.rate_limits import Throttle
 
@@ -64,12 +65,15 @@ class Site:
 
         return self.cache.get("standings", CACHE_SECONDS, read)
 
-    def finals_standings(self) -> list[Standing]:
+    def finals_standings(self, run_id: int | None = None) -> list[Standing]:
         with self.ladder.reading() as session:
-            if (finals := standings.rated_finals(session)) is None:
+            if (run := shown_run(session, run_id)) is None or not run.rounds:
                 return []
-            key = ("finals", finals.id, finals.rounds)
-            return self.cache.get(key, 300, lambda: standings_of(standings.finals_rows(finals)))
+            # The command line can change these too, and does not clear the cache.
+            stamp = [(e.version.bot.label, e.mu) for e in standings.ranked_entries(run)]
+            return self.cache.get(
+                ("finals", run.id), 300, lambda: standings_of(standings.finals_rows(run)), stamp
+            )
 
 
 def address(request: Request) -> str:

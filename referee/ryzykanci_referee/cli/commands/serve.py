@@ -11,7 +11,7 @@ from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line
 from ryzykanci_referee.cli.terminal import lossy, say, stop_signals, warn
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.ladder import settings
-from ryzykanci_referee.ladder.ladder import is_ladder
+from ryzykanci_referee.ladder.ladder import is_ladder, remember_address
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
 from ryzykanci_referee.ladder.people.accounts import first_admin_link
 
@@ -54,6 +54,7 @@ def serve(
         with ladder.running(), stop_signals() as stop:
             with ladder.writing() as session:
                 link = first_admin_link(session)
+                remember_address(session, server.address_of(listener))
             address = ladder.settings.url or server.address_of(listener)
             if link:
                 say(f"To become its admin, sign up with this link:\n\n  {address}{link}\n")

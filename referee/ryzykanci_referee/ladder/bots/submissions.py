@@ -26,6 +26,7 @@ from ryzykanci_referee.ladder.db.models import (
 )
 from ryzykanci_referee.ladder.errors import LimitReached
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import deadlines, owners
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import printable
@@ -179,7 +180,9 @@ def _give_verdict(
         if not passed:
             raise Failed("It did not pass the check.")
         if submission.dry_run:
-            verdict = "It would be accepted. This was a dry run, so nothing has changed."
+            verdict = "It passed the check. This was a dry run, so it is not entered."
+            if closed := deadlines.why_closed(session, settings, submission.owner, now()):
+                verdict += f" {closed}"
         else:
             verdict = _enter(session, settings, submission)
         submission.status = Status.ACCEPTED
@@ -205,6 +208,8 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
         return f"Accepted as {name}. {playing} plays, because that was chosen later."
     bot.name = submission.name
     owners.activate(bot, version, received_at)
+    if bot.disqualified:
+        return f"Accepted as {name}, but it does not play. It is disqualified: {bot.disqualified}"
     if version.benched:
         return f"This is {name} again, which is benched: {version.benched}"
     return f"Accepted. {name} plays from now on."

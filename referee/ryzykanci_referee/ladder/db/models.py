@@ -121,6 +121,11 @@ class Account(Base):
     owner: Mapped[Owner] = relationship(back_populates="accounts", lazy="joined", innerjoin=True)
 
     @property
+    def called(self) -> str:
+        """For admins."""
+        return self.name or self.nickname
+
+    @property
     def listed(self) -> bool:
         """Whether a class list or an admin has said who this is."""
         return bool(self.name or self.email or self.student_id)
@@ -279,6 +284,8 @@ class Finals(Base):
     """What was last asked for. 0.1.0 did not store it."""
     rating: Mapped[str | None]
     """The rating system that it was published in. Until then it follows the ladder's."""
+    last_shared_match: Mapped[int] = mapped_column(server_default="0", default=0)
+    """0.1.0 counted ladder games too in the results against yardsticks. Its runs keep those."""
     marks: Mapped[dict[str, Any]] = mapped_column(server_default="{}", default=dict)
     """By version id, why it was benched or disqualified when the run began."""
     seats: Mapped[int]

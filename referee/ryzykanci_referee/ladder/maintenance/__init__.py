@@ -1,1 +1,1 @@
-"""Work on a whole ladder: create, back up, restore, move, and delete an account."""
+"""Work on a whole ladder: create, back up, restore, move, change settings, delete an account."""

@@ -1,6 +1,8 @@
 """Accounts: nicknames, signing up and in, and admins."""
 
+import re
 import unicodedata
+from collections.abc import Sequence
 
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
@@ -8,7 +10,8 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Account, Owner, Purpose, Token
 from ryzykanci_referee.ladder.errors import Forbidden, NotSignedIn, found
-from ryzykanci_referee.ladder.people import tokens
+from ryzykanci_referee.ladder.people import actions, tokens
+from ryzykanci_referee.ladder.people.deadlines import publication
 from ryzykanci_referee.ladder.people.owners import enrol, name_key, owner_called
 from ryzykanci_referee.ladder.settings import Settings
 
@@ -21,8 +24,10 @@ def tidy_name(name: str, what: str = "nickname") -> str:
     tidy = unicodedata.normalize("NFC", " ".join(name.split()))
     if not 0 < len(tidy) <= NICKNAME_LIMIT:
         raise BadInput(f"A {what} has 1 to {NICKNAME_LIMIT} characters, not {len(tidy)}.")
-    if not tidy.isprintable() or set("/#\ufffd") & set(name_key(tidy)):
-        raise BadInput(f"A {what} cannot contain /, # or invisible characters. Leave them out.")
+    if not tidy.isprintable() or set("/\ufffd") & set(name_key(tidy)):
+        raise BadInput(f"A {what} cannot contain / or invisible characters. Leave them out.")
+    if re.match(r"deleted( admin)? #\d", name_key(tidy)):
+        raise BadInput(f"{tidy} looks like a deleted account. Choose another {what}.")
     return tidy
 
 
@@ -139,21 +144,47 @@ def change_flags(
     if blocked or admin is False:
         require_other_admin(session, account)
     account.blocked = account.blocked if blocked is None else blocked
+    account.taken_out = account.taken_out and account.blocked
     account.admin = account.admin if admin is None else admin
 
 
 def require_other_admin(session: Session, account: Account) -> None:
-    others = exists().where(Account.admin, ~Account.blocked, Account.id != account.id)
-    if account.admin and not session.scalar(select(others)):
-        raise Failed(f"{account.nickname} is the only admin. Make another admin first.")
+    """One who can sign in."""
+    if account.admin and not any(other.joined for other in other_admins(session, account)):
+        raise Failed(
+            f"{account.nickname} is the only admin who can sign in. Make another admin first."
+        )
+
+
+def other_admins(session: Session, account: Account) -> Sequence[Account]:
+    query = select(Account).where(Account.admin, ~Account.blocked, Account.id != account.id)
+    return session.scalars(query).all()
 
 
 def rename(session: Session, account: Account, nickname: str) -> None:
+    """The user's own choice. If the nickname is all that the grades have, the admins are told."""
+    if nickname == account.nickname:
+        return
+    if publication(session):
+        raise Failed(f"The results are published, so your nickname stays {account.nickname}.")
+    if not account.listed:
+        detail = f"{account.nickname} → {nickname}"
+        actions.record(session, actions.USER, "Changed a nickname", detail, account)
+    change_nickname(session, account, nickname)
+
+
+def change_nickname(session: Session, account: Account, nickname: str) -> None:
+    nickname = tidy_name(nickname)
     if name_key(nickname) != account.key and is_taken(session, nickname):
         raise _taken(nickname)
+    if own := own_owner(session, account):
+        own.name, own.key = nickname, name_key(nickname)
     account.nickname, account.key = nickname, name_key(nickname)
-    if not account.owner.team:
-        account.owner.name, account.owner.key = account.nickname, account.key
+
+
+def own_owner(session: Session, account: Account) -> Owner | None:
+    """The one named after them. If they have joined a team, it may still have their old bots."""
+    return owner_called(session, account.nickname)
 
 
 def _taken(nickname: str) -> Failed:

@@ -58,11 +58,11 @@ def bot_to_replace(owner: Owner, name: str, settings: Settings) -> Bot | None:
     same = next((bot for bot in owner.bots if name_key(bot.name) == name_key(name)), None)
     if settings.bots_per_owner == 1 and owner.bots:
         return next((bot for bot in owner.bots if bot.active), same or owner.bots[-1])
-    _require_room(owner, same, settings)
+    require_room(owner, same, settings)
     return same
 
 
-def _require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
+def require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
     others = [other.name for other in owner.bots if other.active and other is not bot]
     if len(others) >= settings.bots_per_owner and not (bot and bot.active):
         raise Failed(
@@ -81,6 +81,19 @@ def find_bot(owner: Owner, name: str | None) -> Bot:
     raise BadInput(
         f"Choose one of {owner.name}'s bots with --bot: {', '.join(b.name for b in owner.bots)}."
     )
+
+
+def find_labelled(session: Session, name: str, among: Sequence[Bot] | None = None) -> Bot:
+    """By owner/name, or by a name that only one bot has."""
+    bots = session.scalars(select(Bot)).all() if among is None else among
+    named = [bot for bot in bots if name_key(bot.label) == name_key(name)]
+    named = named or [bot for bot in bots if name_key(bot.name) == name_key(name)]
+    if len(named) == 1:
+        return named[0]
+    if named:
+        raise BadInput(f"Say which {name}: {', '.join(bot.label for bot in named)}.")
+    near = suggestion(name, (bot.label for bot in bots))
+    raise BadInput(f"No bot called {name} is on the ladder.{near}")
 
 
 def get_version(session: Session, version_id: int) -> Version:
@@ -117,23 +130,31 @@ def choose_version(session: Session, settings: Settings, bot: Bot, version: Vers
     assert bot.owner is not None
     require_open(session, settings, bot.owner, now())
     if version:
-        _require_room(bot.owner, bot, settings)
+        require_room(bot.owner, bot, settings)
     activate(bot, version, now())
+
+
+def get_bot(session: Session, bot_id: int) -> Bot:
+    return found(session.get(Bot, bot_id), "bot")
+
+
+def version_of(bot: Bot, version_id: int | None) -> Version | None:
+    own = {version.id: version for version in bot.versions}
+    return found(own.get(version_id), "version of this bot") if version_id else None
 
 
 def choose_own_version(
     session: Session, settings: Settings, user: User, bot_id: int, version_id: int | None
 ) -> Bot:
-    bot = found(session.get(Bot, bot_id), "bot")
+    bot = get_bot(session, bot_id)
     if bot.owner_id != user.owner_id:
         raise Forbidden("Only a bot's owner can choose its version.")
-    own = {version.id: version for version in bot.versions}
-    chosen = found(own.get(version_id), "version of this bot") if version_id else None
-    choose_version(session, settings, bot, chosen)
+    choose_version(session, settings, bot, version_of(bot, version_id))
     return bot
 
 
-def bench(version: Version, reason: str | None) -> None:
-    """If `reason` is None, the version plays again."""
-    version.benched = reason
+def bench(version: Version, reason: str | None, by_admin: bool = False) -> None:
+    """If `reason` is None, the version plays again. The ladder never undoes an admin's reason."""
+    if reason is None or by_admin or not version.benched_by_admin:
+        version.benched, version.benched_by_admin = reason, by_admin and reason is not None
     version.bad_matches = version.host_faults = version.build_failures = 0

@@ -45,7 +45,7 @@ def issue(
 
 def issue_api_token(session: Session, user: User, name: str) -> tuple[Token, str]:
     if not user.by_cookie:
-        raise Forbidden("A token cannot make another token. Sign in with your password.")
+        raise Forbidden("A token cannot make another token. Make one on your account page.")
     if len(held(session, Purpose.API, user.id)) >= MAX_API_TOKENS:
         raise Failed(f"You have {MAX_API_TOKENS} tokens. Revoke one on your account page.")
     return issue(session, Purpose.API, user.account(session), one_line(name) or "Unnamed")

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
@@ -13,28 +13,16 @@ from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.finals_schedule import (
     Budget,
+    FinalsRequest,
     games_each_round,
     plan_finals,
+    resuming_notice,
     round_seconds,
     round_tables,
 )
 from ryzykanci_referee.ladder.play.planner import Planner
-from ryzykanci_referee.ladder.results import ratings
-from ryzykanci_referee.ladder.results.standings import active_versions
+from ryzykanci_referee.ladder.results import ratings, runs
 from ryzykanci_referee.ladder.settings import Settings
-
-
-@dataclass(frozen=True)
-class FinalsRequest:
-    """The site stores these fields by name, so that a restart goes on with the finals."""
-
-    games_each: int
-    hours: float | None
-    new: bool
-    last_submission: int | None = None
-    """Submissions up to this one are checked first. None means the whole queue."""
-    finals_id: int | None = None
-    """Set once the schedule is stored."""
 
 
 class FinalsPlanner(Planner):
@@ -81,14 +69,18 @@ class FinalsPlanner(Planner):
     def is_done(self, session: Session) -> bool:
         return self._started is not None
 
+    def finish(self, session: Session) -> None:
+        """Call it when the run has ended by itself, and was not stopped."""
+        runs.finish(session.get_one(Finals, self.request.finals_id))
+
     def store_schedule(self, session: Session) -> tuple[FinalsRequest, list[str]]:
         """Returns the request with its `finals_id`, and lines for the log."""
-        finals, guess = plan_finals(session, self._ladder.settings, self._budget, self.request.new)
+        finals, guess = plan_finals(session, self._ladder.settings, self.request, self._budget.jobs)
+        lines = list(filter(None, (resuming_notice(session, finals), f"{finals.name}: {guess}")))
+        finals.games_each = self.request.games_each
         session.add(finals)
         session.flush()
-        lines = [f"Finals: {guess}"]
-        if {e.version_id for e in finals.entries} != {v.id for v in active_versions(session)}:
-            lines.insert(0, "Bots have changed since these finals began. The old versions play.")
+        ratings.rate_whole_rounds(session, finals)  # One may have ended while it was published.
         return replace(self.request, finals_id=finals.id), lines
 
     def _begin(self, session: Session) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 
 from sqlalchemy.orm import Session
@@ -10,16 +11,34 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Entry, Finals, Version
 from ryzykanci_referee.ladder.moments import now
+from ryzykanci_referee.ladder.people.owners import name_key
 from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
-from ryzykanci_referee.ladder.results.standings import active_versions, latest_finals
+from ryzykanci_referee.ladder.results import runs
+from ryzykanci_referee.ladder.results.standings import chosen_versions
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.match.pool import MAX_PROCESSES
 from ryzykanci_referee.match.schedule import cycle_length, mixed_rounds
-from ryzykanci_referee.text import counted
+from ryzykanci_referee.text import counted, one_line
 
 GAMES_EACH = 2000
 _DECISIONS_A_SEAT, _START_SECONDS, _REFEREE_SECONDS = 29, 0.3, 0.002
 _MIN_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class FinalsRequest:
+    """The site stores these fields by name, so that a restart goes on with the finals."""
+
+    games_each: int
+    hours: float | None
+    new: bool
+    last_submission: int | None = None
+    """Submissions up to this one are checked first. None means the whole queue."""
+    finals_id: int | None = None
+    """Set once the schedule is stored."""
+    name: str = ""
+    """The run to resume, or else the new run's name."""
+    trial: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,16 +71,70 @@ class Estimate:
 
 
 def plan_finals(
-    session: Session, settings: Settings, budget: Budget, new: bool
+    session: Session, settings: Settings, request: FinalsRequest, jobs: int
 ) -> tuple[Finals, Estimate]:
-    """The finals to resume, or new ones that are not yet stored."""
-    finals = (None if new else latest_finals(session)) or _draw_up(session, settings, budget)
+    """The run to resume, or a new one that is not yet stored."""
+    budget = Budget(request.games_each, request.hours, jobs)
+    if (finals := run_to_resume(session, request)) is None:
+        finals = _draw_up(session, settings, budget)
+        finals.name, finals.trial = _name(session, request), request.trial
     return finals, _estimate(finals, settings, budget)
+
+
+def finalists(session: Session) -> list[Version]:
+    """Those that a new run would have. One that the ladder benched for its forfeits plays too."""
+    chosen = chosen_versions(session)
+    return [v for v in chosen if not (v.bot.disqualified or v.benched_by_admin)]
+
+
+def changes_since(session: Session, finals: Finals) -> list[str]:
+    """How a new run would differ from this one."""
+    old = {e.version.bot: e.version for e in finals.entries if not e.version.bot.disqualified}
+    new = {version.bot: version for version in finalists(session)}
+    changes = []
+    for bot in old | new:
+        if bot not in old:
+            changes.append(f"{bot.label} is not in this run")
+        elif bot not in new:
+            changes.append(f"{bot.label} is in this run, but no longer plays")
+        elif old[bot] is not new[bot]:
+            versions = f"version {old[bot].number} in this run, but {new[bot].number} now"
+            changes.append(f"{bot.label} has {versions}")
+    return changes
+
+
+def resuming_notice(session: Session, finals: Finals) -> str:
+    """Empty for a new run, and if no bot has changed."""
+    if not (changes := changes_since(session, finals)):
+        return ""
+    more = f", and {len(changes) - 5} more" if len(changes) > 5 else ""
+    return (
+        f"Bots have changed since {finals.name} began: {'; '.join(changes[:5])}{more}. "
+        "If it is resumed, the old versions play."
+    )
+
+
+def run_to_resume(session: Session, request: FinalsRequest) -> Finals | None:
+    if request.name.strip():
+        run = runs.run_called(session, request.name)
+        if run and request.new:
+            raise Failed(f"There is a run called {run.name} already. Choose another name.")
+    else:
+        run = None if request.new or request.trial else runs.latest_run(session)
+    if run and run is runs.published_run(session):
+        raise Failed(f"{run.name} is published, so it cannot be resumed. Start a new run.")
+    return run
+
+
+def _name(session: Session, request: FinalsRequest) -> str:
+    taken = {name_key(run.name) for run in runs.all_runs(session)}
+    names = (f"{'Trial' if request.trial else 'Finals'} {number}" for number in count(1))
+    return one_line(request.name) or next(name for name in names if name_key(name) not in taken)
 
 
 def _draw_up(session: Session, settings: Settings, budget: Budget) -> Finals:
     """Finals for the versions that are active now. They are not yet added to the session."""
-    versions = active_versions(session)
+    versions = finalists(session)
     if len(versions) < 2:
         raise Failed("Finals need two bots or more.")
     seats = min(settings.seats, len(versions))
@@ -70,6 +143,11 @@ def _draw_up(session: Session, settings: Settings, budget: Budget) -> Finals:
     finals = Finals(
         started_at=now(), seats=seats, deals=1, tables={"rounds": rounds}, rounds=0, entries=entries
     )
+    finals.marks = {
+        str(version.id): reason
+        for version in chosen_versions(session)
+        if (reason := version.bot.disqualified or version.benched)
+    }
     # Short matches, so that there are rounds enough for the tables to mix.
     finals.deals = max(
         1, min(MAX_DEALS, budget.games_each // (_MIN_ROUNDS * games_each_round(finals)))

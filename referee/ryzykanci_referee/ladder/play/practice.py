@@ -14,12 +14,11 @@ from ryzykanci_referee.ladder.db.models import Bot, Kind, Practice, Version
 from ryzykanci_referee.ladder.errors import Forbidden, LimitReached, found
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now
-from ryzykanci_referee.ladder.people.owners import get_version, name_key
+from ryzykanci_referee.ladder.people.owners import find_labelled, get_version
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.results.standings import active_versions
 from ryzykanci_referee.ladder.settings import Settings
-from ryzykanci_referee.text import suggestion
 
 MAX_QUEUED_DEALS = 4
 """For a match that is requested on the site."""
@@ -27,16 +26,8 @@ MAX_QUEUED_DEALS = 4
 
 def find_playing(session: Session, name: str) -> Version:
     """An active version, by owner/name or by a name that only one bot has."""
-    versions, key = active_versions(session), name_key(name)
-    named = [v for v in versions if name_key(v.bot.label) == key]
-    named = named or [v for v in versions if name_key(v.bot.name) == key]
-    if len(named) == 1:
-        return named[0]
-    if named:
-        raise BadInput(f"Say which {name}: {', '.join(v.bot.label for v in named)}.")
-    raise BadInput(
-        f"No bot called {name} is on the ladder.{suggestion(name, (v.bot.label for v in versions))}"
-    )
+    versions = {version.bot: version for version in active_versions(session)}
+    return versions[find_labelled(session, name, list(versions))]
 
 
 def plan_practice(
@@ -69,7 +60,7 @@ def queue_practice(
 
 
 def _active_version(bot: Bot) -> Version:
-    if bot.active is None or bot.active.benched:
+    if bot.active is None or bot.active.benched or bot.disqualified:
         raise Failed(f"{bot.label} is not playing now. Choose another bot.")
     return bot.active
 

@@ -4,7 +4,7 @@ Requests are stored in the database, so a restart goes on with them.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -13,7 +13,8 @@ from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Kind, Practice, Submission, Version
 from ryzykanci_referee.ladder.ladder import Ladder, fact, set_fact
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
-from ryzykanci_referee.ladder.play.finals import FinalsPlanner, FinalsRequest
+from ryzykanci_referee.ladder.play.finals import FinalsPlanner
+from ryzykanci_referee.ladder.play.finals_schedule import FinalsRequest
 from ryzykanci_referee.ladder.play.pairing import Pairing
 from ryzykanci_referee.ladder.play.planner import Planner
 from ryzykanci_referee.ladder.settings import Settings
@@ -33,12 +34,17 @@ def finals_error(session: Session) -> str:
     return str(fact(session, _ERROR, ""))
 
 
-def start_finals(session: Session, games_each: int, hours: float | None, new: bool) -> None:
+def start_finals(session: Session, request: FinalsRequest) -> None:
     if finals_request(session):
         raise Failed("The finals are being played already. Stop them first.")
     last = session.scalar(select(func.max(Submission.id))) or 0
-    set_fact(session, _REQUEST, asdict(FinalsRequest(games_each, hours, new, last)))
+    set_fact(session, _REQUEST, asdict(replace(request, last_submission=last)))
     set_fact(session, _ERROR, "")
+
+
+def require_no_finals(session: Session) -> None:
+    if finals_request(session):
+        raise Failed("The finals are being played. Wait for them to end, or stop them.")
 
 
 def stop_finals(session: Session, error: str = "") -> None:
@@ -134,6 +140,7 @@ class SitePlanner(Planner):
         if planned is None and not under_way and self._finals.is_done(session):
             with self._ladder.writing() as writing:
                 if finals_request(writing) == request:
+                    self._finals.finish(writing)
                     stop_finals(writing)
             self._report("The finals are over.")
         return planned

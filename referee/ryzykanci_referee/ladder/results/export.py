@@ -1,12 +1,9 @@
 """A ladder's standings, grades, games and sources, as files for other programs."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TextIO
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,23 +11,32 @@ from sqlalchemy.orm import Session
 from ryzykanci import Fault
 from ryzykanci_referee.bots.packaging.upload import unpack
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.ladder.db.models import Source, StoredGame, StoredMatch, StoredSeat, Version
-from ryzykanci_referee.ladder.results import grades, standings
+from ryzykanci_referee.ladder.db.models import (
+    Finals,
+    Source,
+    StoredGame,
+    StoredMatch,
+    StoredSeat,
+    Version,
+)
+from ryzykanci_referee.ladder.results import grades, spreadsheets, standings
+from ryzykanci_referee.ladder.results.runs import source_of
 from ryzykanci_referee.replays import files
 from ryzykanci_referee.text import counted
 
 
-def export(session: Session, folder: Path, with_replays: bool) -> None:
+def export(session: Session, folder: Path, with_replays: bool, run: Finals | None) -> None:
+    """The grades come from `run`, or with None from the ladder."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{folder}: the folder is not empty. Export into a new folder.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        _write(folder / "standings", (row.as_json() for row in standings.ladder_rows(session)))
-        if finalists := standings.finalists(session):
-            _write(folder / "finals", (row.as_json() for row in finalists))
-        _write(folder / "owners", grades.owner_rows(session))
-        _write(folder / "games", _seat_rows(session))
-        _write(folder / "versions", _export_sources(session, folder))
+        write_standings(session, folder, run)
+        _write(folder / "owners", grades.owner_rows(session, run))
+        _write(folder / "people", people := grades.person_rows(session, run))
+        (folder / "people.xlsx").write_bytes(spreadsheets.workbook(people))
+        write_games(session, folder)
+        write_sources(session, folder)
         if with_replays:
             replays = files.ReplayFolder(folder / "replays", standings.games_stored(session))
             query = select(StoredGame.id, StoredGame.replay).execution_options(yield_per=500)
@@ -40,33 +46,26 @@ def export(session: Session, folder: Path, with_replays: bool) -> None:
         raise HostFault(f"{folder}: the export could not be written ({error.strerror}).") from None
 
 
+def write_standings(session: Session, folder: Path, run: Finals | None) -> None:
+    _write(folder / "standings", (row.as_json() for row in standings.ladder_rows(session)))
+    if run:
+        source = {"source": source_of(session, run)}
+        _write(folder / "finals", (row.as_json() | source for row in standings.finals_rows(run)))
+
+
+def write_games(session: Session, folder: Path) -> None:
+    _write(folder / "games", _seat_rows(session))
+
+
+def write_sources(session: Session, folder: Path) -> None:
+    _write(folder / "versions", _export_sources(session, folder))
+
+
 def replay_text(session: Session, game: int) -> str:
     """A replay file, with every bot's notes."""
     if not 0 < game <= (games := standings.games_stored(session)):
         raise BadInput(f"There is no game {game}. The ladder has {counted(games, 'game')}.")
     return files.replay_json(files.unpack(session.get_one(StoredGame, game).replay))
-
-
-def spreadsheet_cell(value: object) -> object:
-    """Text that a spreadsheet would read as a formula gets an apostrophe."""
-    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
-        return f"'{value}"
-    return round(value, 4) if isinstance(value, float) else value
-
-
-def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
-    """Without the BOM that Excel needs."""
-    text = io.StringIO()
-    for index, row in enumerate(rows):
-        _write_csv_row(text, row, index)
-    return text.getvalue()
-
-
-def _write_csv_row(file: TextIO, row: Mapping[str, object], index: int) -> None:
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    if index == 0:
-        writer.writerow(row.keys())
-    writer.writerow(map(spreadsheet_cell, row.values()))
 
 
 def _write(stem: Path, rows: Iterable[Mapping[str, object]]) -> None:
@@ -77,7 +76,7 @@ def _write(stem: Path, rows: Iterable[Mapping[str, object]]) -> None:
     ):
         text.write("[")
         for index, row in enumerate(rows):
-            _write_csv_row(table, row, index)
+            spreadsheets.write_csv_row(table, row, index)
             text.write(f"{',' if index else ''}\n{json.dumps(row, ensure_ascii=False)}")
         text.write("\n]\n")
 
@@ -89,11 +88,13 @@ def _identity(version: Version) -> dict[str, object]:
 
 def _seat_rows(session: Session) -> Iterator[dict[str, object]]:
     who = {version.id: _identity(version) for version in session.scalars(select(Version))}
+    runs = dict(session.execute(select(Finals.id, Finals.name)).all())
     query = (
         select(
             StoredMatch.id.label("match"),
             StoredMatch.kind,
             StoredMatch.played_at,
+            StoredMatch.finals_id,
             StoredSeat.__table__,
         )
         .join(StoredGame, StoredGame.id == StoredSeat.game_id)
@@ -112,6 +113,7 @@ def _seat_rows(session: Session) -> Iterator[dict[str, object]]:
             "won": row.won,
             "score": row.score,
             "fault": row.fault and str(Fault(row.fault)),
+            "run": runs.get(row.finals_id),
         }
 
 

@@ -41,9 +41,9 @@ def standing_of(row: Rated, name: str = "") -> Standing:
     return Standing(name, row.rating, row.games, row.wins, row.forfeits, row.points)
 
 
-def new_standings(session: Session) -> Standings[int]:
-    """By version id, in the ladder's rating system."""
-    return Standings(defaultdict(lambda: Standing("")), SYSTEMS[fact(session, "rating")])
+def new_standings(session: Session, system: str | None = None) -> Standings[int]:
+    """By version id. The default is the ladder's rating system."""
+    return Standings(defaultdict(lambda: Standing("")), SYSTEMS[system or fact(session, "rating")])
 
 
 def rate_games(standings: Standings[int], games: Games) -> None:
@@ -62,9 +62,11 @@ def rating_points(standings: Standings[int], match_id: int, games: Games) -> lis
     ]
 
 
-def add_games(session: Session, rows: dict[int, Rated], games: Games) -> Standings[int]:
+def add_games(
+    session: Session, rows: dict[int, Rated], games: Games, system: str | None = None
+) -> Standings[int]:
     """Update stored standings, by version id."""
-    standings = new_standings(session)
+    standings = new_standings(session, system)
     standings.by_key |= {version_id: standing_of(row) for version_id, row in rows.items()}
     rate_games(standings, games)
     _save(standings, rows)
@@ -121,18 +123,18 @@ def rate_whole_rounds(session: Session, finals: Finals) -> None:
     entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
     while len(tables_played(session, finals, finals.rounds + 1)) == len(finals.tables["rounds"][0]):
         finals.rounds += 1
-        add_games(session, entries, round_games(session, finals, finals.rounds))
+        add_games(session, entries, round_games(session, finals, finals.rounds), finals.rating)
 
 
 def finals_standings(session: Session, finals: Finals) -> Standings[int]:
-    standings = new_standings(session)
+    standings = new_standings(session, finals.rating)
     for round in range(1, finals.rounds + 1):
         rate_games(standings, round_games(session, finals, round))
     return standings
 
 
 def rate_again(session: Session, system: str) -> None:
-    """Every rating, from the first game on, in another system."""
+    """Every rating, from the first game on, in another system. Published finals keep theirs."""
     set_fact(session, "rating", system)
     session.execute(delete(RatingPoint))
     standings = new_standings(session)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.db.models import Finals, StoredGame, Version
+from ryzykanci_referee.ladder.db.models import Entry, Finals, StoredGame, Version
 from ryzykanci_referee.ladder.results.ratings import standing_of
 from ryzykanci_referee.rating.intervals import place_intervals
 from ryzykanci_referee.rating.standings import Standing
@@ -18,6 +18,8 @@ class Row:
     version: Version
     standing: Standing
     """Its name is owner/bot."""
+    benched: str | None
+    """Why, if it is benched. In the finals: if it was when they began."""
     places: tuple[int, int] | None = None
     """In the finals, the best and the worst likely place."""
 
@@ -26,7 +28,7 @@ class Row:
         return (
             self.standing.as_json(self.rank)
             | {"name": bot.name, "owner": bot.owner and bot.owner.name, "version": version.number}
-            | {"language": version.language, "benched": version.benched, "flagged": version.flagged}
+            | {"language": version.language, "benched": self.benched, "flagged": version.flagged}
             | ({"best_place": self.places[0], "worst_place": self.places[1]} if self.places else {})
         )
 
@@ -37,33 +39,36 @@ def games_stored(session: Session) -> int:
 
 
 def active_versions(session: Session) -> Sequence[Version]:
+    """Those of disqualified bots are left out."""
+    return [version for version in chosen_versions(session) if not version.bot.disqualified]
+
+
+def chosen_versions(session: Session) -> Sequence[Version]:
     return session.scalars(select(Version).where(Version.active).order_by(Version.id)).all()
 
 
 def ladder_rows(session: Session) -> list[Row]:
     """Benched bots come last."""
     versions = sorted(active_versions(session), key=lambda v: (bool(v.benched), -v.rating.cautious))
-    return [Row(rank, v, standing_of(v, v.bot.label)) for rank, v in enumerate(versions, 1)]
+    return [Row(n, v, standing_of(v, v.bot.label), v.benched) for n, v in enumerate(versions, 1)]
 
 
-def latest_finals(session: Session) -> Finals | None:
-    return session.scalar(select(Finals).order_by(Finals.id.desc()).limit(1))
+def ranked_entries(finals: Finals) -> list[Entry]:
+    """A bot that was disqualified has no rank, but its games still count for the others."""
+    entries = (entry for entry in finals.entries if not entry.version.bot.disqualified)
+    return sorted(entries, key=lambda entry: -entry.rating.cautious)
 
 
 def finals_rows(finals: Finals) -> list[Row]:
-    entries = sorted(finals.entries, key=lambda entry: -entry.rating.cautious)
+    entries = ranked_entries(finals)
     intervals = place_intervals([entry.rating for entry in entries])
     return [
-        Row(rank, entry.version, standing_of(entry, entry.version.bot.label), places)
+        Row(
+            rank,
+            entry.version,
+            standing_of(entry, entry.version.bot.label),
+            finals.marks.get(str(entry.version_id)),
+            places,
+        )
         for rank, (entry, places) in enumerate(zip(entries, intervals, strict=True), 1)
     ]
-
-
-def rated_finals(session: Session) -> Finals | None:
-    """The latest finals, if they have a complete round."""
-    finals = latest_finals(session)
-    return finals if finals and finals.rounds else None
-
-
-def finalists(session: Session) -> list[Row]:
-    return finals_rows(finals) if (finals := rated_finals(session)) else []

@@ -25,6 +25,7 @@ from ryzykanci_referee.ladder.people import owners
 from ryzykanci_referee.ladder.planned_match import PlannedMatch
 from ryzykanci_referee.ladder.results import ratings, totals
 from ryzykanci_referee.ladder.results.privacy import without_owners
+from ryzykanci_referee.ladder.results.runs import published_run
 from ryzykanci_referee.ladder.results.standings import games_stored
 from ryzykanci_referee.match.game import Forfeit, Record
 from ryzykanci_referee.match.match import MatchResult
@@ -77,8 +78,8 @@ def store_match(
     if planned.kind is Kind.LADDER:
         ratings.rate_match(session, match.id, games)
         totals.add_games(session, versions, result.records)
-    elif finals_id:
-        ratings.rate_whole_rounds(session, session.get_one(Finals, finals_id))
+    elif finals_id and (run := session.get_one(Finals, finals_id)) is not published_run(session):
+        ratings.rate_whole_rounds(session, run)
 
     for version in dict.fromkeys(versions.values()):
         names = [name for name in versions if versions[name] is version]  # Several in practice.

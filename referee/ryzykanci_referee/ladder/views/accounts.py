@@ -31,12 +31,16 @@ class Account(Me):
     email: str
     student_id: str
     extension: datetime | None
+    joined: bool = Field(description="They have a password, or have used the school's sign-in.")
+    taken_out: bool = Field(description="Out of the course, and so out of the grades.")
+    deletion_asked_at: datetime | None
 
     @classmethod
     def of(cls, account: models.Account) -> "Account":
+        own = "blocked name email student_id joined taken_out deletion_asked_at".split()
         return cls(
             **Me.of(account).model_dump(),
-            **{key: getattr(account, key) for key in ("blocked", "name", "email", "student_id")},
+            **{key: getattr(account, key) for key in own},
             has_password=account.password is not None,
             extension=account.owner.extension,
         )
@@ -50,3 +54,9 @@ def list_accounts(session: Session, paging: Paging, search: str) -> Page[Account
         if any(wanted in folded(t) for t in (a.key, a.owner.name, a.name, a.email, a.student_id))
     ]
     return paging.of(rows, Account.of)
+
+
+def asking_for_deletion(session: Session) -> list[Account]:
+    asked = models.Account.deletion_asked_at
+    query = select(models.Account).where(asked.is_not(None)).order_by(asked)
+    return [Account.of(account) for account in session.scalars(query)]

@@ -57,6 +57,8 @@ class Bot(BaseModel):
     owner_id: int | None
     owner: str | None
     versions: list[Version]
+    disqualified: bool
+    disqualified_for: str | None = Field(description="Shown only to its owner and admins.")
 
     @classmethod
     def of(cls, bot: models.Bot, user: User | None) -> "Bot":
@@ -67,6 +69,8 @@ class Bot(BaseModel):
             owner_id=bot.owner_id,
             owner=bot.owner.name if bot.owner else None,
             versions=[Version.of(version, private) for version in bot.versions],
+            disqualified=bool(bot.disqualified),
+            disqualified_for=bot.disqualified if private else None,
         )
 
 

@@ -1,8 +1,7 @@
-"""The contest as a whole: its terms, its standings, its finals and its health."""
+"""The contest as a whole: its terms, its standings and its health."""
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import func, select
@@ -17,14 +16,16 @@ from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import deadlines
 from ryzykanci_referee.ladder.people.user import User
-from ryzykanci_referee.ladder.play.site_planner import finals_request
-from ryzykanci_referee.ladder.results.standings import Row, games_stored, latest_finals
+from ryzykanci_referee.ladder.results.standings import Row, games_stored
 from ryzykanci_referee.ladder.views.bots import Results
+from ryzykanci_referee.ladder.views.finals import Phase, phase_of
 
 
 class Contest(BaseModel):
     title: str
+    phase: Phase
     deadline: datetime | None = Field(description="Your deadline, including any extension.")
+    extended: bool = Field(description="Whether you may submit now because of an extension.")
     closed: str | None = Field(description="Why you may not submit now. Null if you may.")
     frozen: bool
     games: int
@@ -53,35 +54,24 @@ class Standing(Results):
     worst_place: int | None = None
 
 
-class FinalsState(BaseModel):
-    state: Literal["none", "playing", "ended"]
-    rounds: int = Field(description="Rounds that are complete and rated.")
-    started_at: datetime | None
-
-
 def get_contest(
     session: Session, ladder: Ladder, available: Available | None, user: User | None
 ) -> Contest:
     settings, owner = ladder.settings, session.get(Owner, user.owner_id) if user else None
     copied = ("title", "seats", "move_ms", "reserve_ms", "bots_per_owner", "rating", "limits")
+    deadline = deadlines.deadline_of(session, owner, settings)
+    closed = deadlines.why_closed(session, settings, owner, now())
     return Contest(
         **{key: getattr(settings, key) for key in copied},
-        deadline=deadlines.deadline_of(owner, settings),
-        closed=deadlines.why_closed(session, settings, owner, now()),
+        deadline=deadline,
+        extended=bool(owner and deadline and not closed and deadline == owner.extension),
+        closed=closed,
+        phase=phase_of(session, settings),
         frozen=deadlines.is_frozen(session),
         games=games_stored(session),
         sandbox=ladder.sandboxed,
         toolchains=available.toolchains if available else None,
         packages=available.packages if available else None,
-    )
-
-
-def get_finals(session: Session) -> FinalsState:
-    finals, requested = latest_finals(session), finals_request(session)
-    return FinalsState(
-        state="playing" if requested else "ended" if finals else "none",
-        rounds=finals.rounds if finals else 0,
-        started_at=finals.started_at if finals else None,
     )
 
 
@@ -92,7 +82,7 @@ def standings_of(rows: Sequence[Row]) -> list[Standing]:
             | {
                 "bot_id": row.version.bot_id,
                 "owner_id": row.version.bot.owner_id,
-                "benched": bool(row.version.benched),
+                "benched": bool(row.benched),
                 "level_with_above": above is not None
                 and not row.standing.rating.apart_from(above.standing.rating),
             }

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from ryzykanci_referee.ladder.db.models import Account, Purpose
@@ -40,6 +41,10 @@ class NewPassword(RequestBody):
 
 class Deletion(RequestBody):
     password: Text = Field(description="Empty if the account has no password.")
+
+
+class DeletionRequest(BaseModel):
+    summary: str = "Your account is not deleted yet. The organiser has your request."
 
 
 class Nickname(RequestBody):
@@ -130,21 +135,22 @@ def change_password(
         return _begin_session(session, account, request, response)
 
 
-@router.post("/me/deletion", status_code=204)
-def delete_me(
-    asked: Deletion, site: TheSite, user: SignedIn, request: Request, response: Response
-) -> None:
+@router.post("/me/deletion", status_code=204, responses={202: {"model": DeletionRequest}})
+def delete_me(asked: Deletion, site: TheSite, user: SignedIn, request: Request) -> Response:
     """Delete your account permanently, with your sources, logs and notes.
 
+    Once that could change a grade, it becomes a request to the organiser, and the status is 202.
     If the account has no password, this needs a session cookie.
     """
     if site.read(user.account).password is not None:
         _confirm(site, request, user, asked.password)
     elif not user.by_cookie:
         raise HTTPException(403, "A token cannot delete this account. Use your account page.")
-    account_deletion.delete_account(site.ladder, user.id)
+    if not account_deletion.delete_own_account(site.ladder, user.id):
+        return JSONResponse(DeletionRequest().model_dump(), 202)
     site.cache.clear()
-    response.delete_cookie(COOKIE)
+    (response := Response(status_code=204)).delete_cookie(COOKIE)
+    return response
 
 
 @router.get("/tokens")

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Response
 from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.ladder.views import contest
+from ryzykanci_referee.ladder.views import contest, finals
 from ryzykanci_referee.ladder.views.paging import Page
-from ryzykanci_referee.web.parameters import Paged, file_of
+from ryzykanci_referee.web.parameters import Paged, QueryId, file_of
 from ryzykanci_referee.web.rendering import download
 from ryzykanci_referee.web.site import MaybeUser, TheSite
 
@@ -20,7 +20,7 @@ router = APIRouter(tags=["contest"])
 
 @router.get("/contest")
 def get_contest(site: TheSite, user: MaybeUser) -> contest.Contest:
-    """The deadline, the limits and the toolchains."""
+    """The phase, the deadline, the limits and the toolchains."""
     return site.contest(user)
 
 
@@ -31,15 +31,23 @@ def list_standings(site: TheSite, paging: Paged) -> Page[contest.Standing]:
 
 
 @router.get("/finals")
-def get_finals(site: TheSite) -> contest.FinalsState:
-    """The progress of the latest finals."""
-    return site.read(contest.get_finals)
+def get_finals(site: TheSite, run: QueryId = None) -> finals.FinalsState:
+    """A run of the finals. By default the published one, the running one or the graded one."""
+    return site.read(finals.get_finals, run)
 
 
 @router.get("/finals/standings")
-def list_finals_standings(site: TheSite, paging: Paged) -> Page[contest.Standing]:
-    """The standings of the latest finals, after the last complete round."""
-    return paging.of(site.finals_standings())
+def list_finals_standings(
+    site: TheSite, paging: Paged, run: QueryId = None
+) -> Page[contest.Standing]:
+    """The standings of that run, after its last complete round."""
+    return paging.of(site.finals_standings(run))
+
+
+@router.get("/finals/runs")
+def list_runs(site: TheSite, paging: Paged) -> Page[finals.Run]:
+    """Every run of the finals, newest first."""
+    return paging.of(site.read(finals.list_runs))
 
 
 @router.get("/kits/{language}", **file_of("application/zip"))

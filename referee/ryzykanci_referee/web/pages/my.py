@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from ryzykanci_referee.ladder.db.models import Purpose
+from ryzykanci_referee.ladder.maintenance.account_deletion import needs_an_admin
 from ryzykanci_referee.ladder.people import tokens
 from ryzykanci_referee.ladder.play.practice import MAX_QUEUED_DEALS
 from ryzykanci_referee.ladder.views import bots, games, queues
@@ -61,6 +62,7 @@ def account_page(request: Request, site: TheSite, user: SignedIn) -> Response:
         account = user.account(session)
         owner = account.owner
         team = [member.nickname for member in owner.accounts] if owner.team else []
+        needs_admin = needs_an_admin(session, site.ladder.settings, account)
     held = site.read(tokens.held, Purpose.API, user.id)
     return page(
         request,
@@ -68,5 +70,7 @@ def account_page(request: Request, site: TheSite, user: SignedIn) -> Response:
         team=team,
         tokens=held,
         has_password=account.password is not None,
+        needs_admin=needs_admin,
+        deletion_asked_at=account.deletion_asked_at,
         url=site.link(request),
     )

@@ -14,7 +14,8 @@ from ryzykanci_referee.ladder.errors import found
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.results.totals import totals_of
 from ryzykanci_referee.ladder.views import bots, games
-from ryzykanci_referee.ladder.views.contest import Contest, FinalsState, Standing, get_finals
+from ryzykanci_referee.ladder.views.contest import Contest, Standing
+from ryzykanci_referee.ladder.views.finals import Run, get_finals, list_runs
 from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.rating.skill import Rating
 from ryzykanci_referee.replays.viewer.story import story
@@ -39,7 +40,7 @@ async def leaderboard_page(request: Request, site: TheSite) -> Response:
 @dataclass(frozen=True)
 class _Board:
     contest: Contest
-    finals: FinalsState
+    runs: list[Run]
     table: Markup
     by_bot: dict[int, Standing]
 
@@ -47,19 +48,21 @@ class _Board:
 async def _board(site: Site) -> _Board:
     def make() -> _Board:
         rows = site.ladder_standings()
-        terms, finals = site.contest(None), site.read(get_finals)
-        return _Board(terms, finals, _table(rows), {row.bot_id: row for row in rows})
+        terms, runs = site.contest(None), site.read(list_runs)
+        return _Board(terms, runs, _table(rows), {row.bot_id: row for row in rows})
 
     return await site.cache.await_get("/", CACHE_SECONDS, make)
 
 
 @router.get("/finals")
-async def finals_page(request: Request, site: TheSite) -> Response:
+async def finals_page(request: Request, site: TheSite, run: QueryId = None) -> Response:
     def make() -> dict[str, object]:
-        rows = site.finals_standings()
-        return {"finals": site.read(get_finals), "podium": rows[:3], "table": _table(rows)}
+        finals = site.read(get_finals, run)
+        rows = site.finals_standings(finals.run.id) if finals.run else []
+        runs = site.read(list_runs)
+        return {"finals": finals, "runs": runs, "podium": rows[:3], "table": _table(rows)}
 
-    shown = await site.cache.await_get("/finals", CACHE_SECONDS, make)
+    shown = await site.cache.await_get(("/finals", run), CACHE_SECONDS, make)
     return page(request, "site/finals.html", **shown)
 
 

@@ -4,7 +4,14 @@ from collections.abc import Callable
 
 import typer
 
-from ryzykanci_referee.cli.commands.ladder import accounts, ending, maintenance, owners, running
+from ryzykanci_referee.cli.commands.ladder import (
+    accounts,
+    class_list,
+    ending,
+    maintenance,
+    owners,
+    running,
+)
 
 app = typer.Typer(no_args_is_help=True, help="Run and manage a ladder of submitted bots.")
 
@@ -15,6 +22,8 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         running.standings,
         running.bench,
         running.unbench,
+        running.disqualify,
+        running.reinstate,
         running.yardstick,
     ],
     "Owners": [
@@ -25,8 +34,16 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         owners.withdraw,
         owners.practice,
     ],
-    "The site's accounts": [accounts.admin, accounts.class_list],
-    "Ending a contest": [ending.freeze, ending.unfreeze, ending.extend, ending.finals],
+    "The site's accounts": [accounts.admin, class_list.class_list],
+    "Ending a contest": [
+        ending.freeze,
+        ending.unfreeze,
+        ending.extend,
+        ending.finals,
+        ending.runs,
+        ending.publish,
+        ending.unpublish,
+    ],
     "Checks, exports and backups": [
         maintenance.verify,
         maintenance.game,

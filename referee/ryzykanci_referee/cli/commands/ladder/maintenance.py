@@ -13,7 +13,7 @@ from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance import backup as backups
 from ryzykanci_referee.ladder.maintenance import transfer
-from ryzykanci_referee.ladder.results import audit
+from ryzykanci_referee.ladder.results import audit, runs
 from ryzykanci_referee.ladder.results import export as exports
 from ryzykanci_referee.ladder.results.standings import games_stored
 from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE
@@ -50,11 +50,21 @@ def export(
     target: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
     folder: options.LadderFolder = options.LADDER,
     replays: Annotated[bool, Option("--with-replays", help="About 20 KB for each game.")] = False,
+    run: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The run of the finals that the grades come from.",
+            show_default="the published run, or else the latest finished one",
+        ),
+    ] = None,
 ) -> None:
     """Write standings, grades, games and sources, as CSV and JSON."""
     with Ladder(folder).reading() as session:
-        exports.export(session, target, replays)
-    say(f"Exported to {target}. The row for each owner is in {target / 'owners.csv'}.")
+        finals = runs.with_results(runs.find_run(session, run)) if run else runs.graded_run(session)
+        exports.export(session, target, replays, finals)
+        say(f"Exported to {target}. The grades come from: {runs.source_of(session, finals)}.")
+    say(f"{target / 'people.csv'} has a row for each person, and owners.csv for each owner.")
 
 
 def backup(

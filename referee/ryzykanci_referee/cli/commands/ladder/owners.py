@@ -13,6 +13,7 @@ from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import when
+from ryzykanci_referee.ladder.people.actions import SHELL, record
 from ryzykanci_referee.ladder.people.owners import (
     all_owners,
     choose_version,
@@ -45,7 +46,7 @@ def owners(
     ladder = Ladder(folder)
     with ladder.writing() if add else ladder.reading() as session:
         for name in add or []:
-            enrol(session, name)
+            record(session, SHELL, "Added an owner", name, enrol(session, name))
         for owner in all_owners(session):
             line = f"{owner.name}: {', '.join(b.name for b in owner.bots if b.active) or 'no bot'}"
             if owner.extension:
@@ -76,6 +77,7 @@ def versions(
             received = when(v.received_at, ladder.settings.deadline)
             figures = f"{v.rating.cautious:.2f}", f"{v.games:,}", f"{v.forfeits:,}"
             status = "benched" if v.benched else "playing" if v.active else ""
+            status = "disqualified" if v.bot.disqualified else status
             table.add_row(str(v.number), plain(v.bot.name), received, *figures, status)
         print_table(table)
         for v in found:
@@ -116,6 +118,8 @@ def use(
     with ladder.writing() as session:
         chosen = find_version(find_bot(find_owner(session, owner), bot), version)
         choose_version(session, ladder.settings, chosen.bot, chosen)
+        detail = f"{chosen.bot.label} version {version}"
+        record(session, SHELL, "Chose a bot's version", detail, chosen.bot)
         benched = f" It is benched. {chosen.benched}" if chosen.benched else ""
         say(f"{chosen.bot.label} is now version {version}.{benched}")
 
@@ -130,6 +134,7 @@ def withdraw(
     with ladder.writing() as session:
         chosen = find_bot(find_owner(session, owner), bot)
         choose_version(session, ladder.settings, chosen, None)
+        record(session, SHELL, "Withdrew a bot", chosen.label, chosen)
         say(f"{chosen.label} is withdrawn. `ladder use VERSION` brings it back.")
 
 
@@ -161,8 +166,8 @@ def practice(
         store_match(session, planned, result, ladder.sandboxed)
         last = games_stored(session)
     tally = Tally(list(planned.version_ids))
-    for record in result.records:
-        tally.count(record)
+    for game in result.records:
+        tally.count(game)
     table = new_table("Mean score", "Forfeits", first="Wins")
     for s in sorted(tally.standings.table(), key=lambda s: -s.wins):
         table.add_row(str(s.wins), plain(s.name), f"{s.mean_score:.1f}", str(s.forfeits))

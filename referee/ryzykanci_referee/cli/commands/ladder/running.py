@@ -10,14 +10,17 @@ from ryzykanci_referee.cli.commands.ladder.playing import executor_for, log_line
 from ryzykanci_referee.cli.report import print_standings
 from ryzykanci_referee.cli.terminal import print_json, quoted, say, stop_signals
 from ryzykanci_referee.ladder import settings
+from ryzykanci_referee.ladder.bots import rulings
 from ryzykanci_referee.ladder.bots.yardsticks import enter_yardstick, withdraw_yardstick
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
-from ryzykanci_referee.ladder.people import owners
+from ryzykanci_referee.ladder.people.actions import SHELL, record
+from ryzykanci_referee.ladder.people.owners import find_labelled
 from ryzykanci_referee.ladder.play.pairing import Pairing
 from ryzykanci_referee.ladder.play.practice import find_playing
 from ryzykanci_referee.ladder.play.runner import Runner
-from ryzykanci_referee.ladder.results.standings import Row, finalists, games_stored, ladder_rows
+from ryzykanci_referee.ladder.results.runs import graded_run
+from ryzykanci_referee.ladder.results.standings import Row, games_stored, ladder_rows
 from ryzykanci_referee.text import counted
 
 Label = Annotated[str, Argument(metavar="BOT", help="owner/name, or a name that only one bot has.")]
@@ -51,7 +54,8 @@ def yardstick(
             )
             if version.benched:
                 say(f"It is benched. {version.benched} See `ladder unbench`.", "red")
-        if finalists(session):
+        record(session, SHELL, f"{'Withdrew' if withdraw else 'Added'} a yardstick", name)
+        if graded_run(session):
             say("Finals that have already begun keep their bots, and the grades come from them.")
 
 
@@ -102,8 +106,8 @@ def print_rows(games: int, rows: Sequence[Row], as_json: bool, **more: object) -
     )
     print_standings([row.standing for row in rows], extra)
     for row in rows:
-        if row.version.benched:
-            say(f"{row.standing.name} is benched. {row.version.benched}", "red")
+        if row.benched:
+            say(f"{row.standing.name} is benched. {row.benched}", "red")
         elif row.version.flagged:
             say(
                 f"{row.standing.name} is flagged: this machine keeps failing its matches.", "yellow"
@@ -117,14 +121,33 @@ def bench(
         str, Option(help="Why it is benched. Its owner sees this.")
     ] = "The organiser benched it.",
 ) -> None:
-    """Stop a bot's active version from playing."""
+    """Stop a bot's active version from playing, on the ladder and in new finals."""
     with Ladder(folder).writing() as session:
-        owners.bench(version := find_playing(session, bot), reason or "No reason was given.")
+        version = find_playing(session, bot)
+        rulings.bench(session, SHELL, version, reason or "No reason was given.")
         say(f"{version.bot.label} version {version.number} is benched.")
 
 
 def unbench(bot: Label, folder: options.LadderFolder = options.LADDER) -> None:
     """Let a benched or flagged bot play again."""
     with Ladder(folder).writing() as session:
-        owners.bench(version := find_playing(session, bot), None)
+        rulings.bench(session, SHELL, version := find_playing(session, bot), None)
         say(f"{version.bot.label} version {version.number} plays again.")
+
+
+def disqualify(
+    bot: Label,
+    reason: Annotated[str, Option(help="Its owner sees this, and it is in the grades.")],
+    folder: options.LadderFolder = options.LADDER,
+) -> None:
+    """Take every version of a bot out of the ladder and of every run of the finals."""
+    with Ladder(folder).writing() as session:
+        rulings.disqualify(session, SHELL, chosen := find_labelled(session, bot), reason)
+        say(f"{chosen.label} is disqualified. The bots below it move up, in the finals too.")
+
+
+def reinstate(bot: Label, folder: options.LadderFolder = options.LADDER) -> None:
+    """Undo a disqualification."""
+    with Ladder(folder).writing() as session:
+        rulings.disqualify(session, SHELL, chosen := find_labelled(session, bot), None)
+        say(f"{chosen.label} is not disqualified.")

@@ -37,6 +37,9 @@ def upgrade() -> None:
     op.add_column("finals", sa.Column("games_each", sa.Integer(), nullable=True))
     op.add_column("finals", sa.Column("rating", sa.Text(), nullable=True))
     op.add_column("finals", sa.Column("marks", sa.JSON(), server_default="{}", nullable=False))
+    op.add_column(
+        "finals", sa.Column("last_shared_match", sa.Integer(), server_default="0", nullable=False)
+    )
 
     # These are the only two reasons that the ladder itself gave.
     op.execute(
@@ -44,7 +47,10 @@ def upgrade() -> None:
         "AND benched NOT LIKE 'It forfeited half its games or more in %' "
         "AND benched <> 'It no longer builds on this host.'"
     )
-    op.execute("UPDATE finals SET name = 'Finals ' || id")
+    op.execute(
+        "UPDATE finals SET name = 'Finals ' || id, "
+        "last_shared_match = (SELECT coalesce(max(id), 0) FROM matches)"
+    )
     _finish_ended_runs()
     _mark_benched_entries()
 
