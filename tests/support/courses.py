@@ -10,8 +10,12 @@ from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import editing, owners
 from ryzykanci_referee.ladder.people.actions import SHELL
 from ryzykanci_referee.ladder.people.class_lists.enrolment import Answers, enrol_class
-from ryzykanci_referee.ladder.people.class_lists.reader import read_class_list
+from ryzykanci_referee.ladder.people.class_lists.reader import open_list, people_in
 from ryzykanci_referee.ladder.results import grades, runs
+
+
+def read_class_list(data):
+    return people_in(open_list(data))
 
 
 class Course:

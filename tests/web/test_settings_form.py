@@ -41,13 +41,13 @@ def test_the_file_keeps_its_comments_and_the_settings_hold_at_once(server):
     assert contest["deadline"] == "2099-07-01T09:00:00+02:00"
     assert ok(save(server, deadline=""))["values"]["deadline"] == ""
     last = ok(server.organiser.get("/api/v1/admin/actions"))["items"][0]
-    assert (last["admin"], last["what"]) == ("Organiser", "Changed deadline")
+    assert (last["admin"], last["what"]) == ("Organiser", "Changed the setting deadline")
 
 
 def test_each_wrong_setting_is_named_and_nothing_is_saved(server):
     before = server.file.read_bytes()
     wrong = {
-        "seats": (6, "from 2 to 5"),
+        "seats": (6, "from 2 to 5, not 6."),
         "cores": (0, "from 1 to"),
         "files": (None, "cannot be empty"),
         "move_ms": (10**30, "too large"),

@@ -7,9 +7,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from courses import read_class_list
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.people.class_lists import reader
-from ryzykanci_referee.ladder.people.class_lists.reader import read_class_list
 
 CLEAN = "name,email,student id,team\nŁucja Żak,lz@example.org,007,Żubry\nJan Nowak,,8,\n"
 PEOPLE = [("Łucja Żak", "lz@example.org", "007", "Żubry"), ("Jan Nowak", "", "8", "")]

@@ -157,6 +157,14 @@ def test_teams_change_and_change_back(course, teams, after):
         assert course.teams() == BEFORE
 
 
+def test_a_rename_that_leaves_a_member_behind_warns(course):
+    text = listed(f"{ANNA},Żbiki")
+    [warning] = course.preview(text).warnings
+    assert warning.startswith("Anna Lis will have no bot. The bots stay with Rysie")
+    assert course.enrol(text, take_out=[course.id_of("Jan Nowak")]).warnings == []
+    assert course.teams()["Anna Lis"] == ("Żbiki", "lynx")
+
+
 def test_the_link_that_went_to_a_wrong_address_is_dead(course, tmp_path):
     (path := tmp_path / "class.csv").write_text(listed(ANNA, JAN))
     old = [

@@ -29,7 +29,7 @@ def delete_own_account(ladder: Ladder, account_id: int) -> bool:
             if account.deletion_asked_at is None:
                 account.deletion_asked_at = now()
                 actions.record(
-                    session, actions.USER, "Asked to be deleted", account.nickname, account
+                    session, actions.USER, "Asked to be deleted", account.called, account
                 )
             return False
         unwanted = _delete(session, actions.USER, account)

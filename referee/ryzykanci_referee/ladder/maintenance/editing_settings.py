@@ -23,6 +23,8 @@ Value = bool | int | str
 DAMAGED = "ladder.damaged.toml"
 ABOUT_LIMIT, _TEXT_LIMIT = 15_000, 300
 SECRET = "oidc_client_secret"
+_UNSAID = ("about", SECRET)
+"""The record of actions does not hold their values."""
 SHELL_ONLY = ("toolchains", "deck", "database", "url")
 EDITABLE = [key for key in settings.KEYS if key not in SHELL_ONLY]
 _SAME_IN_FINALS = ("move_ms", "reserve_ms", "memory_mb", "processes", "disk_mb", "cores")
@@ -69,10 +71,9 @@ def edit_settings(
             why = "No admin has a password, so a mistake here would lock you all out."
             raise WrongFields(dict.fromkeys(school, why))
         for key in changes:
-            detail = f"{before.get(key)!r} → {shown_values(after).get(key)!r}"
-            actions.record(
-                session, by, f"Changed {key}", "" if key in ("about", SECRET) else detail
-            )
+            old, new = (shown.get(key) for shown in (before, shown_values(after)))
+            detail = " → ".join("none" if value == "" else str(value) for value in (old, new))
+            actions.record(session, by, f"Changed the setting {key}", detail * (key not in _UNSAID))
         if file.error:
             actions.record(session, by, f"Replaced a damaged {settings.FILE}")
         session.flush()
@@ -87,7 +88,9 @@ def _checked(text: str, changes: Mapping[str, Value | None], folder: Path) -> tu
     try:
         after = settings.parse(text, folder)
     except WrongSettings as error:
-        wrong |= {key: f"{key} {cause}" for key, cause in error.causes.items()}
+        for key, cause in error.causes.items():
+            quoted = isinstance(changes.get(key), str)
+            wrong[key] = f"{key} {cause if quoted else cause.replace(', without quotes', '')}"
     except BadInput as error:
         wrong |= dict.fromkeys(changes, f"{settings.FILE} cannot hold this. {error}")
     if len(text.encode()) > TOML_LIMIT:

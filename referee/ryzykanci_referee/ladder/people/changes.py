@@ -5,6 +5,7 @@ confirmed. So a preview cannot differ from what happens.
 """
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
@@ -110,6 +111,7 @@ class Draft:
             for owner in teams.without_members(session)
             if owner.id not in self._empty
         ]
+        warnings += _left_with_no_bot(self.before, changes)
         shown = [(c.kind, replace(c.person, has_password=False), c.effects) for c in changes]
         fingerprint = hashlib.sha256(repr((shown, warnings, also_shown)).encode()).hexdigest()[:20]
         if applied := confirmed in (True, fingerprint):
@@ -124,6 +126,19 @@ class Draft:
         else:
             self._savepoint.rollback()
         return Outcome(changes, warnings, fingerprint, applied)
+
+
+def _left_with_no_bot(before: dict[int, Member], changes: list[Change]) -> list[str]:
+    """The usual cause is a team that was renamed in a list that leaves one member out."""
+    losers = defaultdict(list)
+    for person in (change.person for change in changes if not change.person.taken_out):
+        if (old := before.get(person.account_id or 0)) and old.bots and not person.bots:
+            losers[old.team or old.nickname].append(person.called)
+    return [
+        f"{', '.join(names)} will have no bot. The bots stay with {owner}, because they go along "
+        "only when a whole team moves together."
+        for owner, names in losers.items()
+    ]
 
 
 def _change(old: Member | None, new: Member) -> Change | None:

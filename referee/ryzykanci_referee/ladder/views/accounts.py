@@ -46,13 +46,17 @@ class Account(Me):
         )
 
 
-def list_accounts(session: Session, paging: Paging, search: str) -> Page[Account]:
+def list_accounts(
+    session: Session, paging: Paging, search: str, by_name: bool = False
+) -> Page[Account]:
     wanted = folded(search)
     rows = [
         a
         for a in session.scalars(select(models.Account).order_by(models.Account.key))
         if any(wanted in folded(t) for t in (a.key, a.owner.name, a.name, a.email, a.student_id))
     ]
+    if by_name:
+        rows.sort(key=lambda account: folded(account.called))
     return paging.of(rows, Account.of)
 
 

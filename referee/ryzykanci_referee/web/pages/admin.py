@@ -79,7 +79,7 @@ def people_page(
     return page(
         request,
         "admin/people.html",
-        accounts=site.read(list_accounts, Paging(cursor), search),
+        accounts=site.read(list_accounts, Paging(cursor), search, by_name=True),
         search=search,
         not_joined=len(site.read(links.not_joined)),
         invitations=site.read(tokens.held, Purpose.INVITATION, None)[: Paging.limit],

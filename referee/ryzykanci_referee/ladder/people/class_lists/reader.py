@@ -20,7 +20,6 @@ __all__ = [
     "Table",
     "open_list",
     "people_in",
-    "read_class_list",
 ]
 
 PEOPLE_LIMIT, _CELL_LIMIT = 5000, 200
@@ -43,10 +42,6 @@ class ClassList:
     """The headings of columns that are not used."""
     skipped: list[str] = field(default_factory=list)
     """A sentence for each row that was left out on purpose."""
-
-
-def read_class_list(data: bytes) -> ClassList:
-    return people_in(open_list(data))
 
 
 def people_in(table: Table) -> ClassList:

@@ -117,7 +117,7 @@ function changes({ changes, warnings }) {
     const rows = changes.filter((change) => change.kind === kind).map(({ person, effects }) => [who(person), effects.join(" ")]);
     return rows.length > 0 && panel(`${title} (${rows.length})`, table(rows));
   });
-  return [...warnings.map((warning) => el("p", { class: "notice" }, warning)), ...lists];
+  return [...warnings.map((warning) => el("p", { class: "notice bad" }, warning)), ...lists];
 }
 
 /** People who signed up by themselves have only a nickname, so the admin says who they are. */
