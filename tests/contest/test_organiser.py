@@ -125,7 +125,7 @@ def test_a_contest_from_the_class_list_to_the_grades(club, tmp_path, seats):
         play_for(server, MINUTES / 2, tokens[-1], bots[-1])
         ok(admin.put("/api/v1/admin/freeze", json={"frozen": True}))
         assert "frozen" in submit(server, tokens[-1], bots[-1], status=1)
-        assert "would be accepted" in submit(server, tokens[-1], bots[-1], "--dry-run")
+        assert "so it is not entered" in submit(server, tokens[-1], bots[-1], "--dry-run")
         for n in range(len(MISDEEDS)):  # Their time-outs would be most of the finals.
             ok(
                 admin.put(

@@ -6,6 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 
+import pytest
 from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
@@ -235,6 +236,9 @@ def check_the_grades(teacher, standings):
     ]
 
 
+@pytest.mark.parametrize(
+    "new_database", ["sqlite", pytest.param("postgres", marks=pytest.mark.long)], indirect=True
+)
 def test_a_course_from_the_set_up_to_the_grades(tmp_path, new_database):
     club, hold = Club(tmp_path, new_database()), tmp_path / "hold"
     club.withdraw("saboteur")

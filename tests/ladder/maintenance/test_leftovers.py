@@ -86,7 +86,7 @@ def test_a_deleted_email_leaves_the_files_of_an_open_database(club, monkeypatch,
             monkeypatch.setattr(database, "checkpoint", lambda e, seconds: checkpoint(e, 0.01))
             games_stored(session)
         assert found()
-        delete_account(ladder, account.id)
+        delete_account(ladder, "an admin", account.id)
         assert found() == being_read
     Housekeeping(ladder, print).run()
     assert not found()

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 from openpyxl import Workbook
+from sqlalchemy import text as sql
 
 from courses import Course, rows_of
 from ladders import Club
@@ -233,15 +234,18 @@ TEAMS = ("Rysie", "Sowy", "Koty", "Łosie", "")
 
 def state_of(course):
     """By account id, straight from the tables: the details, the bots, and the row of the grades."""
-    bots = course.club.sql("SELECT owner_id, id FROM bots")
     graded = {r["nickname"]: (r["bot"], r["rating"], r["team_rank"]) for r in course.grades()}
     query = (
         "SELECT a.id, a.name, email, student_id, CASE WHEN team THEN o.name ELSE '' END, "
         "taken_out, o.id, nickname FROM accounts a JOIN owners o ON o.id = owner_id"
     )
+    with course.ladder.reading() as session:
+        bots, people = (
+            session.execute(sql(q)).all() for q in ("SELECT owner_id, id FROM bots", query)
+        )
     return {
         number: (*details, {b for o, b in bots if o == owner}, graded.get(nickname))
-        for number, *details, owner, nickname in course.club.sql(query)
+        for number, *details, owner, nickname in people
     }
 
 
@@ -278,7 +282,9 @@ def random_step(course, random):
     return lambda confirmed: course.preview(text, confirmed, decisions=decisions, take_out=take_out)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize(
+    "seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 7))]
+)
 def test_nobody_gains_or_loses_what_the_preview_did_not_show(tmp_path, new_database, seed):
     course, random, seen = Course(Club(tmp_path, new_database())), Random(seed), set()
     for step in range(40):

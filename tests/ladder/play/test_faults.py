@@ -252,7 +252,7 @@ def test_a_bot_deleted_while_it_is_needed_goes_quietly(club, monkeypatch, during
 
     def delete():
         if not deleted.is_set():
-            delete_account(ladder, account.id)
+            delete_account(ladder, "an admin", account.id)
             deleted.set()
 
     def delete_and_find(*words):

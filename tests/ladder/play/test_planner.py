@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from helpers import eventually
 from ladders import ask_for_practice
 from ryzykanci_referee.ladder.db.models import Kind, Submission
+from ryzykanci_referee.ladder.play.finals_schedule import FinalsRequest
 from ryzykanci_referee.ladder.play.site_planner import SitePlanner, start_finals
 from sites import Server, ok
 
@@ -35,7 +36,7 @@ def test_the_finals_wait_for_what_was_submitted_before_them_alone(club):
     ladder = club.open()
     planner, early = SitePlanner(ladder, 1, print), club.queue("Ada", club.bot("early"))
     with ladder.writing() as session:
-        start_finals(session, 1, None, new=False)
+        start_finals(session, FinalsRequest(1, None, new=False))
     club.queue("Bob", club.bot("late"))
     assert [plan(ladder, planner, []) for _ in range(2)] == [None, None]
     with ladder.writing() as session:

@@ -180,9 +180,9 @@ def _give_verdict(
         if not passed:
             raise Failed("It did not pass the check.")
         if submission.dry_run:
-            verdict = "It passed the check. This was a dry run, so it is not entered."
+            verdict = "It would be accepted. This was a dry run, so nothing has changed."
             if closed := deadlines.why_closed(session, settings, submission.owner, now()):
-                verdict += f" {closed}"
+                verdict = f"It passed the check. This was a dry run, so it is not entered. {closed}"
         else:
             verdict = _enter(session, settings, submission)
         submission.status = Status.ACCEPTED
