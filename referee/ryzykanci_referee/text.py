@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 # Control characters except tab and newline, and those that reverse the direction of text.
@@ -33,3 +33,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    """A short list for a sentence, like "A and B", or "A, B, C and 4 more"."""
+    *first, last = [*names[:3], f"{len(names) - 3:,} more"] if len(names) > 4 else names
+    return f"{', '.join(first)} and {last}" if first else last

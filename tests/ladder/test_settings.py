@@ -38,6 +38,7 @@ def test_the_template_has_the_defaults_however_it_is_saved(tmp_path):
         ("deadline = '2027-07-15 23:59 Warsaw'", "Did you mean Europe/Warsaw?"),
         ("deadline = '2027-07-15 9:00 pm'", "24-hour clock"),
         ("deadline = '2027-02-30 12:00 UTC'", "not a real time: day"),
+        ("deadline = '2027-02-03 12:00 +25:00'", "not a real time: its offset"),
         ("oidc_issuer = 'http://login.example.edu'", 'must be like "https://'),
         ("deck = 'none.toml'", "none.toml"),
     ],

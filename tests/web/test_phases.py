@@ -77,7 +77,11 @@ def test_stopped_finals_say_so_and_leave_finished_ones_alone(server):
     finished = grades(server)
     assert finished[0]["source"] == "Finals 1 (finished, 1 round)" and phase(server) == "closed"
 
-    ok(admin.post(f"{ADMIN}/finals", json={"games_each": 10**6, "new": True, "name": "Long"}))
+    ok(
+        admin.post(
+            f"{ADMIN}/finals", json={"games_each": 10**6, "hours": 7.5, "new": True, "name": "Long"}
+        )
+    )
     assert phase(server) == "finals running"
     slower = admin.patch(f"{ADMIN}/settings", json={"values": {"move_ms": 5}})
     assert "while the finals" in slower.json()["fields"]["move_ms"]
@@ -100,6 +104,7 @@ def test_resuming_after_a_new_version_is_announced(server):
     assert changed in ok(admin.get(f"{ADMIN}/finals/estimate"))["summary"]
     page = admin.get("/admin/finals").text
     assert changed in page and "Resume with the old versions" in page
+    assert 'name="hours" value="7.5"' in page
 
     old, _ = ok(admin.put(bot, json={"version_id": None}))["versions"]
     assert "no longer plays" in admin.get("/admin/finals").text

@@ -136,6 +136,7 @@ WRITES = {
     "PUT /admin/bots/{bot_id}/disqualification": (ADMIN, {"reason": None}),
     "PUT /admin/bots/{bot_id}/active": (ADMIN, lambda ids: {"version_id": ids["version_id"]}),
     "PATCH /admin/owners/{owner_id}": ((401, 403, 403, 422), {"values": {"name": "No team"}}),
+    "DELETE /admin/owners/{owner_id}": ((401, 403, 403, 409), None),
     "POST /admin/class-list/import": (ADMIN, {"file": "bmFtZQpHcmFjZQ=="}),
     "POST /admin/sign-in-links": ((401, 403, 403, 201), None),
     "PATCH /admin/accounts/{account_id}/details": (ADMIN, {"values": {"team": "Owls"}}),

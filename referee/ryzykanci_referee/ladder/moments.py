@@ -46,7 +46,8 @@ def _parse(text: str) -> tuple[datetime | None, tzinfo | None]:
         return datetime.fromisoformat(re.sub(r" (?=[+-])", "", text)) if ":" in text else None, zone
     except ValueError as error:
         if re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d", text) and "isoformat" not in str(error):
-            raise ValueError(f"is not a real time: {error}.") from None
+            cause = "its offset is over 24 hours" if "timedelta" in str(error) else error
+            raise ValueError(f"is not a real time: {cause}.") from None
         return None, zone
 
 

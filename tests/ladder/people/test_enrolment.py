@@ -190,6 +190,36 @@ def test_someone_who_joined_by_invitation_is_matched_and_keeps_their_bot(course,
     assert course.teams() == BEFORE | {"Piotr Kot": ("Koty", "cat")}
 
 
+def test_a_second_labs_team_of_the_same_name_is_not_merged_in_silence(course):
+    shown = course.preview(listed("Piotr Kot,pk@x.org,1,Rysie"))
+    assert "They join Anna Lis and Jan Nowak." in told(shown)["Piotr Kot"][1]
+    [warning] = shown.warnings
+    assert warning.startswith("Rysie exists already, and none of its members is on this list")
+    assert course.preview(listed("Piotr Kot,pk@x.org,1,Rysie", ANNA)).warnings == []
+
+
+def test_a_listed_person_who_signed_up_alone_replaces_their_unused_account(course):
+    with course.ladder.writing() as session:
+        number = accounts.add_account(session, "Janek").id
+    done = course.enrol(listed(JAN), decisions={2: number})
+    assert [change.kind for change in done.changes] == ["taken out", "moved"]
+    assert course.teams() == BEFORE and course.id_of("Jan Nowak") == number
+    assert course.preview(listed(JAN)).lines == {2: number}
+
+
+def test_bringing_a_bot_into_a_team_says_that_it_stays_there(course):
+    course.enrol(listed("Piotr Kot,,,Koty", "Ola Żak,,,"))
+    course.give_bot("Ola Żak", "toad")
+    assert "become the team's" in told(course.change("Ola Żak", team="Koty"))["Ola Żak"][1]
+
+
+def test_a_deleted_persons_details_leave_the_entries_about_others(course):
+    course.enrol(listed("Anna Lis,jn@x.org,012345", "Jan Nowak,al@x.org,012346", f"{EWA},Rysie"))
+    delete_account(course.ladder, SHELL, course.id_of("Jan Nowak"))
+    record = str(course.club.sql("SELECT detail FROM actions"))
+    assert "Anna Lis" in record and "al@x.org" not in record and "Nowak" not in record
+
+
 def test_a_stale_preview_is_not_applied(course):
     text = listed(f"{JAN},Sowy")
     shown = course.preview(text)

@@ -3,17 +3,20 @@
 import io
 import json
 import shutil
+import signal
 
 import pytest
 from openpyxl import load_workbook
 
 from courses import Course, rows_of
+from helpers import eventually, start
 from ladders import Club, plan
+from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db.models import Finals, Kind
-from ryzykanci_referee.ladder.maintenance.account_deletion import delete_own_account
-from ryzykanci_referee.ladder.people import accounts, owners
+from ryzykanci_referee.ladder.maintenance.account_deletion import delete_own_account, erase_team
+from ryzykanci_referee.ladder.people import accounts, owners, teams
 from ryzykanci_referee.ladder.play.matches import play_planned
 from ryzykanci_referee.ladder.results.spreadsheets import workbook
 from ryzykanci_referee.ladder.results.storing import store_match
@@ -111,9 +114,52 @@ def test_a_trial_and_an_unfinished_run_leave_the_grades_alone(course, tmp_path):
     assert "already" in course.club.do("finals", "--name", "again", "--new", status=1).stderr
 
 
+def test_a_trial_never_touches_the_real_run(course):
+    said = course.club.do("finals", "--trial", "--name", "Finals 1", status=1).stderr
+    assert "Finals 1 is not a trial" in said
+    course.club.sql("UPDATE finals SET trial = true")
+    assert "is a trial" in course.club.do("publish", "Finals 1", status=1).stderr
+
+
+def test_a_finished_run_that_is_played_on_says_so_and_is_unfinished_until_it_ends(course):
+    run = start(*course.club.words("finals", "--games-each", 5000, "--jobs", 1))
+    eventually(lambda: course.club.count("finals WHERE rounds > 1"), 300)
+    run.send_signal(signal.SIGINT)
+    assert "Finals 1 is finished. If it is resumed" in run.communicate()[1]
+    assert course.grades()[0]["source"].startswith("Finals 1 (unfinished")
+
+
+def test_a_bench_after_the_finals_keeps_the_rank_and_is_marked(course):
+    course.club.do("unbench", "owl")
+    before = by_name(course)["Ewa Wilk"]
+    assert (before["status"], before["note"]) == ("playing", "")
+    course.club.do("bench", "owl", "--reason", "Slow.")
+    marked = {"status": "benched", "note": "owl was benched: Slow."}
+    assert by_name(course)["Ewa Wilk"] == before | marked
+
+
+def test_a_team_that_enters_again_after_a_ruling_is_named_before_the_finals(course):
+    course.club.enter("Koty", course.club.bot("renamed"))
+    said = course.club.do("finals", "--new", "--estimate").stderr
+    assert "Koty/renamed version 1 plays, although you benched or disqualified Koty/clone" in said
+
+
+def test_a_team_with_no_members_is_shown_while_it_has_a_rank_and_can_be_erased(course):
+    course.change("Ewa Wilk", team="Rysie")
+    course.club.do("withdraw", "--owner", "Sowy")
+    with course.ladder.reading() as session:
+        [team] = teams.without_members(session)
+    with pytest.raises(Failed, match="has members"):
+        erase_team(course.ladder, "an admin", team.id - 1)
+    erase_team(course.ladder, "an admin", team.id)
+    assert course.club.count("bots WHERE name = 'owl'") == 0 and course.club.problems() == []
+
+
 def test_resuming_after_a_new_version_says_so(course):
     course.club.enter("Rysie", course.club.bot("lynx", top="# Better"))
+    course.club.set(move_ms=999)
     said = course.club.do("finals", "--games-each", 2).stderr
+    assert "The clock has changed" in said
     assert "Rysie/lynx has version 1 in this run, but 2 now" in said and "add --new" in said
 
 

@@ -1,9 +1,10 @@
 """What an admin decides about a bot. Each decision goes into the record of actions."""
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder.db.models import Bot, Version
+from ryzykanci_referee.ladder.db.models import Bot, Finals, Version
 from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import owners
 from ryzykanci_referee.ladder.people.actions import Actor, record
@@ -13,8 +14,12 @@ from ryzykanci_referee.text import one_line
 
 
 def bench(session: Session, by: Actor, version: Version, reason: str | None) -> None:
-    """If `reason` is None, the version plays again."""
+    """If `reason` is None, the version plays again. In earlier runs it is only marked."""
     owners.bench(version, reason, by_admin=True)
+    published = publication(session)
+    for run in session.scalars(select(Finals).where(Finals.entries.any(version_id=version.id))):
+        if not (published and published.finals_id == run.id):
+            run.marks = run.marks | {str(version.id): reason}
     what = "Benched a bot" if reason else "Took a bot off the bench"
     detail = f"{version.bot.label} version {version.number}. {reason or ''}"
     record(session, by, what, detail, version.bot)

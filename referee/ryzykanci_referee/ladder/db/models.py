@@ -281,13 +281,14 @@ class Finals(Base):
     finished_at: Mapped[datetime | None]
     """When it reached its number of games or its time limit."""
     games_each: Mapped[int | None]
-    """What was last asked for. 0.1.0 did not store it."""
+    """This and `hours` were last asked for. 0.1.0 did not store them."""
+    hours: Mapped[float | None]
     rating: Mapped[str | None]
     """The rating system that it was published in. Until then it follows the ladder's."""
     last_shared_match: Mapped[int] = mapped_column(server_default="0", default=0)
     """0.1.0 counted ladder games too in the results against yardsticks. Its runs keep those."""
     marks: Mapped[dict[str, Any]] = mapped_column(server_default="{}", default=dict)
-    """By version id, why it was benched or disqualified when the run began."""
+    """By version id, why it was benched or disqualified at the start, or later by an admin."""
     seats: Mapped[int]
     deals: Mapped[int]
     """For each match."""

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST
 from ryzykanci_referee.bots.packaging.upload import digest_of
+from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database, models
@@ -56,6 +57,19 @@ def delete_account(ladder: Ladder, by: actions.Actor, account_id: int) -> None:
             return
         accounts.require_other_admin(session, account)
         unwanted = _delete(session, by, account)
+    _clean_up(ladder, unwanted)
+
+
+def erase_team(ladder: Ladder, by: actions.Actor, owner_id: int) -> None:
+    """For an owner whose people have all left it, so that no account's deletion would erase it."""
+    with ladder.writing() as session:
+        owner = owners.get_owner(session, owner_id)
+        if owner.accounts:
+            raise Failed(f"{owner.name} has members. Its bots are erased with the last of them.")
+        if owner.deleted:
+            return
+        actions.record(session, by, "Erased a team with no members")
+        unwanted = _erase_owner(session, owner)
     _clean_up(ladder, unwanted)
 
 
@@ -108,7 +122,9 @@ def _erase_owner(session: Session, owner: models.Owner) -> list[str]:
             match.versions = {key: labels.get(key, old) for key, old in match.versions.items()}
             match.cause = ""
     for run in session.scalars(select(models.Finals)):
-        run.marks = {key: _ERASED if key in labels else why for key, why in run.marks.items()}
+        run.marks = {
+            key: _ERASED if why and key in labels else why for key, why in run.marks.items()
+        }
     actions.erase_owner(session, owner)
     set_fact(session, TO_ERASE, [*fact(session, TO_ERASE, []), *(v.id for v in versions)])
     session.flush()

@@ -1,6 +1,8 @@
 """The record of what admins did."""
 
-from sqlalchemy import update
+import re
+
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.ladder.db.models import Account, Action, Bot, Owner
@@ -40,6 +42,13 @@ def record(
 
 def erase_account(session: Session, account: Account) -> None:
     session.execute(update(Action).filter_by(account_id=account.id).values(detail=""))
+    # Entries about other people can name them too. A short ID would match other numbers.
+    words = [account.name, account.email, account.nickname]
+    words += [account.student_id] if len(account.student_id) > 3 else []
+    for word in filter(None, words):
+        mentions = select(Action).where(Action.detail.contains(word, autoescape=True))
+        for action in session.scalars(mentions):
+            action.detail = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", "[deleted]", action.detail)
     gone = f"deleted admin #{account.id}"
     session.execute(update(Action).filter_by(admin_id=account.id).values(admin=gone))
 

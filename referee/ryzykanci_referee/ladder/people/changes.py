@@ -6,6 +6,7 @@ confirmed. So a preview cannot differ from what happens.
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
@@ -16,6 +17,7 @@ from ryzykanci_referee.ladder.db.models import Account
 from ryzykanci_referee.ladder.errors import Stale
 from ryzykanci_referee.ladder.moments import when
 from ryzykanci_referee.ladder.people import actions, teams
+from ryzykanci_referee.text import some_of
 
 ChangeKind = Literal["new", "changed", "moved", "taken out"]
 _LABELS = {
@@ -44,6 +46,7 @@ class Member:
     admin: bool
     taken_out: bool
     has_password: bool
+    joined: bool
 
     @property
     def called(self) -> str:
@@ -84,6 +87,7 @@ def members(session: Session) -> dict[int, Member]:
             account.admin,
             account.taken_out,
             account.password is not None,
+            account.joined,
         )
         for owner in teams.owners_by_key(session).values()
         for account in owner.accounts
@@ -99,20 +103,28 @@ class Draft:
         self._empty = {owner.id for owner in teams.without_members(session)}
         self._savepoint = session.begin_nested()
 
-    def settle(self, by: actions.Actor, confirmed: str | bool, also_shown: object = "") -> Outcome:
+    def settle(
+        self,
+        by: actions.Actor,
+        confirmed: str | bool,
+        warnings: Sequence[str] = (),
+        also_shown: object = "",
+    ) -> Outcome:
         """`confirmed` is a preview's fingerprint, or True to do without a preview."""
         session = self._session
         session.flush()
-        after = sorted(members(session).items())
-        changes = list(filter(None, (_change(self.before.get(i), now) for i, now in after)))
-        warnings = [
+        after = members(session)
+        changes = _changes(self.before, after)
+        warnings = [*warnings, *_left_with_no_bot(self.before, changes)] + [
             f"{owner.name} is left with no members. Its bots keep playing, and keep their place "
-            "in the results, until you withdraw or disqualify them."
+            "in the results, until you disqualify them."
             for owner in teams.without_members(session)
             if owner.id not in self._empty
         ]
-        warnings += _left_with_no_bot(self.before, changes)
-        shown = [(c.kind, replace(c.person, has_password=False), c.effects) for c in changes]
+        shown = [
+            (c.kind, replace(c.person, has_password=False, joined=False), c.effects)
+            for c in changes
+        ]
         fingerprint = hashlib.sha256(repr((shown, warnings, also_shown)).encode()).hexdigest()[:20]
         if applied := confirmed in (True, fingerprint):
             self._savepoint.commit()
@@ -135,22 +147,33 @@ def _left_with_no_bot(before: dict[int, Member], changes: list[Change]) -> list[
         if (old := before.get(person.account_id or 0)) and old.bots and not person.bots:
             losers[old.team or old.nickname].append(person.called)
     return [
-        f"{', '.join(names)} will have no bot. The bots stay with {owner}, because they go along "
-        "only when a whole team moves together."
+        f"{some_of(names)} will have no bot. The bots stay with {owner}, because they go along "
+        "only when a whole team moves together. To keep them, take the other members out first."
         for owner, names in losers.items()
     ]
 
 
-def _change(old: Member | None, new: Member) -> Change | None:
+def _changes(before: dict[int, Member], after: dict[int, Member]) -> list[Change]:
+    staying = defaultdict(list)
+    for number, now in sorted(after.items()):
+        if now.team and number in before and before[number].team == now.team:
+            staying[now.team].append(now.called)
+    changes = (_change(before.get(n), now, staying[now.team]) for n, now in sorted(after.items()))
+    return list(filter(None, changes))
+
+
+def _change(old: Member | None, new: Member, staying: list[str]) -> Change | None:
+    """`staying` names those who were in the person's new team already."""
+    joining = [f"They join {some_of(staying)}."] if staying else []
     if old is None:
         effects = [f"Their grade comes from {_bots(new)}."] if new.bots else []
-        return Change("new", replace(new, account_id=None, nickname=""), effects)
+        return Change("new", replace(new, account_id=None, nickname=""), joining + effects)
     effects = [
         f"{label}: {getattr(old, key) or 'none'} → {getattr(new, key) or 'none'}."
         for key, label in _LABELS.items()
         if getattr(old, key) != getattr(new, key)
     ]
-    if not old.name and new.name:
+    if new.name and not old.name:
         effects.insert(0, f"This is the account {old.nickname}.")
     if old.email and old.email.lower() != new.email.lower():
         effects.append("Their sign-in links stop working.")
@@ -161,16 +184,24 @@ def _change(old: Member | None, new: Member) -> Change | None:
         return Change("taken out", new, effects)
     if old.taken_out and not new.taken_out:
         effects.append("They are back in the course, and can sign in.")
-    if old.bots.keys() != new.bots.keys():
-        effects.append(f"Their grade comes from {_bots(new)}, and no longer from {_bots(old)}.")
-        if not (old.bots and new.bots):
-            lost = f"Their grade no longer comes from {_bots(old)}. They have no bot."
-            effects[-1] = lost if old.bots else f"Their grade now comes from {_bots(new)}."
-    elif new.bots and old.team != new.team:
-        effects.append("They keep their bots.")
+    effects += joining if old.team != new.team else []
+    effects += filter(None, [_effect_on_grade(old, new, bool(staying))])
     if old.extension != new.extension:
         effects.append(f"Extension: {when(new.extension) if new.extension else 'none'}.")
     return Change("moved" if old.team != new.team else "changed", new, effects) if effects else None
+
+
+def _effect_on_grade(old: Member, new: Member, joins_others: bool) -> str:
+    if old.bots.keys() == new.bots.keys():
+        if not new.bots or old.team == new.team:
+            return ""
+        if joins_others or not old.team:
+            return "Their bots become the team's, and stay with it if they leave."
+        return "They keep their bots."
+    if not new.bots:
+        return f"Their grade no longer comes from {_bots(old)}. They have no bot."
+    instead = f", and no longer from {_bots(old)}" if old.bots else ""
+    return f"Their grade now comes from {_bots(new)}{instead}."
 
 
 def _bots(member: Member) -> str:

@@ -40,7 +40,7 @@ def set_frozen(session: Session, frozen: bool) -> None:
     set_fact(session, "frozen", frozen)
 
 
-def extend(session: Session, owner: Owner, until: str | None) -> str:
+def extend(session: Session, settings: Settings, owner: Owner, until: str | None) -> str:
     """Let the owner submit until then, even during a freeze. None removes the extension.
 
     Returns a sentence that says whom it covers.
@@ -59,6 +59,8 @@ def extend(session: Session, owner: Owner, until: str | None) -> str:
     owner.extension = moment
     size = counted(len(owner.accounts), "member")
     who = f"The whole team {owner.name} ({size})" if owner.team else owner.name
+    if settings.deadline and moment < settings.deadline and not is_frozen(session):
+        return f"{who} may submit until {when(moment)} even in a freeze. The deadline is later."
     return f"{who} may submit until {when(moment)}."
 
 

@@ -10,7 +10,17 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session, selectinload
 
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.ladder.db.models import PENDING, Account, Action, Bot, Owner, Submission
+from ryzykanci_referee.ladder.db.models import (
+    PENDING,
+    Account,
+    Action,
+    Bot,
+    Entry,
+    Finals,
+    Owner,
+    Submission,
+    Version,
+)
 from ryzykanci_referee.ladder.people.accounts import account_called, tidy_name
 from ryzykanci_referee.ladder.people.owners import name_key, owner_called
 
@@ -42,17 +52,16 @@ def owners_by_key(session: Session) -> dict[str, Owner]:
 
 
 def without_members(session: Session) -> list[Owner]:
-    """Owners with a bot that plays, whose people have all moved or been taken out."""
+    """Owners whose people have all moved or been taken out, but whose bot plays or has a rank."""
     nicknames = set(session.scalars(select(Account.key)))
-    playing = set(
-        session.scalars(
-            select(Bot.owner_id).where(Bot.versions.any(active=True), Bot.disqualified.is_(None))
-        )
-    )
+    in_finals = select(Entry.version_id).join(Finals).where(~Finals.trial)
+    counts = Bot.versions.any(Version.active | Version.id.in_(in_finals))
+    counting = set(session.scalars(select(Bot.owner_id).where(counts, Bot.disqualified.is_(None))))
     return [
         owner
         for owner in owners_by_key(session).values()
-        if owner.id in playing
+        if owner.id in counting
+        and not owner.deleted
         and (owner.team or owner.key in nicknames)
         and all(account.taken_out for account in owner.accounts)
     ]

@@ -16,7 +16,6 @@ from ryzykanci_referee.ladder.play.finals_schedule import (
     FinalsRequest,
     games_each_round,
     plan_finals,
-    resuming_notice,
     round_seconds,
     round_tables,
 )
@@ -76,8 +75,8 @@ class FinalsPlanner(Planner):
     def store_schedule(self, session: Session) -> tuple[FinalsRequest, list[str]]:
         """Returns the request with its `finals_id`, and lines for the log."""
         finals, guess = plan_finals(session, self._ladder.settings, self.request, self._budget.jobs)
-        lines = list(filter(None, (resuming_notice(session, finals), f"{finals.name}: {guess}")))
-        finals.games_each = self.request.games_each
+        lines = [f"{finals.name}: {guess}"]
+        finals.games_each, finals.hours = self.request.games_each, self.request.hours
         session.add(finals)
         session.flush()
         ratings.rate_whole_rounds(session, finals)  # One may have ended while it was published.

@@ -87,38 +87,13 @@ def finalists(session: Session) -> list[Version]:
     return [v for v in chosen if not (v.bot.disqualified or v.benched_by_admin)]
 
 
-def changes_since(session: Session, finals: Finals) -> list[str]:
-    """How a new run would differ from this one."""
-    old = {e.version.bot: e.version for e in finals.entries if not e.version.bot.disqualified}
-    new = {version.bot: version for version in finalists(session)}
-    changes = []
-    for bot in old | new:
-        if bot not in old:
-            changes.append(f"{bot.label} is not in this run")
-        elif bot not in new:
-            changes.append(f"{bot.label} is in this run, but no longer plays")
-        elif old[bot] is not new[bot]:
-            versions = f"version {old[bot].number} in this run, but {new[bot].number} now"
-            changes.append(f"{bot.label} has {versions}")
-    return changes
-
-
-def resuming_notice(session: Session, finals: Finals) -> str:
-    """Empty for a new run, and if no bot has changed."""
-    if not (changes := changes_since(session, finals)):
-        return ""
-    more = f", and {len(changes) - 5} more" if len(changes) > 5 else ""
-    return (
-        f"Bots have changed since {finals.name} began: {'; '.join(changes[:5])}{more}. "
-        "If it is resumed, the old versions play."
-    )
-
-
 def run_to_resume(session: Session, request: FinalsRequest) -> Finals | None:
     if request.name.strip():
         run = runs.run_called(session, request.name)
         if run and request.new:
             raise Failed(f"There is a run called {run.name} already. Choose another name.")
+        if run and request.trial and not run.trial:
+            raise Failed(f"{run.name} is not a trial. Choose another name.")
     else:
         run = None if request.new or request.trial else runs.latest_run(session)
     if run and run is runs.published_run(session):

@@ -17,7 +17,7 @@ from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people.owners import find_labelled, get_version
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
-from ryzykanci_referee.ladder.results.standings import active_versions
+from ryzykanci_referee.ladder.results.standings import active_versions, chosen_versions
 from ryzykanci_referee.ladder.settings import Settings
 
 MAX_QUEUED_DEALS = 4
@@ -26,8 +26,10 @@ MAX_QUEUED_DEALS = 4
 
 def find_playing(session: Session, name: str) -> Version:
     """An active version, by owner/name or by a name that only one bot has."""
-    versions = {version.bot: version for version in active_versions(session)}
-    return versions[find_labelled(session, name, list(versions))]
+    versions = {version.bot: version for version in chosen_versions(session)}
+    if (bot := find_labelled(session, name, list(versions))).disqualified:
+        raise BadInput(f"{bot.label} is disqualified.")
+    return versions[bot]
 
 
 def plan_practice(

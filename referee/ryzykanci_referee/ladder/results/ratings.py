@@ -122,7 +122,7 @@ def rate_whole_rounds(session: Session, finals: Finals) -> None:
     """Rate each round of the finals that has become complete."""
     entries: dict[int, Rated] = {entry.version_id: entry for entry in finals.entries}
     while len(tables_played(session, finals, finals.rounds + 1)) == len(finals.tables["rounds"][0]):
-        finals.rounds += 1
+        finals.rounds, finals.finished_at = finals.rounds + 1, None
         add_games(session, entries, round_games(session, finals, finals.rounds), finals.rating)
 
 

@@ -47,10 +47,14 @@ def published_run(session: Session) -> Finals | None:
 
 
 def graded_run(session: Session) -> Finals | None:
-    """The published run, or else the latest finished one, or else the latest with a whole round."""
+    return published_run(session) or default_run(session)
+
+
+def default_run(session: Session) -> Finals | None:
+    """Until one is published: the latest finished run, or else the latest with a whole round."""
     rated = [run for run in all_runs(session) if run.rounds and not run.trial]
     finished = [run for run in rated if run.finished_at]
-    return published_run(session) or next(iter(finished or rated), None)
+    return next(iter(finished or rated), None)
 
 
 def chosen_run(session: Session, run_id: int | None) -> Finals | None:
@@ -88,11 +92,12 @@ def set_trial(session: Session, by: Actor, run: Finals, trial: bool) -> None:
 def publish(session: Session, by: Actor, run: Finals) -> None:
     if other := published_run(session):
         raise Failed(f"{other.name} is published already. Take that back first.")
-    with_results(run)
+    if with_results(run).trial:
+        raise Failed(f"{run.name} is a trial. Count it as real finals first, on the site.")
     waiting = select(Submission.id).where(Submission.status.in_(PENDING), ~Submission.dry_run)
     if session.scalar(waiting.limit(1)):
         raise Failed("A submission is waiting to be checked. Publish when it has its verdict.")
-    run.trial, run.rating = False, run.rating or fact(session, "rating")
+    run.rating = run.rating or fact(session, "rating")
     last_match, last_account = (
         session.scalar(select(func.max(column))) or 0 for column in (StoredMatch.id, Account.id)
     )

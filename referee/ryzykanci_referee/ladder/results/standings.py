@@ -19,7 +19,7 @@ class Row:
     standing: Standing
     """Its name is owner/bot."""
     benched: str | None
-    """Why, if it is benched. In the finals: if it was when they began."""
+    """Why, if it is benched. In the finals, this comes from the run's `marks`."""
     places: tuple[int, int] | None = None
     """In the finals, the best and the worst likely place."""
 

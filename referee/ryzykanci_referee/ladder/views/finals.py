@@ -23,6 +23,7 @@ class Run(BaseModel):
     state: Literal["running", "stopped", "finished", "published"]
     rounds: int = Field(description="Rounds that are complete and rated.")
     games_each: int | None = Field(description="What was asked for, if that is known.")
+    hours: float | None
     started_at: datetime
     gives_grades: bool
 

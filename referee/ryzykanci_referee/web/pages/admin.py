@@ -9,9 +9,10 @@ from ryzykanci_referee.ladder.maintenance import account_deletion, editing_setti
 from ryzykanci_referee.ladder.moments import zone_names
 from ryzykanci_referee.ladder.people import accounts, deadlines, owners, teams, tokens
 from ryzykanci_referee.ladder.people.class_lists import links, reader
-from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH, resuming_notice
+from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH
 from ryzykanci_referee.ladder.play.site_planner import finals_error, finals_request
 from ryzykanci_referee.ladder.results import grades, runs, shared_code, standings
+from ryzykanci_referee.ladder.views import notices
 from ryzykanci_referee.ladder.views.accounts import asking_for_deletion, list_accounts
 from ryzykanci_referee.ladder.views.actions import list_actions
 from ryzykanci_referee.ladder.views.finals import list_runs
@@ -40,6 +41,7 @@ def admin_page(request: Request, site: TheSite, user: Admin) -> Response:
             jobs=site.service.match_jobs,
             finals_error=finals_error(session),
             open_to=deadlines.still_open_to(session, site.ladder.settings),
+            after_rulings=notices.after_rulings(session),
             asking=asking_for_deletion(session),
             without_members=teams.without_members(session),
             source=runs.source_of(session, runs.graded_run(session)),
@@ -127,11 +129,15 @@ def bots_page(request: Request, site: TheSite, _: Admin) -> Response:
 @router.get("/finals")
 def admin_finals_page(request: Request, site: TheSite, _: Admin) -> Response:
     with site.ladder.reading() as session:
+        every_run, settings = runs.all_runs(session), site.ladder.settings
         return page(
             request,
             "admin/finals.html",
             runs=list_runs(session),
-            changed={run.id: resuming_notice(session, run) for run in runs.all_runs(session)},
+            changed={run.id: notices.changed_bots(session, run) for run in every_run},
+            resuming={run.id: notices.before_resuming(session, settings, run) for run in every_run},
+            default_source=default.name if (default := runs.default_run(session)) else "the ladder",
+            after_rulings=notices.after_rulings(session),
             playing=finals_request(session) is not None,
             state=site.service.state,
             finals_error=finals_error(session),

@@ -137,8 +137,9 @@ def _report(done: Import, take_out: bool) -> Iterator[str]:
     nicknames = {member.account_id: member.nickname for member in done.known}
     for conflict in done.conflicts:
         line, options = conflict.person.line, conflict.candidates[:3]
+        who = conflict.person.name or conflict.person.email or conflict.person.student_id
         same = " or ".join(f'--same "{line}={nicknames[number]}"' for number in options)
-        yield f"Conflict: line {line}, {conflict.person.name}. {conflict.why}" + (
+        yield f"Conflict: line {line}, {who}. {conflict.why}" + (
             f" If it is the same person, add {same}." if same else ""
         )
     yield from done.warnings

@@ -20,13 +20,13 @@ from ryzykanci_referee.ladder.play.finals_schedule import (
     GAMES_EACH,
     FinalsRequest,
     plan_finals,
-    resuming_notice,
     run_to_resume,
 )
 from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.play.site_planner import require_no_finals
 from ryzykanci_referee.ladder.results import runs as finals_runs
 from ryzykanci_referee.ladder.results.standings import finals_rows
+from ryzykanci_referee.ladder.views import notices
 from ryzykanci_referee.ladder.views.finals import list_runs
 from ryzykanci_referee.text import counted
 
@@ -55,9 +55,12 @@ def extend(
     folder: options.LadderFolder = options.LADDER,
 ) -> None:
     """Let one owner submit after the deadline or a freeze."""
-    with Ladder(folder).writing() as session:
+    ladder = Ladder(folder)
+    with ladder.writing() as session:
         person = find_owner(session, owner)
-        outcome = deadlines.extend(session, person, None if until.lower() == "none" else until)
+        outcome = deadlines.extend(
+            session, ladder.settings, person, None if until.lower() == "none" else until
+        )
         record(session, SHELL, "Changed an extension", outcome, person)
     say(outcome)
 
@@ -87,7 +90,7 @@ def finals(
 ) -> None:
     """Play the finals: rate the active bots from zero, on a balanced schedule.
 
-    If they are interrupted, run the command again to resume.
+    If they are interrupted, run the command again to resume. To resume a trial, give its name.
     """
     jobs = options.chosen_jobs(jobs)
     request = FinalsRequest(games_each, hours, new, name=name, trial=trial)
@@ -95,7 +98,8 @@ def finals(
         ladder = Ladder(folder)
         with executor_for(ladder, jobs, scheduler) as executor, ladder.reading() as session:
             run, guess = plan_finals(session, ladder.settings, request, executor.jobs)
-            if notice := resuming_notice(session, run):
+            resuming = notices.before_resuming(session, ladder.settings, run)
+            for notice in resuming + notices.after_rulings(session):
                 warn(notice)
         print_json(vars(guess)) if as_json else say(str(guess))
         return
@@ -128,9 +132,11 @@ def _warn_before_finals(ladder: Ladder, request: FinalsRequest) -> None:
         if late := deadlines.still_open_to(session, ladder.settings):
             warn(f"Submissions are still open to {late}. Later ones will not be in these finals.")
         run = run_to_resume(session, request)
-        notice = resuming_notice(session, run) if run else ""
-    if notice:
-        warn(f"{notice} For a new run with the current ones, add --new.")
+        resuming = notices.before_resuming(session, ladder.settings, run) if run else []
+        for notice in notices.after_rulings(session):
+            warn(notice)
+    if resuming:
+        warn(" ".join([*resuming, "For a new run with the current bots, add --new."]))
         if sys.stdin.isatty() and sys.stderr.isatty() and not confirm("Resume it?", err=True):
             raise Failed("Nothing was played.")
 

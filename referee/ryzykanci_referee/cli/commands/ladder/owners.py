@@ -121,7 +121,8 @@ def use(
         detail = f"{chosen.bot.label} version {version}"
         record(session, SHELL, "Chose a bot's version", detail, chosen.bot)
         benched = f" It is benched. {chosen.benched}" if chosen.benched else ""
-        say(f"{chosen.bot.label} is now version {version}.{benched}")
+        out = f" It is disqualified. {chosen.bot.disqualified}" if chosen.bot.disqualified else ""
+        say(f"{chosen.bot.label} is now version {version}.{out or benched}")
 
 
 def withdraw(

@@ -35,6 +35,7 @@ def upgrade() -> None:
     op.add_column("finals", sa.Column("name", sa.Text(), server_default="", nullable=False))
     op.add_column("finals", sa.Column("finished_at", sa.DateTime(), nullable=True))
     op.add_column("finals", sa.Column("games_each", sa.Integer(), nullable=True))
+    op.add_column("finals", sa.Column("hours", sa.Double(), nullable=True))
     op.add_column("finals", sa.Column("rating", sa.Text(), nullable=True))
     op.add_column("finals", sa.Column("marks", sa.JSON(), server_default="{}", nullable=False))
     op.add_column(

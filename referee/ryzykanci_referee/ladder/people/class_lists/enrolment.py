@@ -1,7 +1,7 @@
 """Giving the people of a class list their accounts, teams and sign-in links."""
 
 import secrets
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from ryzykanci import Character
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.db.models import Account, Owner
-from ryzykanci_referee.ladder.people import accounts, actions, editing, teams
+from ryzykanci_referee.ladder.people import accounts, actions, editing, teams, tokens
 from ryzykanci_referee.ladder.people.changes import Draft, Member, Outcome
 from ryzykanci_referee.ladder.people.class_lists.matching import (
     Conflict,
@@ -66,17 +66,19 @@ def enrol_class(
     conflicts = sorted(matching.conflicts, key=lambda conflict: conflict.person.line)
     if conflicts and confirmed is True:
         raise Conflicts(conflicts)
-    present = {a.id for a in matching.found.values() if a}
+    present = {a.id for a in (*matching.found.values(), *matching.replaced.values()) if a}
     present |= {candidate for conflict in conflicts for candidate in conflict.candidates}
     missing = [a for a in known if a.listed and not (a.id in present or a.admin or a.taken_out)]
     wanted = None if answers.take_out is None else set(answers.take_out)
     leaving = {account for account in missing if wanted is None or account.id in wanted}
     absent = [draft.before[account.id] for account in missing]
 
+    warnings = _merged_teams(matching.found, [a for a in known if a not in leaving], present)
+    _replace_accounts(session, matching)
     enrolled = _apply(session, matching.found, leaving)
     lines = {person.line: account.id for person, account in enrolled.items()}
     summary = _summary(people, matching.found, enrolled.values())
-    outcome = draft.settle(by, confirmed, ([m.account_id for m in absent], conflicts))
+    outcome = draft.settle(by, confirmed, warnings, ([m.account_id for m in absent], conflicts))
     if outcome.applied:
         if conflicts:
             raise Conflicts(conflicts)
@@ -118,6 +120,39 @@ def _refuse_bad_names(
                 taken.add(key)
         except BadInput as error:
             matching.refuse(person, str(error))
+
+
+def _merged_teams(
+    people: Iterable[Person], staying: Iterable[Account], present: Collection[int]
+) -> list[str]:
+    """Two labs may both have a Team 1."""
+    members = defaultdict(list)
+    for account in staying:
+        members[account.owner].append(account.id)
+    named = {name_key(person.team) for person in people}
+    return [
+        f"{team.name} exists already, and none of its members is on this list. These people will "
+        "share its bots and its grade. If they are another team, give it another name."
+        for team, ids in members.items()
+        if team.team and team.key in named and not any(number in present for number in ids)
+    ]
+
+
+def _replace_accounts(session: Session, matching: Matching) -> None:
+    """The person's own account takes the details and the team of the one that they never used."""
+    moves = {}
+    for person, unused in matching.replaced.items():
+        own = matching.found[person]
+        assert own is not None
+        own.name, own.email, own.student_id = unused.name, unused.email, unused.student_id
+        unused.name = unused.email = unused.student_id = ""
+        tokens.revoke_all(session, unused)
+        if unused.owner.team:
+            moves[own] = unused.owner.name
+    if matching.replaced:
+        editing.mark_taken_out(session, matching.replaced.values())
+        teams.regroup(session, moves)
+        teams.regroup(session, {}, set(matching.replaced.values()))
 
 
 def _apply(

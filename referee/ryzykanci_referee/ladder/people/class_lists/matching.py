@@ -69,7 +69,11 @@ class Matching:
             if person not in self.found:
                 self._match_the_rest(person, claimed)
         self._refuse_shared_accounts()
-        self._refuse_shared_details(accounts, decisions)
+        self.replaced = self._unused_accounts(decisions)
+        """By person: an account of theirs that they never used, since they made their own."""
+        unused = set(self.replaced.values())
+        self._refuse_shared_details([a for a in accounts if a not in unused], decisions)
+        self.replaced = {p: account for p, account in self.replaced.items() if p in self.found}
 
     def refuse(self, person: Person, why: str, candidates: Iterable[Account] = ()) -> None:
         self.found.pop(person, None)
@@ -109,6 +113,16 @@ class Matching:
                 self.found[person] = near[0] if near else None
                 return
         self.refuse(person, " ".join(_doubt(person, account) for account in near[:3]), near)
+
+    def _unused_accounts(self, decisions: Mapping[int, Decision]) -> dict[Person, Account]:
+        claimed = set(self.found.values())
+        return {
+            person: other
+            for person, chosen in self.found.items()
+            if chosen and not chosen.listed and person.line in decisions
+            for other in self._sharing(person, "student_id", "email", "name")
+            if not (other in claimed or other.joined or other.admin or _compare(person, other)[1])
+        }
 
     def _refuse_shared_accounts(self) -> None:
         lines = defaultdict(list)

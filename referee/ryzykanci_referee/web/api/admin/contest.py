@@ -68,7 +68,9 @@ def extend(owner_id: PathId, asked: Until, site: TheSite, admin: Admin) -> Exten
     """Let one owner submit after the deadline or a freeze. For a team, it covers every member."""
     with site.ladder.writing() as session:
         owner = owners.get_owner(session, owner_id)
-        summary = deadlines.extend(session, owner, asked.until.strip() or None)
+        summary = deadlines.extend(
+            session, site.ladder.settings, owner, asked.until.strip() or None
+        )
         actions.record(session, admin, "Changed an extension", summary, owner)
     return Extension(until=owner.extension, summary=summary)
 

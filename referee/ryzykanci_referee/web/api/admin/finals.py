@@ -11,9 +11,9 @@ from ryzykanci_referee.ladder.play.finals_schedule import (
     GAMES_EACH,
     FinalsRequest,
     plan_finals,
-    resuming_notice,
 )
 from ryzykanci_referee.ladder.results import runs
+from ryzykanci_referee.ladder.views import notices
 from ryzykanci_referee.ladder.views.finals import FinalsState, get_finals
 from ryzykanci_referee.web.api.admin import admin_router
 from ryzykanci_referee.web.parameters import Id, PathId, RequestBody, Text
@@ -55,8 +55,9 @@ def estimate_finals(plan: Annotated[FinalsPlan, Query()], site: TheSite) -> Fina
     with site.ladder.reading() as session:
         run, guess = plan_finals(session, settings, request, site.service.match_jobs)
         late = deadlines.still_open_to(session, settings)
-        notices = (late and f"Submissions are still open to {late}.", resuming_notice(session, run))
-        summary = " ".join(filter(None, (str(guess), *notices)))
+        said = [str(guess), *notices.before_resuming(session, settings, run)]
+        said += [f"Submissions are still open to {late}."] if late else []
+        summary = " ".join(said + notices.after_rulings(session))
         return FinalsEstimate(**vars(guess), summary=summary, name=run.name)
 
 

@@ -67,9 +67,10 @@ def change_account(account_id: PathId, asked: Change, site: TheSite, admin: Admi
     """Block an account or make it an admin, or undo that. Its bots keep playing."""
     with site.ladder.writing() as session:
         account = accounts.get_account(session, account_id)
+        unblocked = "Put a person back" if account.taken_out else "Unblocked an account"
         accounts.change_flags(session, account, asked.blocked, asked.admin)
         for value, words in (
-            (asked.blocked, ("Unblocked an account", "Blocked an account")),
+            (asked.blocked, (unblocked, "Blocked an account")),
             (asked.admin, ("Made an admin an ordinary user", "Made an admin")),
         ):
             if value is not None:
@@ -101,6 +102,13 @@ def rename_team(owner_id: PathId, asked: TeamName, site: TheSite, admin: Admin) 
         refuse_overwriting({"name": name}, {"name": asked.seen.get("name", old)}, {"name": old})
         teams.rename_team(session, team, name)
         actions.record(session, admin, "Renamed a team", f"{old} → {team.name}", team)
+
+
+@router.delete("/owners/{owner_id}", status_code=204)
+def erase_team(owner_id: PathId, site: TheSite, admin: Admin) -> None:
+    """Erase the sources, logs and notes of a team that has no members, permanently."""
+    account_deletion.erase_team(site.ladder, admin, owner_id)
+    site.cache.clear()
 
 
 @router.post("/accounts/{account_id}/link", status_code=201)

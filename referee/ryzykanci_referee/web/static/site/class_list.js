@@ -5,7 +5,7 @@ import { NO_ANSWER, announce, refuseLarge } from "./forms.js";
 
 const form = document.getElementById("class-list");
 const [chooser, place, error, bar] = ["[type=file]", "#preview", "[role=alert]", ".save"].map((part) => form.querySelector(part));
-const KINDS = { moved: "Moved", changed: "Changed", new: "New" };
+const KINDS = { moved: "Moved", changed: "Changed", "taken out": "Unused accounts that are replaced", new: "New" };
 let asked, preview;
 let latest = 0;
 
@@ -112,9 +112,11 @@ function missing({ missing, changes }) {
   return rows.length > 0 && panel(`Missing (${rows.length})`, el("p", {}, about), all, table(rows));
 }
 
-function changes({ changes, warnings }) {
+function changes({ changes, warnings, missing }) {
+  // Those who are missing and taken out are shown in that panel.
+  const absent = new Set(missing.map((member) => member.account_id).filter((id) => asked.take_out.includes(id)));
   const lists = Object.entries(KINDS).map(([kind, title]) => {
-    const rows = changes.filter((change) => change.kind === kind).map(({ person, effects }) => [who(person), effects.join(" ")]);
+    const rows = changes.filter((change) => change.kind === kind && !absent.has(change.person.account_id)).map(({ person, effects }) => [who(person), effects.join(" ")]);
     return rows.length > 0 && panel(`${title} (${rows.length})`, table(rows));
   });
   return [...warnings.map((warning) => el("p", { class: "notice bad" }, warning)), ...lists];
@@ -123,14 +125,15 @@ function changes({ changes, warnings }) {
 /** People who signed up by themselves have only a nickname, so the admin says who they are. */
 function unlisted({ known, people, lines }) {
   const matched = new Set(Object.values(lines));
-  const accounts = known.filter((member) => !(member.name || member.email || member.student_id || member.admin || matched.has(member.account_id)));
-  const fresh = people.filter((person) => lines[person.line] === null);
+  const accounts = known.filter((member) => !(member.name || member.email || member.student_id || member.admin || member.taken_out || matched.has(member.account_id)));
+  const unused = new Set(known.filter((member) => !member.joined).map((member) => member.account_id));
+  const fresh = people.filter((person) => lines[person.line] === null || unused.has(lines[person.line]));
   if (!accounts.length || !fresh.length) return false;
   const account = select("account", "Account", accounts.map((member) => [member.account_id, member.nickname]), null, () => {});
   const person = select("person", "Person on the list", fresh.map((each) => [each.line, `${called(each)} (line ${each.line})`]), null, () => {});
   return panel(
     `Accounts that are on no list (${accounts.length})`,
-    el("p", {}, "If one of these belongs to a new person above, match the two. That person then keeps the account and its bots."),
+    el("p", {}, "If one of these belongs to someone on the list, match the two. That person then keeps the account and its bots."),
     el("div", { class: "pair spaced" }, el("label", {}, "Account", account), el("label", {}, "Person on the list", person)),
     el("button", { type: "button", class: "quiet small", click: () => decide(person.value, account.value) }, "Match them"),
   );
