@@ -120,7 +120,7 @@ def checkpoint(engine: Engine, seconds: float) -> None:
         address = f"{Path(name_of(engine)).as_uri()}?mode=rw"
         with (
             suppress(sqlite3.OperationalError),
-            closing(sqlite3.connect(address, seconds, uri=True)) as connection,
+            closing(sqlite3.connect(address, timeout=seconds, uri=True)) as connection,
         ):
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
