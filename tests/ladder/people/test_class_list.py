@@ -252,6 +252,11 @@ def test_an_encoding_that_does_not_fit(encoding, cause):
         reader.open_list(b"name\nRen\xe9", encoding)
 
 
+def test_an_unknown_encoding_of_an_empty_file():
+    with pytest.raises(BadInput, match="not an encoding"):
+        reader.open_list(b"", "klingon")
+
+
 def book(*rows):
     workbook = openpyxl.Workbook()
     for row in rows or [("name", "email", "student id", "team"), ANNA]:

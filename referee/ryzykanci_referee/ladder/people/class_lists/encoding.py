@@ -50,6 +50,7 @@ def _unicode_encoding(data: bytes) -> str:
 
 def _strictly(data: bytes, encoding: str) -> str:
     try:
+        name = codecs.lookup(encoding).name  # Decoding an empty file does not look it up.
         try:
             return data.decode(encoding)
         except UnicodeDecodeError as error:
@@ -59,7 +60,6 @@ def _strictly(data: bytes, encoding: str) -> str:
             f"{quoted(one_line(encoding))} is not an encoding of text files. "
             f"Common ones are {', '.join(ENCODINGS)}."
         ) from None
-    name = codecs.lookup(encoding).name
     raise BadInput(
         f"Line {line} has a character that is not valid in {ENCODINGS.get(name, name)}. "
         "Type it again, or choose another encoding."
