@@ -35,7 +35,12 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
+def listed(names: Sequence[str]) -> str:
+    """Like "A, B and C"."""
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def some_of(names: Sequence[str]) -> str:
     """A short list for a sentence, like "A and B", or "A, B, C and 4 more"."""
-    *first, last = [*names[:3], f"{len(names) - 3:,} more"] if len(names) > 4 else names
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed([*names[:3], f"{len(names) - 3:,} more"] if len(names) > 4 else names)

@@ -175,6 +175,8 @@ def remember_address(session: Session, address: str) -> None:
     set_fact(session, "address", address)
 
 
-def site_address(session: Session, settings: Settings) -> str:
-    """For links that a command prints: the `url` setting, or else where the site last listened."""
-    return settings.url or str(fact(session, "address", "http://127.0.0.1:8000"))
+def site_address(session: Session, settings: Settings, given: str) -> str:
+    """For a command's links: `given`, or the `url` setting, or where the site last listened."""
+    return (
+        given.rstrip("/") or settings.url or str(fact(session, "address", "http://127.0.0.1:8000"))
+    )

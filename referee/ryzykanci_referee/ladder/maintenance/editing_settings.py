@@ -70,8 +70,9 @@ def edit_settings(
         if school and not any(admin.password for admin in admins):
             why = "No admin has a password, so a mistake here would lock you all out."
             raise WrongFields(dict.fromkeys(school, why))
+        saved = shown_values(after)
         for key in changes:
-            old, new = (shown.get(key) for shown in (before, shown_values(after)))
+            old, new = before.get(key), saved.get(key)
             detail = " → ".join("none" if value == "" else str(value) for value in (old, new))
             actions.record(session, by, f"Changed the setting {key}", detail * (key not in _UNSAID))
         if file.error:

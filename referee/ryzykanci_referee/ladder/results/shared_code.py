@@ -23,7 +23,7 @@ from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.db.models import Entry, Source, Version
-from ryzykanci_referee.text import counted, printable
+from ryzykanci_referee.text import counted, listed, printable
 
 _HINTS_A_BOT = 5
 _OTHERS_NAMED = 3
@@ -147,11 +147,7 @@ def _same_as(holders: _Holders, owner_id: int | None) -> str:
         return ""
     if more := len(holders) - 1 - len(named):
         named.append(f"a file of {counted(more, 'more team')}")
-    return f"It is the same as {_listed(named)}."
-
-
-def _listed(words: list[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+    return f"It is the same as {listed(named)}."
 
 
 def _files(session: Session, digest: str) -> list[_File]:
@@ -221,4 +217,4 @@ def _naming(verb: str, statements: list[str]) -> str:
     names = {name for s in statements if "ryzykanci_bots" in s for name in _MODULE.findall(s)}
     if not names:
         return ""
-    return f"It {verb} the bundled bot{'s' if len(names) > 1 else ''} {_listed(sorted(names))}."
+    return f"It {verb} the bundled bot{'s' if len(names) > 1 else ''} {listed(sorted(names))}."

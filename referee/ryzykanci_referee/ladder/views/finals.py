@@ -70,8 +70,13 @@ def shown_run(session: Session, run_id: int | None) -> Finals | None:
         return runs.get_run(session, run_id)
     request = finals_request(session)
     running = session.get(Finals, request.finals_id) if request and request.finals_id else None
-    others = (runs.graded_run(session), runs.latest_run(session), *runs.all_runs(session))
-    return next(filter(None, (runs.published_run(session), running, *others)), None)
+    return (
+        runs.published_run(session)
+        or running
+        or runs.default_run(session)
+        or runs.latest_run(session)
+        or next(iter(runs.all_runs(session)), None)
+    )
 
 
 def get_finals(session: Session, run_id: int | None = None) -> FinalsState:

@@ -21,7 +21,7 @@ def admin(
         known = accounts.account_called(session, nickname)
         account = known or accounts.add_account(session, nickname)
         accounts.change_flags(session, account, blocked=False, admin=True)
-        address = url.rstrip("/") or site_address(session, ladder.settings)
+        address = site_address(session, ladder.settings, url)
         link = address + accounts.reset_password(session, account)
         what = "Made an admin, with a new password"
         actions.record(session, actions.SHELL, what, account.called, account)

@@ -76,7 +76,7 @@ def class_list(
             decisions |= dict(_same(session, pair) for pair in same or [])
             answers = Answers(decisions, None if take_out else ())
             done = enrol_class(session, SHELL, people, answers, confirmed=not dry_run)
-            address = url.rstrip("/") or site_address(session, ladder.settings)
+            address = site_address(session, ladder.settings, url)
             rows = [] if dry_run else links.links_of_import(session, done, address)
         for line in (*people.skipped, *_report(done, take_out)):
             show(line)
