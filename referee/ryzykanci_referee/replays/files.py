@@ -49,23 +49,30 @@ def replay_json(replay: game_pb2.Replay) -> str:
 
 
 class ReplayFolder:
-    """Where --replays go: one *.json for each game, and no other."""
+    """Where --replays go: one *.json for each game, and no other.
 
-    def __init__(self, folder: Path, games: int, overwrite: bool = False) -> None:
+    Replays that are there already are deleted with `overwrite`, and kept with `resume`.
+    """
+
+    def __init__(
+        self, folder: Path, games: int, overwrite: bool = False, *, resume: bool = False
+    ) -> None:
         self.folder = folder
         self._digits = max(6, len(str(games)))
         try:
             folder.mkdir(parents=True, exist_ok=True)
             old = list(folder.glob("*.json"))
-            if old and not (overwrite and all(path.match("game-[0-9]*.json") for path in old)):
-                advice = "" if overwrite else ", or add --overwrite to replace the replays in it"
+            reused = overwrite or resume
+            if old and not (reused and all(path.match("game-[0-9]*.json") for path in old)):
+                advice = "" if reused else ", or add --overwrite to replace the replays in it"
                 raise BadInput(
                     f"{folder}: it holds .json files already. Give a new folder{advice}."
                 )
             if not os.access(folder, os.W_OK):
                 raise BadInput(f"{folder}: it cannot be written to. Give another folder.")
-            for path in old:
-                path.unlink()
+            if not resume:
+                for path in old:
+                    path.unlink()
         except OSError as error:
             raise BadInput(f"{folder}: {error.strerror}. Give a folder for the replays.") from None
 
