@@ -18,7 +18,7 @@ from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.match import Match, play_match
 from ryzykanci_referee.rating.sequential import Standard, Verdict
-from ryzykanci_referee.runs.comparison import Design
+from ryzykanci_referee.runs.compare.design import Design
 
 SEATS, DEALS = 4, 3000
 CARELESS = """

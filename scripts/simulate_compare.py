@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
-from ryzykanci_referee.runs.comparison import Design
+from ryzykanci_referee.runs.compare.design import Design
 
 RUNS = 1000
 Draw = Callable[[Random], float]

@@ -31,8 +31,20 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean {by_fold[near[0]]}?" if near else ""
 
 
+def spreadsheet_cell(value: object) -> object:
+    """Text that a spreadsheet would read as a formula gets an apostrophe."""
+    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
+        return f"'{value}"
+    return round(value, 4) if isinstance(value, float) else value
+
+
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def milliseconds(seconds: float) -> str:
+    """With two or three digits that matter, and no unit."""
+    return f"{1000 * seconds:,.{2 if seconds < 0.001 else 1 if seconds < 0.1 else 0}f}"
 
 
 def listed(names: Sequence[str]) -> str:

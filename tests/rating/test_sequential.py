@@ -6,7 +6,7 @@ import pytest
 from simulate_compare import against_a_field, against_each_other, simulate
 
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
-from ryzykanci_referee.runs.comparison import Design
+from ryzykanci_referee.runs.compare.design import Design
 
 
 @pytest.mark.parametrize(("field", "model"), [(0, against_each_other), (1, against_a_field)])

@@ -17,7 +17,7 @@ from helpers import (
     start,
 )
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.runs.comparison import NEW, OLD, Design
+from ryzykanci_referee.runs.compare.design import NEW, OLD, Design
 from ryzykanci_referee.runs.revision import find_revised
 
 FIRST = "def choose(self, view, moves): return moves[0]"

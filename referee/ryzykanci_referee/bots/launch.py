@@ -31,7 +31,7 @@ def launch(program: Program, stream: Stream, log: Log) -> Process:
     def on_exit() -> None:
         stream.inbox.put(None)
 
-    env = BOT_DEFAULTS | program.env | stream.variables
+    env = BOT_DEFAULTS | program.variables | stream.variables
     if program.sandbox:
         env["RYZYKANCI_ADDRESS"] = f"unix://{SOCKET}"
         job = Job(program.sandbox, program.run, program.folder, env, stream.socket)

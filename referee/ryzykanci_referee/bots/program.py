@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import ryzykanci_bots
+from ryzykanci_bots import EFFORT
 from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.parameters import Parameter
 
 NAME_LIMIT = 60
 
@@ -23,6 +25,15 @@ class Program:
     """Set for a one-file bot. The other files in its folder are not part of it."""
     digest: str | None = None
     """Of an upload's sources. Such a bot has no folder until a BuildCache has built it."""
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
+    """Those given after its name. Like `parameters`, and unlike `env`, they never reach a build."""
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """What the running bot gets."""
+        defaults = {name: str(parameter.default) for name, parameter in self.parameters.items()}
+        return self.env | defaults | self.values
 
     @property
     def runs_python(self) -> bool:
@@ -31,7 +42,8 @@ class Program:
 
 
 def bundled(name: str) -> Program:
-    return Program(name, ("python", "-P", "-m", f"ryzykanci_bots.{name}_bot"))
+    effort = {EFFORT[name]: Parameter(default=0, min=0)} if name in EFFORT else {}
+    return Program(name, ("python", "-P", "-m", f"ryzykanci_bots.{name}_bot"), parameters=effort)
 
 
 def bundled_source(name: str) -> Path:

@@ -1,46 +1,49 @@
 """The options that several commands share."""
 
 import os
-import secrets
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ryzykanci.rules.cards import STANDARD_DECK
-from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build import policy
-from ryzykanci_referee.bots.limits import Limits, Sandbox
-from ryzykanci_referee.bots.packaging.manifest import find_program
-from ryzykanci_referee.bots.program import Program, unique_names
-from ryzykanci_referee.bots.sandbox.probe import local_sandbox, require_sandbox
-from ryzykanci_referee.cli.terminal import busy, warn
-from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.host import usable_cores
-from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.deck import read_deck
-from ryzykanci_referee.match.leg import GameSettings
-from ryzykanci_referee.text import counted
+from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.cli.terminal import TERMINAL
+from ryzykanci_referee.runs import options as run_options
+from ryzykanci_referee.runs.naming import find_bot
+from ryzykanci_referee.runs.options import MAX_JOBS, MAX_MS
+from ryzykanci_referee.runs.options import chosen_game_settings as chosen_game_settings
+from ryzykanci_referee.runs.options import chosen_sandbox as chosen_sandbox
 
 ATTACH = "attach"
-_A_DAY_MS = 86_400_000
+BOT_HELP = (
+    "a bundled name, a .py file, or a folder with a bot.toml. Add a git revision or "
+    "parameters like this: mybot@v2:DEPTH=3,GREED=0.5"
+)
 
 Seed = Annotated[int | None, Option(help="Use the same deals as an earlier run with this seed.")]
 MoveMs = Annotated[
-    int, Option(min=1, max=_A_DAY_MS, help="A bot's time for each decision, in milliseconds.")
+    int, Option(min=1, max=MAX_MS, help="A bot's time for each decision, in milliseconds.")
 ]
 ReserveMs = Annotated[
     int,
-    Option(min=0, max=_A_DAY_MS, help="Extra time for slow moves, in ms. Unused time refills it."),
+    Option(min=0, max=MAX_MS, help="Extra time for slow moves, in ms. Unused time refills it."),
 ]
 Deck = Annotated[
     Path | None, Option(metavar="FILE", help="Play with the cards listed in this TOML file.")
 ]
 Replays = Annotated[Path | None, Option(metavar="DIR", help="Write a replay of each game here.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace the replays in --replays.")]
+Results = Annotated[
+    Path | None, Option(metavar="FILE.csv", help="Write a row for each seat of each game here.")
+]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace what --replays and --results already hold.")
+]
+Resume = Annotated[
+    bool, Option("--resume", help="Go on with an interrupted run of this same command.")
+]
+Html = Annotated[Path | None, Option(metavar="OUT", help="Write a report with plots to this file.")]
+Seats = Annotated[int, Option(help="Players at a table, 2 to 5.")]
 Logs = Annotated[Path | None, Option(metavar="DIR", help="Write what each bot printed here.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Sandboxed = Annotated[
@@ -48,7 +51,7 @@ Sandboxed = Annotated[
 ]
 Jobs = Annotated[
     int | None,
-    Option(min=1, max=1024, help="Matches to play at once.", show_default="every usable core"),
+    Option(min=1, max=MAX_JOBS, help="Matches to play at once.", show_default="every usable core"),
 ]
 Scheduler = Annotated[
     str | None,
@@ -74,69 +77,16 @@ LadderSandbox = Annotated[
 ]
 
 
-def chosen_seed(seed: int | None) -> int:
-    """A negative seed counts as in two's complement, so that every seed prints as digits."""
-    if seed is None:
-        return secrets.randbits(128)
-    return seed % 2 ** max(128, seed.bit_length() + 1) if seed < 0 else seed
-
-
-def chosen_game_settings(move_ms: int, reserve_ms: int, deck: Path | None) -> GameSettings:
-    return GameSettings(Clock(move_ms, reserve_ms), read_deck(deck) if deck else STANDARD_DECK)
-
-
 def chosen_jobs(jobs: int | None) -> int:
-    cores = usable_cores()
-    if jobs is not None and jobs > cores:
-        warn(
-            f"--jobs {jobs} on {counted(cores, 'core')}: bots will share cores, so the clocks "
-            f"will be unfair. Use --jobs {cores} or fewer."
-        )
-    return jobs or cores
+    return run_options.chosen_jobs(jobs, TERMINAL)
 
 
-def check_seats(seats: int, advice: str) -> None:
-    if not MIN_SEATS <= seats <= MAX_SEATS:
-        raise BadInput(f"A table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}. {advice}")
+def built(program: Program, sandbox: Sandbox | None) -> Program:
+    return run_options.built(program, sandbox, TERMINAL)
 
 
 def find_player(word: str, *others: str) -> Program | str:
     """A program, or one of the other words that this command knows."""
     if word.lower() in others and not os.path.exists(word):
         return word.lower()
-    return find_program(word)
-
-
-def find_programs(words: Sequence[str]) -> list[Program]:
-    return named_apart([find_program(word) for word in words])
-
-
-def named_apart(programs: Sequence[Program]) -> list[Program]:
-    names = unique_names([program.name for program in programs])
-    return [replace(program, name=name) for program, name in zip(programs, names, strict=True)]
-
-
-def chosen_sandbox(wanted: bool, memory_mb: int = Limits.memory_mb) -> Sandbox | None:
-    if not wanted:
-        return None
-    require_sandbox(local_sandbox())
-    return local_sandbox(memory_mb)
-
-
-def built(program: Program, sandbox: Sandbox | None) -> Program:
-    """Returns it ready to run, and shows that it is being built."""
-    return policy.built(
-        program, sandbox, partial(busy, f"Building {program.name}: {program.build}")
-    )
-
-
-def ready_for_executor(
-    programs: Sequence[Program], sandbox: bool, scheduler: str | None
-) -> list[Program]:
-    """Built here, or packed for a scheduler's workers to build."""
-    if scheduler is not None:
-        return [
-            policy.packed(program, local_sandbox() if sandbox else None) for program in programs
-        ]
-    box = chosen_sandbox(sandbox)
-    return [built(program, box) for program in programs]
+    return find_bot(word)

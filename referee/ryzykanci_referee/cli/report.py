@@ -1,20 +1,19 @@
-"""How a run ends: the standings, the forfeits and the logs."""
+"""How a run ends: the standings and the forfeits."""
 
-import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from rich import box
 from rich.table import Table
 
 from ryzykanci import Fault
-from ryzykanci_referee.bots.program import unique_names
 from ryzykanci_referee.cli.terminal import indented, out, plain, print_json, remark, say
-from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.rating.standings import Standing
-from ryzykanci_referee.replays.files import ReplayFolder
+from ryzykanci_referee.runs.run import Run
 from ryzykanci_referee.runs.tally import Tally
-from ryzykanci_referee.text import counted, printable
+from ryzykanci_referee.text import counted, milliseconds
+
+_MOST_RIVALS = 8
+"""More columns would not fit in a terminal."""
 
 
 def print_table(table: Table) -> None:
@@ -72,36 +71,48 @@ def report_forfeits(tally: Tally) -> None:
             remark(indented(log_end), "dim")
 
 
-def new_tally(
-    names: Sequence[str], games: int, replays: Path | None, overwrite: bool, logs: Path | None
-) -> Tally:
-    """It makes the folders now, so that a wrong path is refused before any game is played."""
-    if logs:
-        try:
-            logs.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise BadInput(f"{logs}: {error.strerror}. Give a folder for the logs.") from None
-    return Tally(names, ReplayFolder(replays, games, overwrite) if replays else None)
-
-
-def write_logs(tally: Tally, folder: Path | None) -> None:
-    if folder:
-        stems = unique_names([re.sub(r"[^\w#-]", "_", name.lower()) for name in tally.logs])
-        for stem, log in zip(stems, tally.logs.values(), strict=True):
-            (folder / f"{stem}.log").write_text(printable(log.text()), "utf-8")
-
-
-def report_run(tally: Tally, seconds: float, seed: int, as_json: bool, table: bool = True) -> None:
-    report_forfeits(tally)
-    if as_json:
-        rows = [standing.as_json(rank) for rank, standing in enumerate(tally.standings.table(), 1)]
-        run = {"games": tally.games, "decisions": tally.decisions, "seconds": seconds}
-        print_json(run | {"seed": str(seed), "standings": rows})
-        return
+def print_encounters(tally: Tally) -> None:
+    """Each bot's time for a decision, and how often it finished ahead of each other bot."""
+    names = [standing.name for standing in tally.standings.table()]
+    rivals = names if len(names) <= _MOST_RIVALS else []
+    table = new_table("Mean ms", "Worst ms", *(f"#{rank}" for rank in range(1, len(rivals) + 1)))
+    for rank, name in enumerate(names, 1):
+        times, shares = tally.times[name], (tally.share_ahead(name, rival) for rival in rivals)
+        table.add_row(
+            str(rank),
+            plain(name, "bold"),
+            milliseconds(times.mean),
+            milliseconds(times.worst),
+            *("" if share is None else f"{share:.0%}" for share in shares),
+        )
     say()
-    say(f"{counted(tally.games, 'game')} in {seconds:.1f} s. Repeat with --seed {seed}", "dim")
-    if tally.replays:
-        say(f"Replays are in {tally.replays.folder}", "dim")
+    print_table(table)
+    ahead = "A percentage is how often that bot finished ahead of the column's."
+    if not rivals:
+        ahead = "For who finished ahead of whom, use --html or --json."
+    say(f"\nThe times are for one decision. {ahead}", "dim")
+
+
+def print_summary(run: Run) -> None:
+    games = counted(run.tally.games, "game")
+    say(f"\n{games} in {run.seconds:.1f} s. Repeat with --seed {run.seed}", "dim")
+    if run.tally.replays:
+        say(f"Replays are in {run.tally.replays.folder}", "dim")
+    if run.tally.results:
+        say(f"Results are in {run.tally.results.path}", "dim")
+
+
+def report_run(run: Run, as_json: bool, table: bool = True) -> None:
+    report_forfeits(run.tally)
+    if as_json:
+        print_json(run.as_json())
+        return
+    print_summary(run)
     if table:
         say()
-        print_standings(tally.standings.table())
+        print_standings(run.tally.standings.table())
+
+
+def offer_resume(run: Run) -> None:
+    if run.can_resume:
+        remark("To go on with it, run the same command with --resume.", "yellow")

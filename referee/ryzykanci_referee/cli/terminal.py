@@ -22,6 +22,7 @@ from rich.progress import (
 )
 from rich.text import Text
 
+from ryzykanci_referee.runs.reporter import Reporter
 from ryzykanci_referee.text import printable
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -111,6 +112,19 @@ def busy(text: str) -> Iterator[None]:
     else:
         remark(text)
         yield
+
+
+TERMINAL = Reporter(remark, warn, busy)
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Yields a function that replaces the line's text. Only a terminal shows it."""
+    if err.is_terminal:
+        with err.status("") as status:
+            yield lambda text: status.update(plain(text))
+    else:
+        yield lambda text: None
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ryzykanci import Card, Fault, GameResult, Move, Moved, State
@@ -24,6 +24,33 @@ class Forfeit:
     """What the bot had last printed, for its first forfeit of this kind in a leg."""
 
 
+@dataclass(slots=True)
+class DecisionTimes:
+    """How long a bot took over its decisions, in seconds."""
+
+    count: int = 0
+    total: float = 0.0
+    worst: float = 0.0
+
+    def add(self, seconds: float, worst: float) -> None:
+        self.count += 1
+        self.total += seconds
+        if worst > self.worst:
+            self.worst = worst
+
+    def merge(self, other: "DecisionTimes") -> None:
+        self.count += other.count
+        self.total += other.total
+        self.worst = max(self.worst, other.worst)
+
+    @property
+    def mean(self) -> float:
+        return self.total / max(1, self.count)
+
+    def as_json(self) -> dict[str, float]:
+        return {"decisions": self.count, "mean_ms": 1000 * self.mean, "worst_ms": 1000 * self.worst}
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """A finished game, as plain data."""
@@ -36,6 +63,8 @@ class Record:
     forfeits: tuple[Forfeit, ...]
     replay: bytes | None
     """A Replay message, compressed with zlib."""
+    times: tuple[DecisionTimes, ...] = field(default=(), compare=False)
+    """By seat."""
 
 
 class Game:
@@ -52,6 +81,7 @@ class Game:
         self.views = encoding.ViewEncoder(state)
         self.transcript = Transcript(state.events)
         self.decisions = 0
+        self.times = tuple(DecisionTimes() for _ in range(state.seat_count))
         self._deal = deal
         self._forfeits: list[Forfeit] = []
         self._notes: dict[int, str] = {}
@@ -110,7 +140,9 @@ class Game:
     def record(self, players: tuple[str, ...], with_replay: bool) -> Record:
         replay = self._replay(players) if with_replay else None
         forfeits = tuple(self._forfeits)
-        return Record(self.number, players, self.result, self.decisions, forfeits, replay)
+        return Record(
+            self.number, players, self.result, self.decisions, forfeits, replay, self.times
+        )
 
     def _replay(self, players: Sequence[str]) -> bytes:
         events = self.transcript.seen_by(WHOLE)

@@ -100,6 +100,7 @@ class BotSeat(Seat):
             except BotFault as fault:
                 self._retry_one_by_one(games, fault)
             else:
+                self._time(games, answers)
                 for game, answer in zip(games, answers, strict=True):
                     self._play(game, answer)
             return
@@ -159,9 +160,22 @@ class BotSeat(Seat):
             self._stops = 0
             game.play(game.state.legal_moves[answer.move_index], answer.note)
 
+    def _time(self, games: Sequence[Game], answers: Sequence[Answer | None]) -> None:
+        """The last message's time is shared among its decisions."""
+        assert self._connection is not None
+        share = self._connection.last_seconds / len(games)
+        for game in games:
+            game.times[self._seat].add(share, share)
+
+    def _time_overrun(self, game: Game, fault: BotFault) -> None:
+        if fault.fault is Fault.TIMEOUT and self._connection:
+            seconds = self._connection.last_limit_ms / 1000
+            game.times[self._seat].add(seconds, seconds)
+
     def _retry_one_by_one(self, games: Sequence[Game], fault: BotFault) -> None:
         """Ask each decision of a failed message again, alone. At least one game is lost."""
         if len(games) == 1:
+            self._time_overrun(games[0], fault)
             self._forfeit(games[0], fault)
         self._stop_process(fault)
         good: dict[Game, Answer | None] = {}
@@ -172,9 +186,11 @@ class BotSeat(Seat):
                 connection.check_quiet()
                 [answer] = connection.ask([game])
             except BotFault as again:
+                self._time_overrun(game, again)
                 self._forfeit(game, again)
                 self._stop_process(again)
                 continue
+            self._time([game], [answer])
             if bad := fault_in(answer, game.state.legal_moves):
                 self._forfeit(game, bad)
             else:

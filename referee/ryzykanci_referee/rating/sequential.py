@@ -5,6 +5,10 @@ and fair bets multiply a stake by 1/p with a chance of at most p, however long t
 inequality). So a value is ruled out once betting against it has won that much. The error rates hold
 for any distribution within the bounds and any number of deals. How much is staked affects only the
 speed. See Waudby-Smith and Ramdas, "Estimating means of bounded random variables by betting".
+
+Scores have no useful bound. For them, a deal counts as at most `bound` away from the value that is
+bet against. That tests Huber's robust mean. It is the plain mean if the distribution is symmetric,
+as it is for equal bots, and very near it if few deals are that far out.
 """
 
 import math
@@ -39,6 +43,8 @@ class SequentialTest:
 
     def __init__(self, bound: float, standard: Standard) -> None:
         self.standard, self._bound = standard, bound
+        self._edge = bound
+        """No mean lies beyond this."""
         self.deals = 0
         self.verdict = Verdict.UNDECIDED
         self._sum = self._squares = 0.0
@@ -81,14 +87,14 @@ class SequentialTest:
 
     def interval(self) -> tuple[float, float]:
         """The values that are not ruled out, and the mean."""
-        edge = self.standard.margin if self.verdict is Verdict.EQUAL else self._bound
+        edge = self.standard.margin if self.verdict is Verdict.EQUAL else self._edge
         low, high = max(-edge, self._least(1)), min(edge, -self._least(-1))
         return min(self.mean, low), max(self.mean, high)
 
     def _least(self, sign: int) -> float:
         needed = -math.log((1 - self.confidence) / 2)
-        low, high = -self._bound, self._bound
-        for _ in range(20):
+        low, high = -self._edge, self._edge
+        for _ in range(20 + int(math.log2(self._edge / self._bound))):
             middle = (low + high) / 2
             won = sum(n * self._gain(bet, sign * x, middle) for (bet, x), n in self._bets.items())
             low, high = (middle, high) if won >= needed else (low, middle)
@@ -109,3 +115,16 @@ class SequentialTest:
         error = math.sqrt(variance / (self.deals + 1))
         gap = max(self.standard.margin, abs(self.mean) - 2.5 * error)
         return _STEP ** round(math.log(gap / (variance + gap**2), _STEP))
+
+
+class RobustTest(SequentialTest):
+    """Of differences that lie between -`edge` and `edge`, and rarely over `bound` from the mean."""
+
+    def __init__(self, bound: float, edge: float, standard: Standard) -> None:
+        super().__init__(bound, standard)
+        self._edge = edge
+
+    def _gain(self, bet: float, difference: float, value: float) -> float:
+        bound = self._bound
+        capped = max(-bound, min(bound, difference - value))
+        return math.log1p(min(bet, _MOST_AT_RISK / bound) * capped)

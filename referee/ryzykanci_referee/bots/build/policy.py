@@ -18,7 +18,8 @@ def packed(program: Program, sandbox: Sandbox | None) -> Program:
         return replace(program, sandbox=sandbox)
     upload = pack(source, sandbox.limits if sandbox else Limits())
     UserCache().add_sources(upload.digest, upload.archive)
-    return replace(upload.program, name=program.name, sandbox=sandbox, digest=upload.digest)
+    named = replace(upload.program, name=program.name, values=program.values)
+    return replace(named, sandbox=sandbox, digest=upload.digest)
 
 
 def built(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ryzykanci_bots import BUNDLED
+from ryzykanci_referee.bots.packaging.parameter_table import parse_parameters
 from ryzykanci_referee.bots.program import NAME_LIMIT, Program, bundled
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text
@@ -13,7 +14,7 @@ from ryzykanci_referee.text import folded, one_line, suggestion
 
 MANIFEST = "bot.toml"
 _EXAMPLE = 'run = "python bot.py"'
-_KEYS = ("name", "build", "run", "env")
+_KEYS = ("name", "build", "run", "env", "parameters")
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 
 
@@ -37,7 +38,7 @@ def find_program(word: str) -> Program:
 
 
 def read_manifest(folder: Path) -> Program:
-    path, folder = _find_manifest(folder), Path(os.path.abspath(folder))
+    path, folder = find_manifest(folder), Path(os.path.abspath(folder))
     return replace(parse_manifest(read_text(path, TOML_LIMIT), path, folder.name), folder=folder)
 
 
@@ -52,15 +53,28 @@ def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
         if folded(key) in keys:
             raise BadInput(f"{path}: {folded(key)} is given twice. Keep one.")
         keys[folded(key)] = value
-    return Program(
+    _refuse_misplaced(path, keys.get("parameters"))
+    program = Program(
         name=_tidy(_text(path, "name", keys.get("name", "")) or folder_name),
         run=_command(path, keys.get("run")),
         build=_text(path, "build", keys.get("build", "")) or None,
         env=_environment(path, keys.get("env", {})),
+        parameters=parse_parameters(path, keys.get("parameters", {})),
     )
+    if both := program.env.keys() & program.parameters.keys():
+        raise BadInput(f"{path}: {min(both)} is in both env and [parameters]. Keep one.")
+    return program
 
 
-def _find_manifest(folder: Path) -> Path:
+def _refuse_misplaced(path: Path, table: object) -> None:
+    """In TOML, every line after [parameters] belongs to that table."""
+    for key, value in table.items() if isinstance(table, dict) else ():
+        texts = value.values() if isinstance(value, dict) else [value]
+        if key.lower() in _KEYS and all(isinstance(text, str | list) for text in texts):
+            raise BadInput(f"{path}: {key} is below [parameters]. Move it above that line.")
+
+
+def find_manifest(folder: Path) -> Path:
     try:
         names = sorted(os.listdir(folder), reverse=True)  # Lower case first.
     except OSError as error:

@@ -22,6 +22,7 @@ from ryzykanci_referee.bots.packaging import archive
 from ryzykanci_referee.bots.packaging.archive import BadArchive, Entry
 from ryzykanci_referee.bots.packaging.build_record import binary_products
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
+from ryzykanci_referee.bots.packaging.parameter_table import with_defaults
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import BadInput, Failed, HostFault
 from ryzykanci_referee.files import TOML_LIMIT, decode
@@ -86,6 +87,17 @@ def _pack(path: Path, limits: Limits, shown: str) -> Upload:
                 raise
             cause = getattr(error, "strerror", None) or error
             raise Failed(f"{shown}: it cannot be read ({cause}). Pack it again.") from None
+
+
+def with_values_as_defaults(upload: Upload, values: dict[str, str]) -> Upload:
+    """So that a ladder runs it as BOT:NAME=VALUE runs at home. The values must be checked."""
+    manifest = with_defaults(manifest_of(upload.archive), Path(MANIFEST), values)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(upload.archive)) as old, zipfile.ZipFile(packed, "w") as new:
+        for info in old.infolist():
+            new.writestr(info, manifest if info.filename == MANIFEST else old.read(info))
+    program = parse_manifest(manifest, Path(MANIFEST), upload.program.name)
+    return Upload(program, digest_of(packed.getvalue()), packed.getvalue())
 
 
 def unpack(data: bytes, folder: Path) -> None:

@@ -19,6 +19,7 @@ from ryzykanci_referee.cli.report import new_table, print_table
 from ryzykanci_referee.cli.terminal import busy, plain, print_json, remark, say, warn
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.host import usable_cores
+from ryzykanci_referee.runs.naming import find_bots, named_apart
 
 _SAMPLES_PER_REPEAT = 5
 
@@ -49,8 +50,8 @@ def bench(
             raise BadInput("--simulators plays no games, so it takes no BOT, --dask or --scaling.")
         _bench_simulators(_SAMPLES_PER_REPEAT * repeats, as_json)
         return
-    programs = [options.built(program, None) for program in options.find_programs(bots or [])]
-    programs = options.named_apart([*programs, *_kits(Language if kits else built_before())])
+    programs = [options.built(program, None) for program in find_bots(bots or [])]
+    programs = named_apart([*programs, *_kits(Language if kits else built_before())])
     timings: dict[str, list[Timing]] = {}
     with trials(games, programs, dask, scaling, remark) as plan:
         for repeat in range(1, repeats + 1):

@@ -8,17 +8,18 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ryzykanci_referee.bots.limits import Limits
-from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.check.steps import Check, Step
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.terminal import out, plain, print_json, say
 from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.runs.naming import find_bot
+from ryzykanci_referee.runs.options import chosen_game_settings, chosen_sandbox
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
 
 
 def check(
-    bot: Annotated[str, Argument(metavar="BOT", help="A .py file or a folder with a bot.toml.")],
+    bot: Annotated[str, Argument(metavar="BOT", help=f"The bot: {options.BOT_HELP}")],
     move_ms: options.MoveMs = Clock.move_ms,
     reserve_ms: options.ReserveMs = Clock.reserve_ms,
     memory_mb: Annotated[
@@ -30,11 +31,11 @@ def check(
 ) -> None:
     """Check step by step that a bot is ready to play."""
     if not os.path.exists(bot):
-        find_program(bot)  # An unknown name is a usage error, not a failed check.
-    game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
-    build = partial(options.built, sandbox=options.chosen_sandbox(sandbox, memory_mb))
+        find_bot(bot)  # An unknown name is a usage error, not a failed check.
+    game_settings = chosen_game_settings(move_ms, reserve_ms, deck)
+    build = partial(options.built, sandbox=chosen_sandbox(sandbox, memory_mb))
     steps = []
-    for step in Check(lambda: find_program(bot), build, game_settings, memory_mb).steps():
+    for step in Check(lambda: find_bot(bot), build, game_settings, memory_mb).steps():
         steps.append(step)
         if not as_json:
             print_step(step)

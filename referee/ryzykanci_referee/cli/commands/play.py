@@ -1,19 +1,18 @@
 """`ryzykanci play`"""
 
-import time
-from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ryzykanci.decoding import decode_replay
-from ryzykanci_referee.bots.program import Program, unique_names
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.human import HumanSeat
 from ryzykanci_referee.cli.narration import narrate, print_result
-from ryzykanci_referee.cli.report import new_tally, report_run, write_logs
+from ryzykanci_referee.cli.report import report_run
 from ryzykanci_referee.cli.terminal import (
+    TERMINAL,
     announce,
     err,
     game_progress,
@@ -26,7 +25,9 @@ from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.match.game import Record
 from ryzykanci_referee.match.seat import BotSeat, Seat
 from ryzykanci_referee.replays.files import unpack
-from ryzykanci_referee.runs.table import play_table
+from ryzykanci_referee.runs.options import RunOptions, check_seats
+from ryzykanci_referee.runs.run import ShouldStop
+from ryzykanci_referee.runs.table import MORE_BOTS, Guest, Table
 from ryzykanci_referee.runs.tally import Tally
 
 HUMAN = "human"
@@ -37,8 +38,8 @@ def play(
         list[str],
         Argument(
             metavar="BOT BOT...",
-            help="2 to 5, in seat order: a bundled name, a .py file, a folder with a bot.toml, "
-            "`human` for yourself, or `attach` for a bot that you start.",
+            help="2 to 5, in seat order: `human` for yourself, `attach` for a bot that you start, "
+            f"or {options.BOT_HELP}",
         ),
     ],
     games: Annotated[
@@ -50,61 +51,54 @@ def play(
     deck: options.Deck = None,
     sandbox: options.Sandboxed = False,
     replays: options.Replays = None,
+    results: options.Results = None,
     overwrite: options.Overwrite = False,
     logs: options.Logs = None,
     as_json: options.Json = False,
 ) -> None:
     """Play games at one table, in a fixed seat order."""
-    options.check_seats(len(bots), "Name that many bots, or use `ryzykanci tournament` for more.")
-    players = [options.find_player(word, HUMAN, options.ATTACH) for word in bots]
-    names = unique_names([p if isinstance(p, str) else p.name for p in players])
-    game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
-    seed = options.chosen_seed(seed)
-    box = options.chosen_sandbox(sandbox)
-    players = [p if isinstance(p, str) else options.built(p, box) for p in players]
-    tally = new_tally(names, games, replays, overwrite, logs)
-    narrated = games == 1 and not as_json
-    quiet = games == 1 or any(isinstance(player, str) for player in players)
+    check_seats(len(bots), MORE_BOTS)
+    found = [options.find_player(word, HUMAN, options.ATTACH) for word in bots]
+    chosen = RunOptions(
+        seed=seed,
+        move_ms=move_ms,
+        reserve_ms=reserve_ms,
+        deck=deck,
+        sandbox=sandbox,
+        replays=replays,
+        results=results,
+        overwrite=overwrite,
+        logs=logs,
+    )
 
-    started = time.perf_counter()
+    def take_seat(seat: int, log: Log, should_stop: ShouldStop) -> Seat:
+        if found[seat] == HUMAN:
+            return HumanSeat(seat, table.names, err if as_json else out, should_stop)
+        return BotSeat(None, seat, table.game_settings.clock, log, should_stop, announce)
+
+    players = [Guest(p, take_seat) if isinstance(p, str) else p for p in found]
+    table: Table = Table(players, games, chosen, TERMINAL)
+    tally, narrated = table.tally, games == 1 and not as_json
+    quiet = games == 1 or any(isinstance(player, Guest) for player in players)
+
     with stop_signals() as stop, nullcontext(None) if quiet else game_progress(games) as progress:
 
         def show(record: Record) -> None:
             if progress:
                 progress(tally.games)
-            elif narrated and HUMAN in players:
-                print_result(record.result, names)
+            elif narrated and HUMAN in found:
+                print_result(record.result, table.names)
             elif narrated and record.replay:
                 narrate(decode_replay(unpack(record.replay)))
 
-        seats = _seats(players, names, game_settings.clock, tally, stop.is_set, as_json)
-        play_table(
-            seats, games, seed, game_settings.cards, tally, show, narrated or replays is not None
-        )
+        table.play(stop.is_set, show, with_replays=narrated)
     if tally.games < games:
         remark(f"\nStopped after {tally.games:,} of {games:,} games.", "yellow")
-    write_logs(tally, logs)
     if logs is None:
         _show_output(tally)
-    report_run(tally, time.perf_counter() - started, seed, as_json, table=games > 1)
-
-
-def _seats(
-    players: Sequence[Program | str],
-    names: Sequence[str],
-    clock: Clock,
-    tally: Tally,
-    should_stop: Callable[[], bool],
-    as_json: bool,
-) -> dict[str, Seat]:
-    seats: dict[str, Seat] = {}
-    for seat, (name, player) in enumerate(zip(names, players, strict=True)):
-        if player == HUMAN:
-            seats[name] = HumanSeat(seat, names, err if as_json else out, should_stop)
-        else:
-            program = player if isinstance(player, Program) else None
-            seats[name] = BotSeat(program, seat, clock, tally.logs[name], should_stop, announce)
-    return seats
+    report_run(table, as_json, table=games > 1)
+    if table.failure:
+        raise table.failure
 
 
 def _show_output(tally: Tally) -> None:

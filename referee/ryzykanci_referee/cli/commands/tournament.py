@@ -1,25 +1,17 @@
 """`ryzykanci tournament`"""
 
-import time
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ryzykanci_bots import QUICK
-from ryzykanci_referee.bots.build.cache import UserCache
-from ryzykanci_referee.bots.program import bundled
-from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.report import new_tally, report_run, write_logs
-from ryzykanci_referee.cli.terminal import game_progress, remark, stop_signals
-from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.executors.factory import open_executor
+from ryzykanci_referee.cli import options, report
+from ryzykanci_referee.cli.output_files import check_writable, write_text
+from ryzykanci_referee.cli.terminal import TERMINAL, game_progress, remark, stop_signals
 from ryzykanci_referee.match.clock import Clock
-from ryzykanci_referee.match.schedule import Schedule
-from ryzykanci_referee.runs.tournament import Tournament
-from ryzykanci_referee.text import counted
-
-GAMES_FOR_EACH_BOT = 600
-USUAL_SEATS = 4
+from ryzykanci_referee.reports.tournament import tournament_page
+from ryzykanci_referee.runs.options import RunOptions
+from ryzykanci_referee.runs.tournament import GAMES_FOR_EACH_BOT, Tournament
 
 
 def tournament(
@@ -27,7 +19,7 @@ def tournament(
         list[str] | None,
         Argument(
             metavar="[BOT]...",
-            help="Bundled names, .py files, or folders with a bot.toml.",
+            help=f"Each is {options.BOT_HELP}",
             show_default=" ".join(QUICK),
         ),
     ] = None,
@@ -51,55 +43,45 @@ def tournament(
     deck: options.Deck = None,
     sandbox: options.Sandboxed = False,
     replays: options.Replays = None,
+    results: options.Results = None,
     overwrite: options.Overwrite = False,
+    resume: options.Resume = False,
+    html: options.Html = None,
     logs: options.Logs = None,
     as_json: options.Json = False,
 ) -> None:
     """Play the same deals in every seat, and rate the bots with TrueSkill."""
-    if seats is not None:
-        options.check_seats(seats, "Change --seats.")
-    if bots:
-        programs = options.find_programs(bots)
-    else:
-        field = (QUICK * 2)[: max(len(QUICK), seats or 0)]
-        programs = options.named_apart([bundled(name) for name in field])
-    if len(programs) < (seats or 2):
-        advice = (
-            "Lower --seats, or add bots" if len(programs) > 1 else "Add another, such as greedy"
-        )
-        raise BadInput(
-            f"{counted(len(programs), 'bot')} cannot fill {seats or 2} seats. "
-            f"{advice}; one bot may be given twice."
-        )
-    seats = seats or min(USUAL_SEATS, len(programs))
-    schedule = Schedule.of(
-        len(programs), seats, games or GAMES_FOR_EACH_BOT * len(programs) // seats
+    chosen = RunOptions(
+        seed=seed,
+        move_ms=move_ms,
+        reserve_ms=reserve_ms,
+        deck=deck,
+        sandbox=sandbox,
+        jobs=jobs,
+        scheduler=scheduler,
+        replays=replays,
+        results=results,
+        overwrite=overwrite,
+        resume=resume,
+        logs=logs,
     )
-    game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
-    seed, jobs = options.chosen_seed(seed), options.chosen_jobs(jobs)
-    programs = options.ready_for_executor(programs, sandbox, scheduler)
-    tally = new_tally([p.name for p in programs], schedule.games, replays, overwrite, logs)
-
-    executor = open_executor(jobs, scheduler, UserCache(), remark)
-    size = f"{len(programs)} bots, {seats} seats, {schedule.games:,} games"
-    remark(f"{size}, {counted(executor.jobs, 'job')}")
-    started = time.perf_counter()
-    failure = None
-    with stop_signals() as stop, game_progress(schedule.games) as progress, executor:
-        try:
-            Tournament(programs, schedule, seed, game_settings, tally).play(
-                executor, stop.is_set, progress
-            )
-        except HostFault as fault:
-            failure = fault
-    if tally.games < schedule.games:
+    if html:
+        check_writable(html)
+    run = Tournament(bots or [], seats, games, chosen, TERMINAL)
+    with stop_signals() as stop, game_progress(run.most_games) as progress:
+        run.play(stop.is_set, progress)
+    if run.tally.games < run.most_games:
         remark(
-            f"\nStopped after {tally.games:,} of {schedule.games:,} games, "
+            f"\nStopped after {run.tally.games:,} of {run.most_games:,} games, "
             "so the bots have not had each seat equally often.",
             "yellow",
         )
-    tally.add_logs(executor.late_logs)
-    write_logs(tally, logs)
-    report_run(tally, time.perf_counter() - started, seed, as_json)
-    if failure:
-        raise failure
+        report.offer_resume(run)
+    report.report_run(run, as_json)
+    if not as_json:
+        report.print_encounters(run.tally)
+    if html:
+        write_text(html, tournament_page(run))
+        remark(f"The report is in {html}", "dim")
+    if run.failure:
+        raise run.failure

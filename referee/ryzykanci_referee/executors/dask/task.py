@@ -102,7 +102,7 @@ def _require_installation(match: Match, wanted: Installation) -> None:
             if lacking := wanted.packages - own.packages:
                 raise HostFault(f"Run `ryzykanci prepare --package {min(lacking)}` on the worker.")
         name = program.run[0]
-        if not (os.path.dirname(name) or "PATH" in program.env or program.runs_python):
+        if not (os.path.dirname(name) or "PATH" in program.variables or program.runs_python):
             _require_program(name, program.sandbox)
 
 

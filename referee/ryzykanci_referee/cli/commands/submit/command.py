@@ -10,11 +10,13 @@ from typer import Argument, Exit, Option
 
 from ryzykanci_bots import BUNDLED
 from ryzykanci_referee.bots.limits import Limits
-from ryzykanci_referee.bots.packaging.upload import Upload, pack
+from ryzykanci_referee.bots.packaging.upload import Upload, pack, with_values_as_defaults
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.terminal import print_json, remark, say
 from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.runs.naming import split_values, with_values
+from ryzykanci_referee.runs.revision import find_revised
 
 
 def submit(
@@ -58,8 +60,17 @@ def submit(
     raise Exit(0 if latest["status"] == "accepted" else 1)
 
 
-def _pack(bot: str, limits: Limits) -> Upload:
-    if bot.lower() in BUNDLED and not os.path.exists(bot):
-        upload = pack(bundled_source(bot.lower()), limits)
-        return replace(upload, program=replace(upload.program, name=bot.lower()))
-    return pack(Path(bot).expanduser(), limits)
+def _pack(word: str, limits: Limits) -> Upload:
+    bot, values = split_values(word)
+    path = Path(bot).expanduser()
+    if os.path.exists(path) or not (bot.lower() in BUNDLED or "@" in bot):
+        upload = pack(path, limits)
+        program = upload.program
+    else:
+        program = find_revised(bot)
+        upload = pack(program.file or program.folder or bundled_source(program.name), limits)
+        if program.folder is None:
+            upload = replace(upload, program=replace(upload.program, name=program.name))
+    if not values:
+        return upload
+    return with_values_as_defaults(upload, with_values(program, values).values)

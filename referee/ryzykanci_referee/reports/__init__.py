@@ -1,0 +1,1 @@
+"""`--html`: the report of a run, as one page that needs no server and has no script."""

@@ -1,0 +1,1 @@
+"""`--resume`: what a run has played, kept on disk as it goes."""

@@ -1,0 +1,116 @@
+"""A journal: a run's plan, and then a line for each match that it has finished.
+
+The plan is one line of JSON. A match is its key, a tab, and an Entry as JSON, compressed with zlib
+and written in base 64. A line that is cut off or damaged is ignored, so its match is played again.
+"""
+
+import base64
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pydantic import ConfigDict, TypeAdapter
+
+from ryzykanci_referee.match.game import Record
+from ryzykanci_referee.runs.resume.plan import Plan
+
+_PLAN_LIMIT = 50_000_000
+
+
+@dataclass
+class Entry:
+    __pydantic_config__ = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    records: Sequence[Record]
+    seconds: float
+    """The run's time so far."""
+    rewritten: list[str] = field(default_factory=list)
+    """The bots' files that changed during the first match. The bots write those themselves."""
+
+
+_PLAN, _ENTRY = TypeAdapter(Plan), TypeAdapter(Entry)
+
+
+def without_replay(record: Record) -> Record:
+    return replace(record, replay=None) if record.replay else record
+
+
+def read_plan(path: Path) -> Plan | None:
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        plan = _PLAN.validate_json(file.readline(_PLAN_LIMIT))
+        return plan if (plan.seed or "").isdecimal() else None
+    return None
+
+
+class Journal:
+    """If its file cannot be written, `warn` is called once, and the run goes on without it."""
+
+    def __init__(self, path: Path, plan: Plan, warn: Callable[[str], None]) -> None:
+        self.path, self.plan = path, plan
+        self.rewritten: set[str] = set()
+        self.earlier_seconds = 0.0
+        self.earlier_games = 0
+        self.is_writable = True
+        self._warn, self._started = warn, time.monotonic()
+        self._offsets: dict[str, int] = {}
+        """Of the earlier matches that have not been taken yet."""
+        self._find_rewritten: Callable[[], list[str]] | None = None
+
+    def create(self) -> None:
+        self._write("wb", _PLAN.dump_json(self.plan))
+
+    def load(self) -> None:
+        with self.path.open("rb") as file:
+            offset = len(file.readline())
+            for line in file:
+                key = line.partition(b"\t")[0].decode(errors="replace")
+                if key not in self._offsets and (entry := _entry(line)):
+                    self._offsets[key] = offset
+                    self.earlier_games += len(entry.records)
+                    self.earlier_seconds = max(self.earlier_seconds, entry.seconds)
+                    self.rewritten.update(entry.rewritten)
+                offset += len(line)
+
+    def begin(self, find_rewritten: Callable[[], list[str]]) -> None:
+        """The first match is about to start."""
+        self._find_rewritten, self._started = find_rewritten, time.monotonic()
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._offsets)
+
+    def take(self, key: str) -> Sequence[Record] | None:
+        """The games of that match, if an earlier part of the run finished it."""
+        if key not in self._offsets:
+            return None
+        with self.path.open("rb") as file:
+            file.seek(self._offsets.pop(key))
+            entry = _entry(file.readline())
+        return entry.records if entry else None
+
+    def add(self, key: str, records: Sequence[Record]) -> None:
+        find, self._find_rewritten = self._find_rewritten, None
+        seconds = self.earlier_seconds + time.monotonic() - self._started
+        entry = _ENTRY.dump_json(Entry(records, seconds, find() if find else []))
+        # The line end comes first, so that a line that was cut off never joins the next.
+        self._write("ab", b"\n%b\t%b" % (key.encode(), base64.b64encode(zlib.compress(entry, 3))))
+
+    def _write(self, mode: str, data: bytes) -> None:
+        try:
+            if self.is_writable:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                with self.path.open(mode) as file:
+                    file.write(data)
+        except OSError as error:
+            self.is_writable = False
+            self._warn(f"{self.path}: {error.strerror}. The next games cannot be resumed.")
+
+
+def _entry(line: bytes) -> Entry | None:
+    try:
+        return _ENTRY.validate_json(zlib.decompress(base64.b64decode(line.partition(b"\t")[2])))
+    except (ValueError, zlib.error):
+        return None
