@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from random import Random
 
-from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
-from ryzykanci_referee.runs.compare.design import Design
+from ryzykanci_referee.rating.sequential import Standard, Verdict
+from ryzykanci_referee.runs.compare.design import By, Design
 
 RUNS = 1000
 Draw = Callable[[Random], float]
@@ -38,13 +38,13 @@ def against_a_field(seats: int, difference: float, alike: float) -> Draw:
 
 
 def simulate(
-    design: Design, draw: Draw, standard: Standard, runs: int
+    design: Design, draw: Draw, standard: Standard, runs: int, by: By = By.WINS
 ) -> tuple[Counter[Verdict], float]:
     """The verdicts and the mean number of games. As in `compare`, it looks after every deal."""
     random, deals = Random(0), 0
     verdicts: Counter[Verdict] = Counter()
     for _ in range(runs):
-        test = SequentialTest(design.bound, standard)
+        test = design.test(by, standard)
         while test.verdict is Verdict.UNDECIDED:
             test.add(draw(random))
         verdicts[test.verdict] += 1

@@ -13,7 +13,13 @@ from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.cli.app import make_app as make_command
 from ryzykanci_referee.web.app import make_app as make_site
 
-_MODULES = ("ryzykanci", "ryzykanci.learning", "ryzykanci.environment", "ryzykanci.simulator")
+_MODULES = (
+    "ryzykanci",
+    "ryzykanci.learning",
+    "ryzykanci.environment",
+    "ryzykanci.simulator",
+    "ryzykanci_referee",
+)
 
 
 def sdk() -> Iterator[str]:

@@ -88,7 +88,7 @@ def test_compare(tmp_path):
     commit = "git -c user.name=test -c user.email=test commit -q --allow-empty -m"
     subprocess.run(f"git init -q; git add mybot; {commit} a; {commit} b", shell=True, check=True)
     reports = follow("docs/compare.md", {"--seats 3": "--seats 3 --games 8"})
-    assert [re.search(r"(\d+) games", report)[1] for report in reports] == ["2", "2", "6"]
+    assert [re.search(r"(\d+) games", report)[1] for report in reports] == ["2", "2", "2", "6"]
 
 
 def test_kits():

@@ -6,7 +6,7 @@ import pytest
 from simulate_compare import against_a_field, against_each_other, simulate
 
 from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
-from ryzykanci_referee.runs.compare.design import Design
+from ryzykanci_referee.runs.compare.design import By, Design
 
 
 @pytest.mark.parametrize(("field", "model"), [(0, against_each_other), (1, against_a_field)])
@@ -16,6 +16,28 @@ def test_the_error_rates_hold_although_it_looks_after_every_deal(field, model):
     assert equals[Verdict.BETTER] + equals[Verdict.WORSE] <= 0.05 * 400
     unequals, _ = simulate(design, model(4, 0.1, 0.3), standard, 400)
     assert unequals[Verdict.BETTER] >= 0.9 * 400
+
+
+@pytest.mark.parametrize(("seats", "field", "spread"), [(4, 0, 4), (2, 0, 12), (5, 1, 3)])
+def test_they_hold_for_scores_too(seats, field, spread):
+    """One deal in twenty has three times the spread."""
+    design, standard = Design.of(seats, field), Standard(margin=spread / 4)
+
+    def around(mean):
+        return lambda random: random.gauss(mean, spread * (3 if random.random() < 0.05 else 1))
+
+    equals, _ = simulate(design, around(0), standard, 300, By.SCORE)
+    assert equals[Verdict.BETTER] + equals[Verdict.WORSE] <= 0.05 * 300
+    unequals, _ = simulate(design, around(standard.margin), standard, 300, By.SCORE)
+    assert unequals[Verdict.BETTER] >= 0.9 * 300
+
+
+def test_a_lead_far_beyond_the_cap_is_inside_its_interval():
+    random, test = Random(0), Design.of(4, 0).test(By.SCORE, Standard(margin=1))
+    for _ in range(200):
+        test.add(random.gauss(40, 4))
+    low, high = test.interval()
+    assert 38 < low < 40 < high < 42
 
 
 def test_rare_large_differences_do_not_fool_it():

@@ -1,9 +1,12 @@
+import csv
 import json
 import subprocess
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
 
 import pytest
+from measure_compare import differences, measure
 
 from helpers import (
     PATIENT,
@@ -16,17 +19,19 @@ from helpers import (
     sdk_bot,
     start,
 )
+from ryzykanci import GameResult, SeatResult
+from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.cli import verdicts
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.runs.compare.design import NEW, OLD, Design
+from ryzykanci_referee.match.game import Record
+from ryzykanci_referee.match.leg import GameSettings
+from ryzykanci_referee.rating.sequential import Standard
+from ryzykanci_referee.runs.compare.design import NEW, OLD, By, Design, leads
+from ryzykanci_referee.runs.compare.duel import Duel
 from ryzykanci_referee.runs.revision import find_revised
+from ryzykanci_referee.runs.tally import Tally
 
 FIRST = "def choose(self, view, moves): return moves[0]"
-
-
-@pytest.fixture(autouse=True)
-def own_folders(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("RYZYKANCI_CACHE", str(tmp_path_factory.mktemp("cache")))
-    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("t")))
 
 
 def compared(*words, **options):
@@ -68,6 +73,61 @@ def test_a_seed_gives_the_same_outcome_with_any_jobs(tmp_path):
     assert games[1]["players"] == ["greedy", "random", "greedy"]
     deals = [json.dumps(game["events"][0]) for game in games]
     assert deals[::2] == deals[1::2] and len(set(deals)) == len(games) // 2
+
+
+def test_by_score_it_tests_the_lead_over_the_other_seats(tmp_path):
+    words = "--by", "score", "--margin", 2, "--seats", 3, "--results", tmp_path / "r.csv"
+    result = compared("greedy", "random", *words)
+    with (tmp_path / "r.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    totals = Counter()
+    for row in rows:
+        totals[row["game"]] += int(row["score"])
+    greedy, random = (
+        fmean(1.5 * int(r["score"]) - totals[r["game"]] / 2 for r in rows if r["bot"] == name)
+        for name in ("greedy", "random")
+    )
+    assert (result["by"], result["verdict"], result["wins_disagree"]) == ("score", "better", False)
+    assert result["difference"] == pytest.approx(greedy - random)
+    assert 0 <= result["interval"][0] < result["difference"] < result["interval"][1]
+    wins = (result["new"]["wins"] - result["old"]["wins"]) / result["new"]["seats"]
+    assert result["win_rate"]["difference"] == pytest.approx(wins)
+
+
+def test_it_warns_when_the_scores_and_the_wins_disagree(capsys):
+    """NEW wins a third of its games by a lot, and loses the rest narrowly."""
+    design, names = Design.of(2, 0), ("new", "old")
+    programs = [Program(name, ("bot",)) for name in names]
+    duel = Duel(programs, design, By.SCORE, Standard(1), 0, GameSettings(), Tally(names), None)
+
+    def game(seating, new, old):
+        scores = [(new, old)[bot] for bot in seating]
+        seats = [SeatResult(1 + (s < max(scores)), s, s, 0, 0, 9, False, False) for s in scores]
+        result = GameResult(tuple(seats), scores.index(max(scores)))
+        return Record(1, tuple(names[bot] for bot in seating), result, 0, (), None)
+
+    for scores in 100 * [(30, 18), (19, 20), (19, 20)]:
+        duel._count([game(seating, *scores) for seating in design.seatings])
+    verdicts.warn_if_wins_disagree(duel)
+    assert duel.test.verdict == "better" and duel.as_json()["wins_disagree"]
+    assert "disagree: old won more often" in capsys.readouterr().err
+
+
+def test_a_forfeit_scores_nothing():
+    seats = [
+        SeatResult(2, 30, 30, 0, 0, 9, False, True),
+        SeatResult(1, 8, 8, 0, 0, 9, False, False),
+    ]
+    assert leads(Record(1, ("a", "b"), GameResult(tuple(seats), 1), 0, (), None)) == [-8, 8]
+
+
+@pytest.mark.long
+def test_on_real_games_score_keeps_its_error_rates_and_needs_fewer_games():
+    design = Design.of(4, 0)
+    played = differences(design, 1500, chance=0.12)
+    wins, score = (measure(design, by, played[by]) for by in (By.WINS, By.SCORE))
+    assert score.games <= 0.6 * wins.games
+    assert score.false_alarms <= 0.064 and score.found >= 0.936  # 5%, and two standard errors.
 
 
 def test_a_bot_equals_itself():
@@ -112,6 +172,7 @@ def test_stopping_reports_the_deals_so_far(tmp_path):
     ("words", "message"),
     [
         (["--margin", "3"], "For 3%, give 0.03"),
+        (["--by", "score", "--margin", "0"], "--margin must be above 0 and below 100 points"),
         (["--alpha", "nan"], "--alpha must be above 0"),
         (["--games", "7", "--against", "random"], "One deal takes 8 games"),
         (["--seats", "6"], "2 to 5 seats"),

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypedDict
@@ -54,15 +56,18 @@ def rows_of(record: Record, deal: int) -> list[Row]:
 def check_replaceable(path: Path, allowed: bool, can_resume: bool) -> None:
     """Only an earlier run's results are ever replaced, and only if that is `allowed`."""
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
             raise BadInput(f"{path}: this is a folder. Give a file, such as results.csv.")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise BadInput(f"{path}: it cannot be written to. Give another file for the results.")
         if not (path.is_file() and path.stat().st_size):
             return
         with path.open("rb") as file:
             start = file.read(100)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}. Give another file for the results.") from None
-    if b"game" not in start or b"seat" not in start:
+    if not re.match(rb"\W*game\W+deal\W+seat", start):  # A spreadsheet may have saved it again.
         raise BadInput(f"{path}: it exists, and does not hold results. Give a new file.")
     if not allowed:
         resume = ", or --resume to go on with its run" if can_resume else ""
@@ -76,7 +81,6 @@ class ResultsFile:
         self.path = path
         self._last_game, self._in_order = 0, True
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("wb")
         except OSError as error:
             raise BadInput(

@@ -22,7 +22,7 @@ _STEM_BYTES = 200
 
 
 class Run:
-    """Making one checks the options and builds the bots. Nothing is written until it is played."""
+    """Making one checks the options and builds the bots. No file is replaced until it is played."""
 
     def __init__(self, options: RunOptions, tally: Tally, most_games: int) -> None:
         self.options, self.tally, self.most_games = options, tally, most_games

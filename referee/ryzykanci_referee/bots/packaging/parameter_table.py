@@ -11,6 +11,7 @@ from ryzykanci_referee.text import folded, suggestion
 
 EXAMPLE = "GREED = { default = 0.5, min = 0.0, max = 2.0 }"
 _KEYS = ("default", "min", "max")
+_LARGEST = 1e30
 
 
 def parse_parameters(path: Path, table: object) -> dict[str, Parameter]:
@@ -32,6 +33,8 @@ def _parameter(where: str, name: str, entry: object) -> Parameter:
             raise BadInput(f"{where}: {folded(key)} is given twice. Keep one.")
         if isinstance(value, bool) or not (isinstance(value, Number) and math.isfinite(value)):
             raise BadInput(f"{where}: {key} must be a number, without quotes, as in: {EXAMPLE}")
+        if abs(value) > _LARGEST:
+            raise BadInput(f"{where}: {key} must lie between -{_LARGEST:g} and {_LARGEST:g}.")
         numbers[folded(key)] = value
     if "default" not in numbers:
         raise BadInput(f"{where}: it has no default. Lines look like: {EXAMPLE}")

@@ -22,7 +22,7 @@ from ryzykanci_referee.cli.terminal import (
     status_line,
     stop_signals,
 )
-from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.files import TOML_LIMIT, decode, read_bytes
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.reports.tuning import tuning_page
@@ -103,7 +103,7 @@ def tune(
         _print_result(run)
     if run.duel:
         verdicts.warn_if_wins_disagree(run.duel)
-    if not run.is_finished and (stop.is_set() or run.search.generations):
+    if not run.is_finished and not isinstance(run.failure, Failed):
         report.offer_resume(run)
     if html:
         write_text(html, tuning_page(run))

@@ -38,8 +38,8 @@ _DEALS_PER_GENERATION = 12
 """With n generations, a candidate plays about n times this many deals."""
 _MOST_DEALS = 4096
 _NEAR_END = 0.05
-_MARGINS = {By.WINS: 0.01, By.SCORE: 0.25}
-"""Smaller than those of `compare`, since a small gain is worth keeping."""
+_SMALLEST_GAINS = {By.WINS: 0.7, By.SCORE: 9}
+"""Divided by the square root of the deals: about the smallest gain that so many can show."""
 
 
 class Tuning(ParallelRun):
@@ -99,15 +99,14 @@ class Tuning(ParallelRun):
             return "It was stopped early, so nothing is shown to be better than the defaults."
         if self.duel is None:
             return "No gain: the search came back to the defaults."
-        return {
-            Verdict.WORSE: "No gain: the values that were found are worse than the defaults.",
-            Verdict.EQUAL: "No gain: the values that were found do as well as the defaults.",
-        }.get(self.duel.test.verdict, "No gain was shown. If there is one, it needs more --games.")
+        if self.duel.test.verdict is Verdict.WORSE:
+            return "No gain: the values that were found are worse than the defaults."
+        return "No gain was shown. If there is a small one, it needs more --games."
 
     @property
     def hints(self) -> list[str]:
         generations = self.search.generations
-        if len(generations) > 1 and all(len(set(g.results)) == 1 for g in generations):
+        if generations and not self.is_gain and all(len(set(g.results)) == 1 for g in generations):
             return ["All candidates had the same results. Does the bot read its parameters?"]
         return [
             f"{name} is near an end of its range. A wider range may gain more."
@@ -158,11 +157,12 @@ class Tuning(ParallelRun):
     def _compare(
         self, executor: Executor, should_stop: ShouldStop, on_progress: Callable[[], None]
     ) -> None:
+        most_deals = (self.most_games - self.tally.games) // self._design.games
         self.duel = duel = Duel(
             [self._candidate(self.search.best), *self.programs[1:]],
             self._design,
             self.by,
-            Standard(_MARGINS[self.by]),
+            Standard(margin=_SMALLEST_GAINS[self.by] / math.sqrt(most_deals)),
             derive(self.seed, "comparison"),
             self.game_settings,
             Tally(self._names),
@@ -170,7 +170,6 @@ class Tuning(ParallelRun):
             keeps_worst=False,
         )
         try:
-            most_deals = (self.most_games - self.tally.games) // self._design.games
             duel.play(executor, most_deals, should_stop, on_progress)
         finally:
             self.tally.absorb(duel.tally)
