@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from measure_tune import planted_bot
 
 from helpers import (
     PATIENT,
@@ -221,3 +222,15 @@ def test_tls_as_the_docs_set_it_up(tmp_path):
         shutil.move(tmp_path / "dask.pem", tmp_path / "ours.pem")
         subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, check=True)
         assert "No Dask scheduler answers" in ryzykanci(*words, env=env, status=2).stderr
+
+
+@pytest.mark.long
+def test_tune_gives_each_candidate_its_values_and_sends_the_bot_once(dask, tmp_path):
+    bot, before = planted_bot(tmp_path / "planted"), len(received(dask, "one"))
+    words = "tune", bot, "--seats", 2, "--games", 60, "--seed", 1, "--json", *PATIENT
+    there, here = (
+        json.loads(in_process(*words, *flags).stdout) | {"seconds": 0}
+        for flags in (["--scheduler", dask.address], [])
+    )
+    assert there == here and there["found"] != there["defaults"]
+    assert len(received(dask, "one")) <= before + 1

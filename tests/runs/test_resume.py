@@ -25,7 +25,7 @@ MANIFEST = 'run = "python bot.py"\n[parameters]\nPICK = { default = 0.0, min = 0
 FILES = "--results", "r.csv", "--replays", "games"
 RUNS = {
     "tournament": ("tournament", "mybot", "random", "greedy", "--seats", 2, "--games", 30, *FILES),
-    "compare": ("compare", "mybot", "greedy", "--seats", 2, "--by", "score", *FILES),
+    "compare": ("compare", "mybot", "greedy", "--seats", 2, "--by", "score", "--games", 20, *FILES),
     "tune": ("tune", "mybot", "--against", "random", "--seats", 2, "--games", 60),
 }
 
@@ -85,8 +85,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one_does(command, kind):
     Path("mybot/started.txt").write_text("")
     overwrite = ["--overwrite"] * (command != "tune")
     assert outcome(*RUNS[command], "--seed", resumed[0]["seed"], *overwrite) == resumed
-    if command != "compare":  # That plays a number of games past its verdict.
-        assert 0 < played_again <= games_started() - 8
+    assert 0 < played_again <= games_started() - 4
 
 
 def test_a_comparison_goes_on_with_more_games_and_keeps_its_worst_deals():

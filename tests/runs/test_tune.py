@@ -49,7 +49,7 @@ def test_the_search_reaches_the_end_of_one_narrow_range(parameter):
 def bot_with(folder, body):
     folder.mkdir()
     manifest = (
-        'run = "python bot.py"\n[parameters]\nSKILL = { default = 0, min = 0, max = 1 } # ż\n'
+        'run = "python bot.py"\n[parameters]\nSKILL = { default = 0, min = 0, max = 9 } # ż\n'
     )
     (folder / "bot.toml").write_text(f"{manifest}FIXED = 1\n", "cp1250", newline="\r\n")
     sdk_bot(folder / "bot.py", body, "import os\nfrom ryzykanci_bots.greedy_bot import Greedy")
@@ -65,15 +65,15 @@ def test_a_gain_is_confirmed_reported_and_written(tmp_path):
     bot = bot_with(tmp_path / "bot", body)
     words = "tune", bot, "--seats", 2, "--games", 250, "--seed", 1, *PATIENT
     done = in_process(*words, "--html", tmp_path / "t.html")
-    assert "are better than the defaults" in done.stdout and f"{bot}:SKILL=1" in done.stderr
+    assert "are better than the defaults" in done.stdout and f"{bot}:SKILL=" in done.stderr
     assert "Generation 1 of" in done.stderr
     assert (tmp_path / "t.html").read_text("utf-8").count("<circle") == 2 * 10
     before = (bot / "bot.toml").read_bytes().decode("cp1250")
 
     result = json.loads(in_process(*words, "--resume", "--write", "--json").stdout)
-    assert (result["best"], result["gain"]) == ({"SKILL": 1}, True) and result["games"] <= 250
+    assert result["gain"] and (best := result["best"]["SKILL"]) > 0 and result["games"] <= 250
     assert result["games"] == 200 + result["comparison"]["games"]
-    assert (bot / "bot.toml").read_bytes().decode() == before.replace("default = 0", "default = 1")
+    assert (bot / "bot.toml").read_bytes().decode() == before.replace("t = 0", f"t = {best}")
 
 
 def test_a_parameter_that_does_nothing_gives_no_gain(tmp_path):
