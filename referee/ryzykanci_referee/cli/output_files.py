@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from ryzykanci_referee.cli.terminal import remark
 from ryzykanci_referee.errors import BadInput, Failed
 
 
@@ -16,13 +17,9 @@ def check_writable(path: Path) -> None:
         raise BadInput(f"{path}: it cannot be written to.")
 
 
-def write_text(path: Path, text: str) -> None:
-    """The old file stays whole if this fails."""
-    target = Path(os.path.realpath(path))
-    unfinished = target.with_name(f"{target.name}.part")
+def write_report(path: Path, page: str) -> None:
     try:
-        unfinished.write_bytes(text.encode())
-        unfinished.replace(target)
+        path.write_bytes(page.encode())
     except OSError as error:
-        unfinished.unlink(missing_ok=True)
-        raise Failed(f"{path}: {error.strerror}. To try again, add --resume.") from None
+        raise Failed(f"{path}: {error.strerror}. To write it again, add --resume.") from None
+    remark(f"The report is in {path}", "dim")

@@ -8,7 +8,7 @@ from pathlib import Path
 from ryzykanci_referee.runs.run import Run
 from ryzykanci_referee.text import counted, milliseconds, printable
 
-_MOST_TICKS = 6
+_MOST_TICKS = 7
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,11 @@ def rows_of(record: Record, deal: int) -> list[Row]:
     ]
 
 
+def is_stream(path: Path) -> bool:
+    """Such as a pipe, or /dev/null."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
 def check_replaceable(path: Path, allowed: bool, can_resume: bool) -> None:
     """Only an earlier run's results are ever replaced, and only if that is `allowed`."""
     try:
@@ -81,7 +86,7 @@ class ResultsFile:
         self.path = path
         self._last_game, self._in_order = 0, True
         try:
-            self._file = path.open("wb")
+            self._file = path.open("wb" if is_stream(path) else "w+b")
         except OSError as error:
             raise BadInput(
                 f"{path}: {error.strerror}. Give another file for the results."
@@ -96,8 +101,9 @@ class ResultsFile:
     def close(self) -> None:
         try:
             with self._file:
-                if not self._in_order and self.path.is_file():
-                    heading, *lines = self.path.read_bytes().splitlines(keepends=True)
+                if not self._in_order and self._file.readable():
+                    self._file.seek(0)
+                    heading, *lines = self._file.readlines()
                     lines.sort(key=lambda line: int(line.partition(b",")[0]))
                     self._file.seek(len(heading))
                     self._file.writelines(lines)
@@ -110,4 +116,5 @@ class ResultsFile:
             self._file.write(text.getvalue().encode())
             self._file.flush()
         except OSError as error:
+            self._in_order = True  # Its last line may be cut off, and must stay last.
             raise HostFault(f"{self.path}: {error.strerror}. The run stopped here.") from None

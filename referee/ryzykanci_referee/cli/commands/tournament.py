@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from ryzykanci_bots import QUICK
 from ryzykanci_referee.cli import options, report
-from ryzykanci_referee.cli.output_files import check_writable, write_text
+from ryzykanci_referee.cli.output_files import check_writable, write_report
 from ryzykanci_referee.cli.terminal import TERMINAL, game_progress, remark, stop_signals
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.reports.tournament import tournament_page
@@ -81,7 +81,6 @@ def tournament(
     if not as_json:
         report.print_encounters(run.tally)
     if html:
-        write_text(html, tournament_page(run))
-        remark(f"The report is in {html}", "dim")
+        write_report(html, tournament_page(run))
     if run.failure:
         raise run.failure

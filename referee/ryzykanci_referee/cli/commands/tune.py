@@ -8,10 +8,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ryzykanci_referee.bots.packaging.manifest import find_manifest
+from ryzykanci_referee.bots.packaging.manifest import find_manifest, parse_manifest
 from ryzykanci_referee.bots.packaging.parameter_table import with_defaults
 from ryzykanci_referee.cli import options, report, verdicts
-from ryzykanci_referee.cli.output_files import check_writable, write_text
+from ryzykanci_referee.cli.output_files import check_writable, write_report
 from ryzykanci_referee.cli.terminal import (
     TERMINAL,
     plain,
@@ -28,7 +28,7 @@ from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.reports.tuning import tuning_page
 from ryzykanci_referee.runs.compare.design import By
 from ryzykanci_referee.runs.compare.tuning import USUAL_GAMES, Tuning
-from ryzykanci_referee.runs.naming import split_values, values_text
+from ryzykanci_referee.runs.naming import split_values, values_text, with_values
 from ryzykanci_referee.runs.options import USUAL_SEATS, RunOptions
 
 
@@ -106,8 +106,7 @@ def tune(
     if not run.is_finished and not isinstance(run.failure, Failed):
         report.offer_resume(run)
     if html:
-        write_text(html, tuning_page(run))
-        remark(f"The report is in {html}", "dim")
+        write_report(html, tuning_page(run))
     if run.is_gain and write:
         _write_defaults(manifest, values)
         remark(f"They are now the defaults in {manifest}.")
@@ -164,6 +163,14 @@ def _print_result(run: Tuning) -> None:
 
 
 def _write_defaults(manifest: Path, values: dict[str, str]) -> None:
-    old = read_bytes(manifest, TOML_LIMIT)
-    new = with_defaults(decode(old), manifest, values)
-    write_text(manifest, new.replace("\n", "\r\n") if b"\r" in old else new)
+    """The old file stays whole if this fails."""
+    old, target = read_bytes(manifest, TOML_LIMIT), manifest.resolve()
+    now = parse_manifest(decode(old), manifest, "")  # It may have been edited during the run.
+    new = with_defaults(decode(old), manifest, with_values(now, values).values)
+    unfinished = target.with_suffix(".part")
+    try:
+        unfinished.write_text(new, "utf-8", newline="\r\n" if b"\r" in old else "\n")
+        unfinished.replace(target)
+    except OSError as error:
+        unfinished.unlink(missing_ok=True)
+        raise Failed(f"{manifest}: {error.strerror}. To try again, add --resume.") from None

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.runs.results_file import is_stream
 from ryzykanci_referee.runs.resume.journal import Journal, read_plan
 from ryzykanci_referee.runs.resume.plan import Plan, changed_files
 from ryzykanci_referee.text import some_of
@@ -21,7 +22,7 @@ _KEPT_SECONDS = 30 * 86_400
 
 
 def new_path(command: str, results: Path | None) -> Path:
-    if results:
+    if results and not is_stream(results):
         return _beside(results)
     for old in _folder().glob("*"):
         with suppress(OSError):
