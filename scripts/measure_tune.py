@@ -1,8 +1,9 @@
 """How much of a bot's lost strength `tune` wins back.
 
-`python scripts/measure_tune.py [SEEDS]` tunes a copy of `greedy` that moves at random more
-often the further its three parameters are from a planted optimum. It then plays the defaults, the
-optimum and each seed's answer on the same fresh deals, to measure their lead in score.
+`python scripts/measure_tune.py [SEEDS]` tunes a quick bot that faces the kindest threat. The
+further its three parameters are from a planted optimum, the more often it faces a random one
+instead. The script then plays the defaults, the optimum and each answer on the same fresh deals,
+and compares their leads in score.
 """
 
 import json
@@ -29,18 +30,19 @@ BIAS = { default = 15.0, min = -50.0, max = 50.0 }
 BOT = """\
 import os
 
-from ryzykanci import run
-from ryzykanci_bots.greedy_bot import Greedy
+from ryzykanci import Bot, FaceThreat, run
 
 GREED, BIAS = float(os.environ["GREED"]), float(os.environ["BIAS"])
 DEPTH = int(os.environ["DEPTH"])
 DISTANCE = ((GREED - 1.4) / 2) ** 2 + ((DEPTH - 3) / 10) ** 2 + ((BIAS + 20) / 100) ** 2
 
 
-class Planted(Greedy):
+class Planted(Bot):
     def choose(self, view, moves):
         chance, move = self.random.random(), self.random.choice(moves)
-        return move if chance < 0.35 * DISTANCE else super().choose(view, moves)
+        if chance < DISTANCE or not isinstance(move, FaceThreat):
+            return move
+        return min(moves, key=lambda m: len(m.threat.outcomes(view.expedition, m.position)[0]))
 
 
 run(Planted)
