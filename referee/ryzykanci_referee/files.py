@@ -1,6 +1,5 @@
 """Reading the files that people write, however their editors have saved them."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Callable
@@ -18,20 +17,12 @@ _SPACED_KEY = re.compile(
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
-# Windows-1250 with errors="replace". It accepts any bytes, so UnicodeDammit never gets to guess.
-_CP1250 = codecs.lookup("cp1250")
-_ANY_CP1250 = codecs.CodecInfo(_CP1250.encode, lambda data, _="": _CP1250.decode(data, "replace"))
-codecs.register({"cp1250_replace": _ANY_CP1250}.get)
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, or UTF-16 with a BOM, or else Windows-1250. Every kind of line end becomes \\n."""
-    from bs4.dammit import UnicodeDammit  # It takes 50 ms, and many commands read no file.
+    from ryzykanci.text_files import decode_text  # It takes 50 ms, and many commands read no file.
 
-    # UnicodeDammit misreads an empty file, so add padding: two Ctrl-Z, or one UTF-16 character.
-    found = UnicodeDammit(data + b"\x1a\x1a", user_encodings=["utf-8", "cp1250_replace"])
-    text = str(found.unicode_markup)[:-1]
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return decode_text(data)
 
 
 def read_text(path: Path, limit: int) -> str:

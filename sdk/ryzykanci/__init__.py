@@ -3,8 +3,11 @@
 The names exported here are the SDK's public ones. Its modules may change.
 """
 
+from os import PathLike
+
 from ryzykanci.bot import Bot
 from ryzykanci.rules.cards import Card, Character, Symbol
+from ryzykanci.rules.decision import Decision
 from ryzykanci.rules.events import (
     CardDrawn,
     Event,
@@ -30,17 +33,20 @@ from ryzykanci.rules.moves import (
     SwapHands,
     TakeBack,
 )
+from ryzykanci.rules.replay import BadReplay, Replay
 from ryzykanci.rules.scoring import GameResult, SeatResult, score
 from ryzykanci.rules.state import IllegalMove, State
 from ryzykanci.rules.threats import Threat
 from ryzykanci.rules.view import Player, View
 
 __all__ = [
+    "BadReplay",
     "Bot",
     "BuryCard",
     "Card",
     "CardDrawn",
     "Character",
+    "Decision",
     "Event",
     "ExpeditionEnded",
     "FaceThreat",
@@ -56,6 +62,7 @@ __all__ = [
     "Moved",
     "PlayCard",
     "Player",
+    "Replay",
     "ReturnCard",
     "RoundStarted",
     "SeatResult",
@@ -68,9 +75,23 @@ __all__ = [
     "TakeBack",
     "Threat",
     "View",
+    "load_replay",
     "run",
     "score",
 ]
+
+
+def load_replay(path: str | PathLike[str]) -> Replay:
+    """Read a replay file, as `--replays` and `download` write them, and check it against the rules.
+
+    Raises BadReplay if it is damaged, and OSError if it cannot be opened.
+    """
+    # Imported here so that a bot's start does not pay for them.
+    from pathlib import Path
+
+    from ryzykanci.replay_files import load_verified
+
+    return load_verified(Path(path).expanduser())
 
 
 def run(bot: type[Bot]) -> None:

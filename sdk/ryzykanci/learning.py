@@ -13,6 +13,7 @@ from operator import index
 from ryzykanci.bot import Bot
 from ryzykanci.rules.cards import Card, Character, Symbol
 from ryzykanci.rules.choices import INTIMIDATIONS, MAX_SEATS, threats_to_face
+from ryzykanci.rules.decision import Decision
 from ryzykanci.rules.knowledge import Knowledge
 from ryzykanci.rules.moves import (
     BuryCard,
@@ -30,7 +31,15 @@ from ryzykanci.rules.state import ROUNDS, IllegalMove
 from ryzykanci.rules.threats import Threat
 from ryzykanci.rules.view import View
 
-__all__ = ["ACTIONS", "FIELDS", "OBSERVATION_SIZE", "PolicyBot", "decode", "encode"]
+__all__ = [
+    "ACTIONS",
+    "FIELDS",
+    "OBSERVATION_SIZE",
+    "PolicyBot",
+    "decode",
+    "encode",
+    "encode_decision",
+]
 
 MOST = 127
 _ROW = 12
@@ -131,6 +140,16 @@ def encode(
         if (action := _action(move, view.seat, len(view.players))) is not None:
             mask[action] = 1
     return numbers, mask
+
+
+def encode_decision(decision: Decision) -> tuple["array[int]", "array[int]", int | None]:
+    """The observation, the action mask and the action that was chosen, for a replay's decision.
+
+    The action is None if the move names a position after the twelfth, which has no action.
+    """
+    view = decision.view
+    observation, mask = encode(view, decision.moves, decision.knowledge)
+    return observation, mask, _action(decision.choice, view.seat, len(view.players))
 
 
 def decode(action: int, view: View, moves: Sequence[Move]) -> Move:

@@ -10,14 +10,10 @@ from typing import Any
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from ryzykanci.decoding import decode_replay
-from ryzykanci.rules.replay import Replay
+from ryzykanci.rules.replay import BadReplay, Replay
 from ryzykanci.v1 import game_pb2
 from ryzykanci_referee.errors import BadInput, HostFault
-from ryzykanci_referee.files import read_text
-from ryzykanci_referee.text import folded
-
-SIZE_LIMIT = 2_000_000
+from ryzykanci_referee.files import read_bytes
 
 
 def unpack(packed: bytes) -> game_pb2.Replay:
@@ -91,48 +87,10 @@ class ReplayFolder:
 
 
 def read_replay(path: Path) -> Replay:
-    text = read_text(path, SIZE_LIMIT)
+    """The game in a file, not checked against the rules."""
+    from ryzykanci import replay_files  # It takes 50 ms, and most runs read no replay.
+
     try:
-        data = json.loads(text)
-        if not isinstance(data, dict):
-            raise ValueError("it is not a JSON object")
-        json.dumps(data, ensure_ascii=False).encode()  # Half a surrogate pair would crash protobuf.
-        message = json_format.ParseDict(
-            _respelled(data, game_pb2.Replay.DESCRIPTOR), game_pb2.Replay()
-        )
-        for key in ("players", "events"):
-            if not getattr(message, key):
-                raise ValueError(f"it has no {key}")
-        replay = decode_replay(message)
-        if len(message.random_seeds) != len(message.players):
-            raise ValueError("randomSeeds must have one number for each player")
-        return replay
-    except (ValueError, TypeError, OverflowError, RecursionError, json_format.Error) as error:
-        cause = str(error).split("\n")[0].rstrip(".")[:300]
-        raise BadInput(
-            f"{path}: not a replay: {cause}. Give a whole file that --replays wrote."
-        ) from None
-
-
-def _respelled(data: Any, descriptor: Any) -> Any:
-    """The same JSON, with its keys and enum names in the protocol's letter case."""
-    if isinstance(data, list):
-        return [_respelled(item, descriptor) for item in data]
-    if isinstance(data, str) and hasattr(descriptor, "values_by_name"):
-        return data.strip().upper()
-    if not isinstance(data, dict) or not hasattr(descriptor, "fields"):
-        return data
-    fields = _fields(descriptor)
-    respelled = {}
-    for key, value in data.items():
-        if field := fields.get(key.replace("_", "").lower()):
-            key, value = field.json_name, _respelled(value, field.message_type or field.enum_type)
-        if key in respelled:
-            raise ValueError(f"{key} is given twice")
-        respelled[key] = value
-    return respelled
-
-
-@lru_cache
-def _fields(descriptor: Any) -> dict[str, Any]:
-    return {folded(field.name): field for field in descriptor.fields}
+        return replay_files.parse_replay(read_bytes(path, replay_files.SIZE_LIMIT), path)
+    except BadReplay as error:
+        raise BadInput(str(error)) from None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
 from random import Random
 
 from ryzykanci.rules import choices
@@ -63,6 +64,17 @@ class Knowledge:
     def deck(self) -> tuple[Card, ...]:
         """The deck, top first. All are `Card.HIDDEN`, except the cards that this seat buried."""
         return self._unseen.known_deck()
+
+    def copy(self) -> "Knowledge":
+        """An independent copy, which can observe other events than this one."""
+        new = Knowledge.__new__(Knowledge)
+        vars(new).update(vars(self))
+        new._events, new._discards = self._events.copy(), self._discards.copy()
+        new._treasures, new._rows = self._treasures.copy(), [row.copy() for row in self._rows]
+        new._unseen = copy(self._unseen)  # It replaces its layouts, and never changes them.
+        return new
+
+    __copy__ = copy
 
     def observe(self, events: Iterable[Event]) -> None:
         """Add the seat's next events. The first event of a game is the start of round 1."""

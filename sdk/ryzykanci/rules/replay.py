@@ -3,25 +3,36 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 from ryzykanci.rules.cards import Card, check_deck, listed
+from ryzykanci.rules.chance import Deal, derive
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
+from ryzykanci.rules.decision import Decision, KnowledgeHistory
 from ryzykanci.rules.events import Event, ExpeditionEnded, Forfeited, Moved, RoundStarted
 from ryzykanci.rules.scoring import GameResult
 from ryzykanci.rules.state import State
 from ryzykanci.rules.threats import Threat
 
 
-class BrokenRules(ValueError):
+class BadReplay(ValueError):
+    """A file that is not a replay, or a game that breaks the rules. The message says why."""
+
+
+class BrokenRules(BadReplay):
     """A replay that the rules cannot have produced. The message names the first wrong event."""
 
 
 @dataclass(frozen=True)
 class Replay:
+    """A finished game, with nothing hidden. `load_replay` reads one from a file."""
+
     players: tuple[str, ...]
+    """Their names, by seat."""
     events: tuple[Event, ...]
     result: GameResult
     random_seeds: tuple[int, ...]
+    """The seed of each seat's `Bot.random`."""
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -35,8 +46,44 @@ class Replay:
             raise BrokenRules(f"event 0 is wrong: {error}") from None
         return tuple(cards)
 
+    def seats_of(self, bot: str) -> list[int]:
+        """The seats of the players with this name, in any letter case. There may be none.
+
+        `mybot` also finds `mybot#2`, its second copy at a table. If no player has that name, it
+        finds `Ada/mybot` from a ladder. If several owners have a `mybot`, it raises ValueError.
+        """
+        wanted, names = bot.casefold(), [name.casefold() for name in self.players]
+        bots = [_without_copy_number(name) for name in names]
+        if seats := [seat for seat, name in enumerate(names) if wanted in (name, bots[seat])]:
+            return seats
+        seats = [seat for seat, name in enumerate(bots) if name.endswith(f"/{wanted}")]
+        if len({bots[seat] for seat in seats}) > 1:
+            raise ValueError(f"say which {bot}: {', '.join(self.players[seat] for seat in seats)}")
+        return seats
+
+    def decisions(self, seat: int | None = None, bot: str | None = None) -> Iterator[Decision]:
+        """Each choice that a player made, in order: all, or those of `seat`, or those of `bot`.
+
+        A move that was the only legal one is not a decision. Nor are the random moves that are
+        made for a seat after it has forfeited. `bot` is a name, as in `seats_of`.
+        """
+        seats = range(len(self.players))
+        if seat is not None and seat not in seats:
+            hint = f"bot={seat!r}" if isinstance(seat, str) else f"a seat from 0 to {seats[-1]}"
+            raise ValueError(f"there is no seat {seat!r}: give {hint}")
+        named = seats if bot is None else self.seats_of(bot)
+        return self._decisions([own for own in named if seat in (None, own)])
+
+    def _decisions(self, seats: Sequence[int]) -> Iterator[Decision]:
+        cards = self.cards
+        histories = {seat: KnowledgeHistory(seat, self.events, cards) for seat in seats}
+        for state, event in self.follow():
+            was_asked = len(state.legal_moves) > 1 and state.seat not in state.forfeited
+            if was_asked and isinstance(event, Moved) and event.seat in histories:
+                yield Decision(state, event, self.players[event.seat], histories[event.seat])
+
     def opening(self) -> State:
-        """The game before its first move, set up to repeat the recorded random outcomes."""
+        """The game before its first move. You can play it on, like a decision's `state`."""
         if not MIN_SEATS <= len(self.players) <= MAX_SEATS:
             raise BrokenRules(f"it has {len(self.players)} players, not {MIN_SEATS} to {MAX_SEATS}")
         return State(len(self.players), _RecordedChance(self.events), self.cards)
@@ -44,7 +91,7 @@ class Replay:
     def follow(self) -> Iterator[tuple[State, Moved | Forfeited | None]]:
         """Each position with the recorded event that follows it, then the last position with None.
 
-        The same State is changed each time, so copy it to keep it. Raises BrokenRules.
+        The same State is changed each time, so copy it to keep it. Raises BadReplay.
         """
         state = self.opening()
         for index, event in enumerate(self.events):
@@ -76,9 +123,14 @@ class Replay:
         yield state, None
 
     def verify(self) -> None:
-        """Raise BrokenRules unless every event and the result follow from the rules."""
+        """Raise BadReplay unless every event and the result follow from the rules."""
         for _ in self.follow():
             pass
+
+
+def _without_copy_number(name: str) -> str:
+    first, _, number = name.rpartition("#")
+    return first if first and number.isdigit() else name
 
 
 def _wrong(index: int, event: Event, why: str) -> BrokenRules:
@@ -106,18 +158,32 @@ def _result_error(recorded: GameResult, expected: GameResult) -> str:
 
 
 class _RecordedChance:
-    """Gives each outcome as recorded. If the record is impossible, it gives a possible outcome,
-    and `follow` then reports the difference."""
+    """Gives each outcome as recorded, until the game leaves the record. Then a `Deal` gives them.
+
+    If the record is impossible, it gives a possible outcome, and `follow` reports the difference.
+    """
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self._events = events
+        self._events = [
+            Moved(event.seat, event.move) if isinstance(event, Moved) and event.note else event
+            for event in _without_forfeits(events)
+        ]
+
+    @cached_property
+    def _deal(self) -> Deal:
+        starts = [event for event in self._events if isinstance(event, RoundStarted)]
+        return Deal(derive(0, *(int(card) for s in starts for hand in s.hands for card in hand)))
 
     def _next(self, state: State) -> Event | None:
-        index = len(state.events)
-        return self._events[index] if index < len(self._events) else None
+        """None if the game has left the record."""
+        so_far = _without_forfeits(state.events)
+        index = len(so_far)
+        on_record = index < len(self._events) and so_far == self._events[:index]
+        return self._events[index] if on_record else None
 
     def shuffle(self, state: State, cards: Sequence[Card]) -> list[Card]:
-        record = self._next(state)
+        if (record := self._next(state)) is None:
+            return self._deal.shuffle(state, cards)
         if not isinstance(record, RoundStarted) or len(record.hands) != state.seat_count:
             return list(cards)
         hands = [list(hand) for hand in record.hands]
@@ -135,12 +201,19 @@ class _RecordedChance:
         return order if Counter(order) == Counter(cards) else list(cards)
 
     def draw_threats(self, state: State, threats: Sequence[Threat], count: int) -> list[Threat]:
-        record = self._next(state)
+        if (record := self._next(state)) is None:
+            return self._deal.draw_threats(state, threats, count)
         opened = record.threats if isinstance(record, RoundStarted) else ()
         return sorted(threats, key=lambda threat: threat not in opened)[:count]
 
     def sandstorm(self, state: State, expedition: Sequence[Card]) -> list[Card]:
-        record = self._next(state)
+        if (record := self._next(state)) is None:
+            return self._deal.sandstorm(state, expedition)
         lost = record.lost if isinstance(record, ExpeditionEnded) else ()
         possible = len(lost) == 2 and Counter(lost) <= Counter(expedition)
         return list(lost if possible else expedition[:2])
+
+
+def _without_forfeits(events: Sequence[Event]) -> list[Event]:
+    """A forfeit moves no card, so a game that lacks one is still on the record."""
+    return [event for event in events if not isinstance(event, Forfeited)]
