@@ -9,6 +9,8 @@ from jinja2 import Environment, FileSystemLoader
 
 from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.replays.viewer.story import story
+from ryzykanci_referee.review.model import GameReview
+from ryzykanci_referee.review.page import for_viewer
 
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "cards.css", "viewer.css")
@@ -17,13 +19,15 @@ _MODULES = ("dom.js", "art.js", "cards.js", "board.js", "journal.js", "ending.js
 _MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 
 
-def standalone_viewer(replay: Replay, seat: int | None = None) -> str:
+def standalone_viewer(
+    replay: Replay, seat: int | None = None, review: GameReview | None = None
+) -> str:
     """With a `seat`, the file holds only what that seat saw."""
     style, script = _joined(_STYLES), _MODULE_SYNTAX.sub("", _joined(_MODULES))
     templates = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates.get_template("viewer/page.html").render(
-        story=story(replay, seat=seat),
+        story=story(replay, seat=seat) | {"review": review and for_viewer(review, replay, seat)},
         style=style,
         script=script,
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; "

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import accumulate
 
 from ryzykanci import (
     Card,
@@ -27,6 +28,7 @@ from ryzykanci_referee.text import printable
 
 THREATS = {int(threat): threat.description for threat in Threat}
 _BACK = (Card.HIDDEN,)
+_STARTS_STEP = (RoundStarted, Moved, Forfeited)
 _score = lru_cache(maxsize=256)(score)
 
 
@@ -115,7 +117,7 @@ class Chronicle:
         """`events` are all of the game's so far."""
         groups: list[list[Event]] = []
         for event in events[self._told :]:
-            if isinstance(event, RoundStarted | Moved | Forfeited):
+            if isinstance(event, _STARTS_STEP):
                 groups.append([])
             groups[-1].append(event)
         self._told = len(events)
@@ -207,6 +209,11 @@ class Chronicle:
             new_in_row,
             seat in state.forfeited,
         )
+
+
+def step_numbers(events: Sequence[Event]) -> list[int]:
+    """For each event of a game, the step that shows it."""
+    return [count - 1 for count in accumulate(isinstance(e, _STARTS_STEP) for e in events)]
 
 
 def _both_sides(
