@@ -71,9 +71,10 @@ def test_login_and_submit_from_the_command_line(server, tmp_path):
     assert "NameError" in done.stdout and "Still playing: good version 1" in done.stdout
 
 
-def test_submitting_to_a_server_loads_no_database():
+def test_submitting_to_a_server_and_downloading_load_no_database():
     code = (
         "import sys, ryzykanci_referee.cli.commands.submit.remote;"
+        "import ryzykanci_referee.cli.commands.download;"
         "import ryzykanci_referee.cli.app as app;"
         "app.make_app('submit'); app.make_app('login');"
         "print({'sqlalchemy', 'fastapi', 'pyseccomp'} & sys.modules.keys())"

@@ -3,16 +3,19 @@
 import ipaddress
 import json
 import os
+import time
 from pathlib import Path
 from typing import Any
 
 import httpx
 import typer
 
-from ryzykanci_referee.cli.terminal import warn
+from ryzykanci_referee.cli.terminal import remark, warn
 from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.text import counted
 
 TOKEN_VARIABLE = "RYZYKANCI_API_TOKEN"
+_WAITS, _DEFAULT_WAIT_SECONDS, _MAX_WAIT_SECONDS = 10, 10, 600
 
 
 class Unreachable(Failed):
@@ -46,12 +49,35 @@ class Server:
         self._client.headers["Authorization"] = f"Bearer {token}"
 
     def ask(self, method: str, path: str, **request: Any) -> Any:
+        return self._answer(self._send(method, path, **request))
+
+    def get(self, path: str, **query: Any) -> Any:
+        """Like `ask`, but it waits out a rate limit. A None in the `query` is left out."""
+        params = {key: value for key, value in query.items() if value is not None}
+        response = self._send("GET", path, params=params)
+        for _ in range(_WAITS):
+            if response.status_code != 429 or (seconds := _wait_in(response)) > _MAX_WAIT_SECONDS:
+                break
+            remark(f"The site asks for a pause. Waiting {counted(seconds, 'second')}.")
+            time.sleep(seconds)
+            response = self._send("GET", path, params=params)
+        if response.status_code == 429:
+            raise Failed(f"{self.address} refuses more requests for now. Try again later.")
+        if response.status_code == 401:
+            raise Failed(
+                f"{self.address} needs you to sign in. Run `ryzykanci login {self.address}`."
+            )
+        return self._answer(response)
+
+    def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
         try:
-            response = self._client.request(method, path, **request)
+            return self._client.request(method, path, **request)
         except httpx.HTTPError as error:
             raise Unreachable(
                 f"{self.address} does not answer ({error}). Check the address."
             ) from None
+
+    def _answer(self, response: httpx.Response) -> Any:
         if response.status_code == 204:
             return None
         if response.is_redirect:
@@ -71,8 +97,19 @@ class Server:
             ) from None
 
 
+def _wait_in(response: httpx.Response) -> int:
+    try:
+        return max(0, int(response.headers["retry-after"]))
+    except (KeyError, ValueError):
+        return _DEFAULT_WAIT_SECONDS
+
+
+def saved_token(server: Server) -> str | None:
+    return os.environ.get(TOKEN_VARIABLE, "").strip() or _saved().get(server.address)
+
+
 def token_for(server: Server) -> str:
-    if token := os.environ.get(TOKEN_VARIABLE, "").strip() or _saved().get(server.address):
+    if token := saved_token(server):
         return token
     raise BadInput(
         f"You have no token for {server.address}. Run `ryzykanci login {server.address}`, or set "

@@ -44,6 +44,17 @@ def replay_json(replay: game_pb2.Replay) -> str:
     )
 
 
+def write_replay(path: Path, replay: game_pb2.Replay) -> None:
+    """The file appears whole or not at all. Raises OSError."""
+    unfinished = path.with_suffix(".part")
+    try:
+        unfinished.write_bytes(replay_json(replay).encode())
+        unfinished.replace(path)
+    except BaseException:
+        unfinished.unlink(missing_ok=True)
+        raise
+
+
 class ReplayFolder:
     """Where --replays go: one *.json for each game, and no other.
 
@@ -77,12 +88,9 @@ class ReplayFolder:
 
     def save(self, number: int, packed: bytes) -> None:
         path = self.path(number)
-        unfinished = path.with_suffix(".part")
         try:
-            unfinished.write_bytes(replay_json(unpack(packed)).encode())
-            unfinished.replace(path)
+            write_replay(path, unpack(packed))
         except OSError as error:
-            unfinished.unlink(missing_ok=True)
             raise HostFault(f"{path}: {error.strerror}. The run stopped here.") from None
 
 

@@ -1,7 +1,7 @@
 """Stored games. A match is stored all at once, so no game is visible before its match is over."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -92,11 +92,22 @@ def get_game(session: Session, game_id: int) -> Game:
 
 
 def visible_replay(session: Session, game_id: int, user: User | None) -> VisibleReplay:
+    return _replay(session, game_id, lambda owner: user is not None and user.may_read(owner))
+
+
+def owners_replay(session: Session, game_id: int, owner_id: int | None) -> VisibleReplay:
+    """As the site would show it to that owner. For the server's command line."""
+    return _replay(session, game_id, lambda owner: owner == owner_id)
+
+
+def _replay(
+    session: Session, game_id: int, may_read: Callable[[int | None], bool]
+) -> VisibleReplay:
     seats = get_game(session, game_id).seats
     return VisibleReplay(
         session.scalars(select(StoredGame.replay).filter_by(id=game_id)).one(),
         tuple(f"{seat.owner}/{seat.name}" if seat.owner else seat.name for seat in seats),
-        frozenset(n for n, seat in enumerate(seats) if user and user.may_read(seat.owner_id)),
+        frozenset(n for n, seat in enumerate(seats) if may_read(seat.owner_id)),
     )
 
 
