@@ -9,6 +9,8 @@ import pytest
 
 from helpers import eventually
 from ladders import Club
+from ryzykanci_referee.ladder.db.models import Review
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.web.app import API, API_ROUTERS, PAGE_ROUTERS
 from ryzykanci_referee.web.wheel import WHEEL
 from sites import PASSWORD, Server, enter, ok
@@ -88,6 +90,7 @@ READS = {
     "/api/v1/games": ALL,
     "/api/v1/games/{game_id}": ALL,
     "/api/v1/games/{game_id}/replay": ALL,
+    "/api/v1/games/{game_id}/review": ALL,
     "/api/v1/submissions": USERS,
     "/api/v1/submissions/{submission_id}": OWNER,
     "/api/v1/practice": USERS,
@@ -117,6 +120,7 @@ WRITES = {
         (401, 403, 201, 403),
         lambda ids: {"version_id": ids["version_id"], "deals": 1},
     ),
+    "POST /games/{game_id}/review": ((401, 201, 200, 200), None),
     "POST /submissions": ((401, 201, 201, 201), b"raise SystemExit"),
     "POST /tables/{table_id}/moves": ((404, 404, 409, 404), {"turn": 999, "move": 0}),
     "POST /tables": ((201, 201, 201, 201), {"opponents": ["random"]}),
@@ -185,6 +189,8 @@ def contest(tmp_path_factory):
             "part": "sources",
             "run_id": 99,
         }
+        with club.open().writing() as session:  # A real review would take several seconds.
+            session.add(Review(game_id=ids["game_id"], asked_at=now(), waiting=False, failed=True))
         visitors = (server.stranger(), other, owner, admin)
         yield SimpleNamespace(server=server, club=club, ids=ids, visitors=visitors)
 

@@ -11,6 +11,7 @@ from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.play.reviews.queue import count_waiting
 from ryzykanci_referee.ladder.results.standings import active_versions, games_stored
 from ryzykanci_referee.ladder.views.contest import (
     database_works,
@@ -84,6 +85,7 @@ class _LadderCollector(Collector):
                 "bots_benched": ("Bots that are benched.", sum(bool(v.benched) for v in versions)),
                 "submissions_waiting": ("Not yet checked.", len(submissions.waiting(session))),
                 "practice_waiting": ("Practice matches not yet played.", practice_waiting(session)),
+                "reviews_waiting": ("Reviews not yet done.", count_waiting(session)),
                 "healthy": ("0 if the ladder is stopped or paused.", self._site.service.healthy),
                 "host_overloaded": ("1 if other work crowds the cores.", overloaded),
             }

@@ -8,7 +8,7 @@ from limits.strategies import MovingWindowRateLimiter
 
 from ryzykanci_referee.ladder.errors import LimitReached
 
-SUBMISSION_RATE, PRACTICE_RATE = "30 per hour", "20 per hour"
+SUBMISSION_RATE, PRACTICE_RATE, REVIEW_RATE = "30 per hour", "20 per hour", "20 per hour"
 
 
 class Throttle:

@@ -397,6 +397,22 @@ class Practice(Base):
     """Stays None if the host could not play the match."""
 
 
+class Review(Base):
+    """`expert`'s review of a game, asked for on the site. The ids give the queue's order."""
+
+    __tablename__ = "reviews"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), unique=True)
+    account_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    """Who asked. It is kept only while the review waits."""
+    asked_at: Mapped[datetime]
+    waiting: Mapped[bool] = mapped_column(default=True, index=True)
+    tries: Mapped[int] = mapped_column(default=0)
+    failed: Mapped[bool] = mapped_column(default=False)
+    result: Mapped[bytes | None] = mapped_column(deferred=True)
+    """A GameReview's JSON, compressed with zlib. It holds no names or notes."""
+
+
 class StoredLog(Base):
     """What a version printed in a match, and why it forfeited. Only the latest are kept."""
 

@@ -1,4 +1,4 @@
-"""Keeps a ladder's --jobs slots filled, with submissions first and then matches."""
+"""Keeps a ladder's --jobs slots filled, with submissions first, then reviews and matches."""
 
 import time
 from collections import defaultdict
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
+
+from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import Failed, HostFault, Overloaded, Stopped, UserFacingError
 from ryzykanci_referee.executors.executor import MAX_JOBS, TRIES, Executor
@@ -20,6 +22,7 @@ from ryzykanci_referee.ladder.play.matches import BotDeleted, NoLongerBuilds, pl
 from ryzykanci_referee.ladder.play.planner import Planner
 from ryzykanci_referee.ladder.play.recorder import Recorder
 from ryzykanci_referee.ladder.play.reports import Report, cause_of, never_raising
+from ryzykanci_referee.ladder.play.reviews.reviewer import Reviewer
 from ryzykanci_referee.match.match import MatchResult
 
 _TICK, _STUCK_SECONDS = 0.25, 300
@@ -42,6 +45,7 @@ class Runner:
         report: Report,
         should_stop: Callable[[], bool],
         patient: bool = True,
+        reviewer: Reviewer | None = None,
     ) -> None:
         self.planner = planner
         self.state = ""
@@ -54,8 +58,9 @@ class Runner:
         self._housekeeping = Housekeeping(ladder, self._report)
         self._executor, self._stopping = executor, False
         self._should_stop: Callable[[], bool] = lambda: self._stopping or should_stop()
-        self._slots: dict[Future[Any], PlannedMatch | int] = {}
-        """Matches, and the ids of submissions."""
+        self._reviewer = reviewer
+        self._slots: dict[Future[Any], PlannedMatch | int | Reviewer] = {}
+        """Matches, the ids of submissions, and the reviewer while it works."""
         self._match_backoff = Backoff()
         self._submission_backoffs: defaultdict[int, Backoff] = defaultdict(Backoff)
         self._failures = 0
@@ -120,18 +125,31 @@ class Runner:
                 if self._has_room_here() and not taken:
                     work = partial(submissions.examine, ladder, number, self._should_stop)
                     self._slots[self._threads.submit(work)] = number
+            if self._reviewer and self._reviewer.has_its_turn:
+                self._start_review(session)
             running = [job for job in self._slots.values() if isinstance(job, PlannedMatch)]
             while not self._match_backoff.waiting and self._has_room_for_match(len(running)):
                 if (planned := self.planner.next(session, ladder.settings, running)) is None:
+                    self._start_review(session)  # No match needs the slot.
                     return not self._slots and self.planner.is_done(session)
                 play = partial(play_planned, ladder, planned, self._executor)
                 self._slots[self._threads.submit(play)] = planned
                 running.append(planned)
         return False
 
+    def _start_review(self, session: Session) -> None:
+        reviewer = self._reviewer
+        if reviewer is None or reviewer in self._slots.values() or self._match_backoff.waiting:
+            return
+        if self._has_room_here() and (game_id := reviewer.next(session)):
+            self._slots[self._threads.submit(reviewer.review, game_id, self._should_stop)] = (
+                reviewer
+            )
+
     def _has_room_here(self) -> bool:
-        """Submissions are always checked on this machine."""
-        here = [j for j in self._slots.values() if isinstance(j, int) or self._executor.is_local]
+        """Submissions and reviews are always on this machine."""
+        is_local = self._executor.is_local
+        here = [j for j in self._slots.values() if is_local or not isinstance(j, PlannedMatch)]
         return len(here) < self._jobs
 
     def _has_room_for_match(self, running: int) -> bool:
@@ -139,6 +157,8 @@ class Runner:
 
     def _take(self, future: Future[Any]) -> None:
         job, error = self._slots.pop(future), future.exception()
+        if isinstance(job, Reviewer):
+            return
         if isinstance(error, Outage | Overloaded):  # It is tried again, and nobody is suspected.
             self._pause(str(error))
             self._match_backoff.fail(_MAX_BRIEF_PAUSE)

@@ -10,6 +10,7 @@ from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.play.matches import NoLongerBuilds
 from ryzykanci_referee.ladder.play.reports import Report, cause_of, never_raising
+from ryzykanci_referee.ladder.play.reviews.reviewer import Reviewer
 from ryzykanci_referee.ladder.play.runner import Runner
 from ryzykanci_referee.ladder.play.site_planner import SitePlanner, stop_finals
 from ryzykanci_referee.ladder.results.privacy import finish_erasing
@@ -32,6 +33,7 @@ class LadderService:
             self.match_jobs = executor.jobs
         """Matches at once, for estimating how long the finals take."""
         self.planner = SitePlanner(ladder, self.match_jobs, self.report)
+        self.reviewer = Reviewer(ladder, self.report)
         self.available: Available | None = None
         """The sandbox's toolchains. None until they are listed, or if there is no sandbox."""
         self._ladder, self._new_executor = ladder, new_executor
@@ -82,7 +84,13 @@ class LadderService:
         try:
             with self._new_executor() as executor:
                 self._runner = Runner(
-                    self._ladder, self.planner, executor, self.jobs, self.report, self._stop.is_set
+                    self._ladder,
+                    self.planner,
+                    executor,
+                    self.jobs,
+                    self.report,
+                    self._stop.is_set,
+                    reviewer=self.reviewer,
                 )
                 self._started.set()
                 self._runner.run()

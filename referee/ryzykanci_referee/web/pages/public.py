@@ -13,12 +13,14 @@ from ryzykanci.decoding import decode_replay
 from ryzykanci_referee.ladder.errors import found
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.results.totals import totals_of
-from ryzykanci_referee.ladder.views import bots, games
+from ryzykanci_referee.ladder.views import bots, games, reviews
 from ryzykanci_referee.ladder.views.contest import Contest, Standing
 from ryzykanci_referee.ladder.views.finals import Run, get_finals, list_runs
 from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.rating.skill import Rating
 from ryzykanci_referee.replays.viewer.story import story
+from ryzykanci_referee.review.model import GameReview
+from ryzykanci_referee.review.page import for_viewer
 from ryzykanci_referee.web.charts import Scale, rating_plot
 from ryzykanci_referee.web.parameters import PathId, QueryId
 from ryzykanci_referee.web.rendering import download, fragment, page
@@ -143,7 +145,9 @@ async def games_page(
 @router.get("/games/{game_id}")
 def game_page(request: Request, site: TheSite, game_id: PathId) -> Response:
     game = site.read(games.get_game, game_id)
-    return page(request, "site/game.html", game=game, story_url=f"/games/{game_id}/story")
+    review = site.read(reviews.review_status, game_id, site.service)
+    story_url = f"/games/{game_id}/story"
+    return page(request, "site/game.html", game=game, review=review, story_url=story_url)
 
 
 @router.get("/games/{game_id}/story")
@@ -152,21 +156,24 @@ async def game_story(
 ) -> Response:
     """The replay viewer's data, which is not part of the API. `seats` adds each seat's view."""
     visible = await to_thread.run_sync(site.read, games.visible_replay, game_id, user)
-    body = await to_thread.run_sync(_story, visible, seats, limiter=_story_limiter)
+    review = await to_thread.run_sync(site.read, reviews.finished_review, game_id)
+    body = await to_thread.run_sync(_story, visible, review, seats, limiter=_story_limiter)
     return Response(body, media_type="application/json")
 
 
 @lru_cache(maxsize=32)
-def _story(visible: games.VisibleReplay, with_seats: bool) -> bytes:
-    return _JSON.dump_json(
-        story(decode_replay(visible.replay()), visible.own_seats, with_seats=with_seats)
-    )
+def _story(visible: games.VisibleReplay, review: GameReview | None, with_seats: bool) -> bytes:
+    replay = decode_replay(visible.replay())
+    told = story(replay, visible.own_seats, with_seats=with_seats)
+    return _JSON.dump_json(told | ({"review": for_viewer(review, replay)} if review else {}))
 
 
 @router.get("/games/{game_id}/offline")
 async def game_offline(site: TheSite, user: MaybeUser, game_id: PathId) -> Response:
     visible = await to_thread.run_sync(site.read, games.visible_replay, game_id, user)
+    review = await to_thread.run_sync(site.read, reviews.finished_review, game_id)
     html = await to_thread.run_sync(
-        lambda: standalone_viewer(decode_replay(visible.replay())), limiter=_story_limiter
+        lambda: standalone_viewer(decode_replay(visible.replay()), review=review),
+        limiter=_story_limiter,
     )
     return download(html.encode(), f"game-{game_id}.html", "text/html")

@@ -21,7 +21,8 @@ function finish(root) {
   for (const row of root.querySelectorAll(`[data-owner="${owner}"]`)) row.classList.add("own");
 }
 
-/** An element with data-live="SECONDS" is replaced that often by the same element from a new copy of the page. */
+/** An element with data-live="SECONDS" is replaced that often by the same element from a new copy of the page.
+ * If the new element has data-reload, the whole page is loaded again. */
 async function keepRefreshing(id) {
   let shown;
   for (let part; (part = document.getElementById(id))?.dataset.live; ) {
@@ -31,6 +32,7 @@ async function keepRefreshing(id) {
     const text = response?.ok ? await response.text().catch(() => "") : "";
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(id);
     if (!fresh || fresh.outerHTML === shown || isBusy(part)) continue;
+    if ("reload" in fresh.dataset) return location.reload();
     shown = fresh.outerHTML;
     part.replaceWith(fresh);
     finish(fresh);

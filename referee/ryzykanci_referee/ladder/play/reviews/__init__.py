@@ -1,0 +1,1 @@
+"""Reviews of stored games, which people ask for on the site."""
