@@ -1,16 +1,17 @@
 """Showing a game at the terminal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from ryzykanci import Character, Event, Forfeited, GameResult, Moved, RoundStarted
+from ryzykanci import Character, Event, Forfeited, GameResult, Moved, RoundStarted, State, score
+from ryzykanci.rules.cards import listed
 from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.cli.report import new_table, print_table
 from ryzykanci_referee.cli.terminal import indented, out, plain, say
 from ryzykanci_referee.replays.narrator import Narrator, verdict
-from ryzykanci_referee.text import one_line
+from ryzykanci_referee.text import counted, one_line
 
 _COLOURS = ("bright_black", "red", "green", "cyan", "blue", "magenta", "yellow")
 _CARDS = {
@@ -35,16 +36,54 @@ def event_lines(narrator: Narrator, event: Event) -> list[Text]:
 
 def narrate(replay: Replay, seat: int | None = None) -> None:
     names = [one_line(name) for name in replay.players]
+    _print_events(replay, replay.events, names, seat)
+    print_result(replay.result, names)
+
+
+def narrate_until(replay: Replay, seat: int | None, move: int) -> None:
+    """The game before the move with this index in the events, the table then, and that move."""
+    names = [one_line(name) for name in replay.players]
+    narrator = _print_events(replay, replay.events[:move], names, seat)
+    state = narrator.state
+    say(f"\nThe table before event {move}:", "bold")
+    for line in _table_lines(state, names, seat):
+        out.print(coloured(f"  {line}"))
+    say("\nNext:", "bold")
+    _print_event(narrator, replay.events[move], seat)
+
+
+def _table_lines(state: State, names: Sequence[str], viewer: int | None) -> Iterator[str]:
+    yield from (f"Threat: {threat} takes {threat.description}." for threat in state.threats)
+    yield f"Intimidated: {state.intimidated or 'nobody'}"
+    for seat, name in enumerate(names):
+        hand, treasure = state.hands[seat], state.treasures[seat]
+        out_of_round = "" if seat in state.active else ", out of the round"
+        yield f"{name}: {counted(score(treasure), 'point')}{out_of_round}"
+        is_shown = viewer in (None, seat)
+        if is_shown and treasure:
+            yield f"  Treasure: {listed(treasure)}"
+        if seat in state.active:
+            yield f"  Row: {listed(state.expeditions[seat])}"
+            yield f"  Hand: {listed(hand) if is_shown else counted(len(hand), 'card')}"
+
+
+def _print_events(
+    replay: Replay, events: Sequence[Event], names: Sequence[str], seat: int | None
+) -> Narrator:
     narrator = Narrator(replay.opening(), names, seat)
     say("Seat " + ", seat ".join(f"{number}: {name}" for number, name in enumerate(names)))
-    for event in replay.events:
-        for line in event_lines(narrator, event):
-            out.print(line)
-        if isinstance(event, Moved | Forfeited) and seat in (None, event.seat):
-            note = event.note if isinstance(event, Moved) else event.detail
-            if note:
-                say(indented(note, "      | "), "dim")
-    print_result(replay.result, names)
+    for event in events:
+        _print_event(narrator, event, seat)
+    return narrator
+
+
+def _print_event(narrator: Narrator, event: Event, seat: int | None) -> None:
+    for line in event_lines(narrator, event):
+        out.print(line)
+    if isinstance(event, Moved | Forfeited) and seat in (None, event.seat):
+        note = event.note if isinstance(event, Moved) else event.detail
+        if note:
+            say(indented(note, "      | "), "dim")
 
 
 def print_result(result: GameResult, names: Sequence[str]) -> None:

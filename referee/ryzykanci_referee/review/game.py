@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from ryzykanci import State
+from ryzykanci import FaceThreat, PlayCard
 from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.errors import Stopped
 from ryzykanci_referee.review import chances
 from ryzykanci_referee.review.judge import judge
 from ryzykanci_referee.review.model import PLAYOUTS, Chances, Chart, GameReview
-from ryzykanci_referee.review.turns import turns
+from ryzykanci_referee.review.turns import Turn, turns
 
 _T = TypeVar("_T")
 
@@ -53,34 +53,32 @@ def find_mistakes(
 def with_charts(
     review: GameReview, replay: Replay, should_stop: Callable[[], bool] = _never
 ) -> GameReview:
-    """Adds a chart for someone who sees every hand, and one for each seat that was judged."""
-    public: dict[int, Chances] = {}
-    all_hands: dict[int, Chances] = {}
-    for event, state, round_is_over in _until(should_stop, positions(replay)):
-        if round_is_over:
-            public[event] = chances.from_treasures(event, state)
-        else:
-            all_hands[event] = chances.with_all_hands(event, state, review.playouts)
-    public[0] = chances.from_treasures(0, replay.opening())
-    charts = [_chart(None, public | all_hands)]
-    for seat in review.seats:
-        own = _until(should_stop, turns(replay, [seat]))
-        known = {turn.event: chances.as_seat_knows(turn, review.playouts) for turn in own}
-        charts.append(_chart(seat, known | public))
+    """Adds a chart for every seat, whether it was judged or not."""
+    everyone, mistaken = range(len(replay.players)), {mistake.event for mistake in review.mistakes}
+    public = {moment.event: moment for moment in between_rounds(replay)}
+    by_seat = [public.copy() for _ in everyone]
+    for turn in _until(should_stop, turns(replay, everyone)):
+        if turn.event not in public and (is_charted(turn) or turn.event in mistaken):
+            by_seat[turn.view.seat][turn.event] = chances.as_seat_knows(turn, review.playouts)
+    charts = (
+        Chart(seat, tuple(by_event[event] for event in sorted(by_event)))
+        for seat, by_event in enumerate(by_seat)
+    )
     return replace(review, charts=tuple(charts))
 
 
-def positions(replay: Replay) -> Iterator[tuple[int, State, bool]]:
-    """The game just after the first deal and after each move or forfeit: the index of that event,
-    the state, and whether the event ended a round."""
-    event, round_before = 0, 1
+def is_charted(turn: Turn) -> bool:
+    """Leaving out the characters' effects halves the time that a chart takes."""
+    return isinstance(turn.played, PlayCard | FaceThreat)
+
+
+def between_rounds(replay: Replay) -> Iterator[Chances]:
+    """At the first deal, and after the last move of each round."""
+    event, round_before = 0, 0
     for state, _ in replay.follow():
-        yield event, state, state.is_over or state.round > round_before
+        if state.is_over or state.round > round_before:
+            yield chances.from_treasures(event, state)
         event, round_before = len(state.events), state.round
-
-
-def _chart(viewer: int | None, by_event: dict[int, Chances]) -> Chart:
-    return Chart(viewer, tuple(by_event[event] for event in sorted(by_event)))
 
 
 def _until(should_stop: Callable[[], bool], items: Iterable[_T]) -> Iterator[_T]:

@@ -8,7 +8,7 @@ from ryzykanci import Move
 
 FORMAT = 1
 """Sites keep reviews for good. If the JSON changes, raise this and go on reading the old forms."""
-PLAYOUTS = 1500
+PLAYOUTS = 1200
 """The default effort: about so many playouts to find the best move of one decision."""
 DIGITS = 4
 """Numbers are rounded to this, so that a stored review equals a new one."""
@@ -43,8 +43,8 @@ class Chances:
 
 @dataclass(frozen=True)
 class Chart:
-    viewer: int | None
-    """The seat whose knowledge it uses, or None for someone who sees every hand."""
+    viewer: int
+    """The seat whose knowledge it uses."""
     chances: tuple[Chances, ...]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.replays.viewer.steps import step_numbers
 from ryzykanci_referee.review.model import GameReview
-from ryzykanci_referee.review.wording import worded
+from ryzykanci_referee.review.wording import COST_LEGEND, worded
 
 
 def for_viewer(review: GameReview, replay: Replay, seat: int | None = None) -> dict[str, Any]:
@@ -16,6 +16,7 @@ def for_viewer(review: GameReview, replay: Replay, seat: int | None = None) -> d
     steps = step_numbers(replay.events)
     return {
         "seats": review.seats,
+        "legend": COST_LEGEND,
         "charts": [
             {"seat": chart.viewer, "points": [[steps[c.event], *c.wins] for c in chart.chances]}
             for chart in review.charts
@@ -28,8 +29,7 @@ def for_viewer(review: GameReview, replay: Replay, seat: int | None = None) -> d
                 "round": words.round,
                 "played": words.played,
                 "better": words.better,
-                "cost": words.mistake.cost,
-                "costWords": words.cost,
+                "cost": words.cost,
                 "effect": words.effect,
             }
             for words in worded(review, replay)

@@ -1,12 +1,18 @@
 """Mistakes in the game's words."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ryzykanci.rules.replay import Replay
 from ryzykanci_referee.replays.narrator import move_words
 from ryzykanci_referee.replays.viewer.steps import step_numbers
 from ryzykanci_referee.review.model import GameReview, Mistake
 from ryzykanci_referee.text import one_line
+
+COST_LEGEND = (
+    "A cost is the chance to win that a move lost, in percentage points, plus 1 for each point of "
+    "lead over the other seats that it lost. ± is two standard errors."
+)
 
 
 @dataclass(frozen=True)
@@ -26,10 +32,16 @@ class WordedMistake:
     @property
     def effect(self) -> str:
         mistake = self.mistake
-        lead = f"{abs(mistake.points):.1f} points {'more' if mistake.points >= 0 else 'less'}"
+        lead = f"{abs(mistake.points):.1f} points {'higher' if mistake.points >= 0 else 'lower'}"
         return (
             f"{mistake.win_better:.0%} to win instead of {mistake.win_played:.0%}, "
-            f"and {lead} of lead"
+            f"and a lead {lead}"
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        moves = {"played": self.played, "better": self.better}
+        return (
+            vars(self.mistake) | moves | {"bot": self.bot, "round": self.round, "step": self.step}
         )
 
 

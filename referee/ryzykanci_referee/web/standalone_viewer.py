@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
@@ -15,7 +16,7 @@ from ryzykanci_referee.review.page import for_viewer
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "cards.css", "viewer.css")
 # Joined into one script, so their top-level names must differ. Each comes after its imports.
-_MODULES = ("dom.js", "art.js", "cards.js", "board.js", "journal.js", "ending.js", "viewer.js")
+_MODULES = tuple("dom.js art.js cards.js board.js journal.js ending.js review.js viewer.js".split())
 _MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 
 
@@ -23,11 +24,20 @@ def standalone_viewer(
     replay: Replay, seat: int | None = None, review: GameReview | None = None
 ) -> str:
     """With a `seat`, the file holds only what that seat saw."""
+    return standalone_page("viewer/page.html", story=reviewed_story(replay, seat, review))
+
+
+def reviewed_story(replay: Replay, seat: int | None, review: GameReview | None) -> dict[str, Any]:
+    return story(replay, seat=seat) | {"review": review and for_viewer(review, replay, seat)}
+
+
+def standalone_page(template: str, **values: object) -> str:
+    """A template with the viewer's style and script inside it."""
     style, script = _joined(_STYLES), _MODULE_SYNTAX.sub("", _joined(_MODULES))
     templates = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return templates.get_template("viewer/page.html").render(
-        story=story(replay, seat=seat) | {"review": review and for_viewer(review, replay, seat)},
+    return templates.get_template(template).render(
+        values,
         style=style,
         script=script,
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; "

@@ -6,16 +6,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ryzykanci import Moved
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.replay import BrokenRules, Replay
 from ryzykanci_referee.check.rerun import messages_to
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.replay_bot import show_rerun
-from ryzykanci_referee.cli.narration import narrate
+from ryzykanci_referee.cli.narration import narrate, narrate_until
 from ryzykanci_referee.cli.terminal import print_json, say
+from ryzykanci_referee.cli.viewer_file import check_page, write_page
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.replays.files import as_dict, read_replay
+from ryzykanci_referee.replays.seats import seats_named
 
 
 def replay(
@@ -23,6 +26,10 @@ def replay(
     verify: Annotated[bool, Option("--verify", help="Only check it against the rules.")] = False,
     seat: Annotated[
         str | None, Option(metavar="S", help="Show what this seat saw: a number from 0, or a name.")
+    ] = None,
+    until: Annotated[
+        int | None,
+        Option(min=1, metavar="EVENT", help="Stop before this move, and show the table."),
     ] = None,
     html: Annotated[
         Path | None, Option(metavar="OUT", help="Write the viewer as one page that works offline.")
@@ -40,6 +47,8 @@ def replay(
     ] = False,
 ) -> None:
     """Show a recorded game, verify it, write it as a web page, or replay it with a bot."""
+    if until is not None and (verify or html or bot is not None or as_json):
+        raise BadInput("--until only shortens the printed game. Use it alone, or with --seat.")
     game = read_replay(file)
     game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
     player = None if bot is None else options.find_player(bot, options.ATTACH)
@@ -72,29 +81,31 @@ def replay(
         say(f"{file}: all {len(game.events)} events and the result follow the rules.{own_deck}")
     elif html:
         say(f"Wrote {html}. Open it in a browser.")
-    else:
+    elif until is None:
         narrate(game, number)
+    else:
+        _check_move(file, game, until)
+        narrate_until(game, number, until)
+
+
+def _check_move(file: Path, game: Replay, event: int) -> None:
+    moves = [index for index, each in enumerate(game.events) if isinstance(each, Moved)]
+    if event not in moves:
+        nearest = min(moves, key=lambda index: abs(index - event))
+        raise BadInput(f"{file}: event {event} is not a move. The nearest is --until {nearest}.")
 
 
 def _write_page(out: Path, file: Path, game: Replay, seat: int | None) -> None:
     from ryzykanci_referee.web.standalone_viewer import standalone_viewer  # Slow to import.
 
-    try:
-        if out.exists() and (out.samefile(file) or out.suffix.lower() == ".json"):
-            raise BadInput(f"{out}: the page would replace it. Give --html a name like game.html.")
-        page = standalone_viewer(game, seat)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(page.encode())
-    except OSError as error:
-        raise BadInput(f"{out}: {error.strerror}. Give --html a file like game.html.") from None
+    check_page(out, [file])
+    write_page(out, standalone_viewer(game, seat))
 
 
 def _seat_number(file: Path, game: Replay, word: str) -> int:
-    numbers = [str(number) for number in range(len(game.players))]
-    names = [name.casefold() for name in game.players]
-    without_owners = [name.rpartition("/")[2] for name in names]  # As a ladder's replay has them.
-    for words in (numbers, names, without_owners):
-        if words.count(word.casefold()) == 1:
-            return words.index(word.casefold())
+    if word in map(str, range(len(game.players))):
+        return int(word)
+    if len(named := seats_named(game.players, word)) == 1:
+        return named[0]
     seats = ", ".join(f"{number} ({name})" for number, name in enumerate(game.players[:5]))
     raise BadInput(f"{file} has no seat {word}. Give --seat one of: {seats}.")

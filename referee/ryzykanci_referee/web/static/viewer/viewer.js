@@ -4,10 +4,12 @@ import { drawBoard } from "./board.js";
 import { el, fill, refill } from "./dom.js";
 import { drawEnding } from "./ending.js";
 import { caption, journalEntry, journalPanel, markEntry } from "./journal.js";
+import { ReviewPanel } from "./review.js";
 
 const STEP_MS = 1400;
 const SPEEDS = [0.5, 1, 2, 4];
 const KEYS_HELP = [["← →", "step"], ["Shift ← →", "round"], ["Space", "play"], ["V", "view"]];
+const REVIEW_KEYS_HELP = [["M", "mistake"]];
 
 class Viewer {
   constructor(root, story) {
@@ -15,6 +17,7 @@ class Viewer {
     this.last = story.views[0].steps.length;
     this.rounds = story.views[0].steps.flatMap(([told], at) => (story.pieces[told].actor === null ? [at] : []));
     this.rounds.push(this.last);
+    this.review = story.review && new ReviewPanel(story, this.rounds, (at) => this.go(at));
     this.build(root);
     this.followLink();
     addEventListener("hashchange", () => this.followLink());
@@ -50,13 +53,14 @@ class Viewer {
       this.speed,
       this.viewChoice,
     );
+    const keysHelp = this.review ? [...KEYS_HELP, ...REVIEW_KEYS_HELP] : KEYS_HELP;
     fill(
       root,
       el(
         "div",
         { class: "rz-layout" },
-        el("div", { class: "rz-main" }, this.stage, el("div", { class: "rz-desk" }, this.caption, controls)),
-        journalPanel(this.journal, el("small", { class: "rz-keys" }, KEYS_HELP.map(([keys, does]) => el("span", {}, el("kbd", {}, keys), ` ${does}`)))),
+        el("div", { class: "rz-main" }, this.stage, el("div", { class: "rz-desk" }, this.caption, controls), this.review?.element),
+        journalPanel(this.journal, el("small", { class: "rz-keys" }, keysHelp.map(([keys, does]) => el("span", {}, el("kbd", {}, keys), ` ${does}`)))),
       ),
     );
   }
@@ -98,6 +102,7 @@ class Viewer {
     const view = this.story.views[this.viewChoice.selectedIndex];
     if (this.view === view) return;
     this.view = view;
+    this.review?.setView(view.seat);
     fill(this.journal, Array.from({ length: this.last + 1 }, (_, at) => journalEntry(this.told(at), this.link(at))));
   }
 
@@ -116,7 +121,9 @@ class Viewer {
   show(at) {
     this.at = Math.min(this.last, Math.max(0, at));
     refill(this.stage, this.at < this.last ? drawBoard(this.story, this.step(this.at)) : drawEnding(this.story));
-    fill(this.caption, caption(this.told(this.at)));
+    const [words, note] = caption(this.told(this.at));
+    fill(this.caption, words, this.review?.verdict(this.at), note);
+    this.review?.show(this.at);
     fill(this.counter, `${this.at} / ${this.last}`).href = this.link(this.at);
     this.scrubber.value = this.at;
     this.scrubber.ariaValueText = `Step ${this.at} of ${this.last}`;
@@ -167,6 +174,7 @@ class Viewer {
       home: () => this.go(0),
       end: () => this.go(this.last),
       " ": () => this.toggle(),
+      m: this.review && (() => this.go(this.review.nextMistake(this.at, event.shiftKey ? -1 : 1))),
       v: () => this.look((this.viewChoice.selectedIndex + 1) % this.story.viewers.length),
     }[event.key.toLowerCase()];
     if (action) {
@@ -176,9 +184,21 @@ class Viewer {
   }
 }
 
+/** A review of several games holds a story for each. The address says which to show, as in ?game=2. */
+function chosenStory() {
+  const asked = new URLSearchParams(location.search).get("game");
+  const stories = document.querySelectorAll("[data-story]");
+  const story = stories[Number(asked)] ?? stories[0];
+  fill(document.querySelector("[data-file]"), story.dataset.story);
+  const contents = document.querySelector("[data-contents]");
+  if (asked !== null) contents?.removeAttribute("open");
+  contents?.addEventListener("click", (event) => event.target.closest("a") && contents.removeAttribute("open"));
+  return story;
+}
+
 async function loadStory(query = "") {
   const url = viewerRoot.dataset.storyUrl;
-  if (!url) return JSON.parse(document.getElementById("story").textContent);
+  if (!url) return JSON.parse((document.getElementById("story") ?? chosenStory()).textContent);
   try {
     const response = await fetch(url + query);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
