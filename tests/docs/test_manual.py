@@ -152,7 +152,8 @@ def test_site(tmp_path, monkeypatch):
             "$RYZYKANCI_API_TOKEN": token,
             "ryzykanci serve": "# It is running:",
         }
-        *_, submitted, queued, table = follow("docs/site.md", instead, f"Ada\n{PASSWORD}\n")
+        *_, submitted, saved, queued, table = follow("docs/site.md", instead, f"Ada\n{PASSWORD}\n")
+    assert "Ada/mybot" in saved
     assert "plays from now on" in submitted and '"digest"' in queued and '"greedy"' in table
 
 

@@ -68,7 +68,7 @@ def test_decisions_of_one_seat_or_bot():
         return sorted({d.seat for d in replay.decisions(**wanted)})
 
     assert seats() == [0, 1, 2, 3, 4] and seats(seat=0) == seats(bot="ada/bot") == [0]
-    assert seats(bot="BOT") == [1, 2] and seats(bot="bot#2") == seats(seat=2, bot="bot") == [2]
+    assert seats(bot="BOT") == [1] and seats(bot="bot#2") == [2] and seats(seat=2, bot="bot") == []
     assert seats(bot="robot") == [3] and seats(bot="greedy") == []
     with pytest.raises(ValueError, match="say which bot: Ada/bot, Bob/bot"):
         random_game(2, 1, names=("Ada/bot", "Bob/bot")).decisions(bot="bot")

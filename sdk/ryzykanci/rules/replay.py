@@ -49,15 +49,14 @@ class Replay:
     def seats_of(self, bot: str) -> list[int]:
         """The seats of the players with this name, in any letter case. There may be none.
 
-        `mybot` also finds `mybot#2`, its second copy at a table. If no player has that name, it
-        finds `Ada/mybot` from a ladder. If several owners have a `mybot`, it raises ValueError.
+        If no player is called `mybot`, that finds `Ada/mybot` from a ladder, and raises ValueError
+        if several owners have one. `mybot#2`, a second copy at the table, is another name.
         """
         wanted, names = bot.casefold(), [name.casefold() for name in self.players]
-        bots = [_without_copy_number(name) for name in names]
-        if seats := [seat for seat, name in enumerate(names) if wanted in (name, bots[seat])]:
+        if seats := [seat for seat, name in enumerate(names) if name == wanted]:
             return seats
-        seats = [seat for seat, name in enumerate(bots) if name.endswith(f"/{wanted}")]
-        if len({bots[seat] for seat in seats}) > 1:
+        seats = [seat for seat, name in enumerate(names) if name.endswith(f"/{wanted}")]
+        if len(seats) > 1:
             raise ValueError(f"say which {bot}: {', '.join(self.players[seat] for seat in seats)}")
         return seats
 
@@ -126,11 +125,6 @@ class Replay:
         """Raise BadReplay unless every event and the result follow from the rules."""
         for _ in self.follow():
             pass
-
-
-def _without_copy_number(name: str) -> str:
-    first, _, number = name.rpartition("#")
-    return first if first and number.isdigit() else name
 
 
 def _wrong(index: int, event: Event, why: str) -> BrokenRules:

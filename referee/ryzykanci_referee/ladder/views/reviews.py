@@ -40,7 +40,7 @@ class Chances(BaseModel):
 
 
 class Chart(BaseModel):
-    viewer: int | None = Field(description="The seat whose knowledge it uses, if it uses one's.")
+    seat: int = Field(description="The chart uses only what this seat could know.")
     chances: list[Chances]
 
 
@@ -75,7 +75,10 @@ def get_review(session: Session, game_id: int, service: LadderService) -> Review
         Mistake.model_validate(vars(w.mistake) | {"played": w.played, "better": w.better})
         for w in worded(review, decode_replay(visible.replay()))
     ]
-    charts = [Chart.model_validate(chart, from_attributes=True) for chart in review.charts]
+    charts = [
+        Chart(seat=chart.viewer, chances=[Chances(**vars(at)) for at in chart.chances])
+        for chart in review.charts
+    ]
     return Review(**vars(status), mistakes=mistakes, charts=charts)
 
 
