@@ -3,6 +3,7 @@
 python scripts/measure_review.py blunders [GAMES]   Does it find a planted blunder?
 python scripts/measure_review.py false [GAMES]      Are the mistakes that it reports real?
 python scripts/measure_review.py chances [GAMES]    Are its chances to win right?
+python scripts/measure_review.py trust [GAMES]      Which TRUST makes them best?
 python scripts/measure_review.py time [GAMES]       What does the command cost for one seat?
 
 The games have 2, 3, 4 and 5 seats in turn.
@@ -12,7 +13,7 @@ import resource
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -23,8 +24,8 @@ from ryzykanci import Bot, FaceThreat, Move, State, View, score
 from ryzykanci.rules.replay import Replay
 from ryzykanci_bots.expert_bot import Expert
 from ryzykanci_bots.greedy_bot import Greedy
-from ryzykanci_referee.review import chances
-from ryzykanci_referee.review.game import find_mistakes, positions
+from ryzykanci_referee.review.chances import TRUST, as_seat_knows
+from ryzykanci_referee.review.game import between_rounds, find_mistakes, is_charted
 from ryzykanci_referee.review.judge import measure_gain
 from ryzykanci_referee.review.model import PLAYOUTS, Mistake
 from ryzykanci_referee.review.turns import turns
@@ -33,8 +34,8 @@ SEAT_COUNTS = (2, 3, 4, 5)
 BLUNDER_POINTS = 5
 BLUNDER_CHANCE = 0.15
 CHECK_WORLDS = 5000
-SHARE_OF_MOMENTS = 0.04
-"""Of the points of a game's charts. Those of one game share an outcome, so more would add little."""
+SHARE_OF_MOMENTS = 0.15
+"""The points of one game's charts share an outcome, so more of them would add little."""
 
 
 class QuickExpert(Expert):
@@ -132,33 +133,26 @@ def checked_mistakes(
 
 @dataclass(frozen=True)
 class Forecast:
-    view: str
+    line: str
     chance: float
     won: bool
 
 
-def forecasts(games: int, share: float = SHARE_OF_MOMENTS) -> Iterator[Forecast]:
-    """Each seat's chance to win at random moments before the end, as the charts compute it."""
-    for seed in range(games):
-        (replay, _, _), random = play(QuickExpert, seed), Random(f"moments {seed}")
-        found = [
-            ("all hands", chances.with_all_hands(event, state))
-            for event, state, round_is_over in positions(replay)
-            if not round_is_over and random.random() < share
-        ]
-        found += [
-            ("one seat", chances.as_seat_knows(turn))
-            for turn in turns(replay, range(len(replay.players)))
-            if random.random() < share
-        ]
-        found += [
-            ("between rounds", chances.from_treasures(event, state))
-            for event, state, round_is_over in positions(replay)
-            if round_is_over and not state.is_over
-        ]
-        for view, moment in found:
+def forecasts(
+    replays: Iterable[Replay], share: float = SHARE_OF_MOMENTS, trust: float = TRUST
+) -> Iterator[Forecast]:
+    """A random share of the charts' points within rounds, and all of those between rounds."""
+    random = Random(0)
+    for replay in replays:
+        winner = replay.result.winner
+        for turn in turns(replay, range(len(replay.players))):
+            if is_charted(turn) and random.random() < share:
+                for seat, chance in enumerate(as_seat_knows(turn, trust=trust).wins):
+                    line = "own line" if seat == turn.view.seat else "other seats' lines"
+                    yield Forecast(line, chance, seat == winner)
+        for moment in list(between_rounds(replay))[1:-1]:
             for seat, chance in enumerate(moment.wins):
-                yield Forecast(view, chance, seat == replay.result.winner)
+                yield Forecast("between rounds", chance, seat == winner)
 
 
 def by_tenth(made: Sequence[Forecast]) -> list[list[Forecast]]:
@@ -209,12 +203,20 @@ def print_false(games: int = 60) -> None:
 
 
 def print_chances(games: int = 2000) -> None:
-    made = list(forecasts(games))
-    for view in sorted({forecast.view for forecast in made}):
-        print(f"{view}: forecasts, mean chance, share that won, difference")
-        for tenth in filter(None, by_tenth([f for f in made if f.view == view])):
+    made = list(forecasts(play(QuickExpert, seed)[0] for seed in range(games)))
+    for line in sorted({forecast.line for forecast in made}):
+        print(f"{line}: forecasts, mean chance, share that won, difference")
+        for tenth in filter(None, by_tenth([f for f in made if f.line == line])):
             said, won = fmean(f.chance for f in tenth), fmean(f.won for f in tenth)
             print(f"{len(tenth):8} {said:7.1%} {won:7.1%} {100 * (won - said):+6.1f}")
+
+
+def print_trust(games: int = 400) -> None:
+    """On other games than those of `chances`."""
+    replays = [play(QuickExpert, 10_000 + seed)[0] for seed in range(games)]
+    for trust in (0.5, 0.6, TRUST, 0.75, 0.85, 1):
+        error = fmean((f.chance - f.won) ** 2 for f in forecasts(replays, trust=trust))
+        print(f"TRUST = {trust}: mean squared error {error:.4f}", flush=True)
 
 
 def print_time(games: int = 4) -> None:
@@ -228,6 +230,7 @@ def main() -> None:
         "blunders": print_blunders,
         "false": print_false,
         "chances": print_chances,
+        "trust": print_trust,
         "time": print_time,
     }
     name, *numbers = sys.argv[1:] or [""]

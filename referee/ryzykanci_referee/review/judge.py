@@ -14,6 +14,7 @@ from ryzykanci import Move
 from ryzykanci.simulator import Worlds
 from ryzykanci.simulator.evaluation import evaluate
 from ryzykanci_bots.expert_bot import LEAD, WEIGHTS
+from ryzykanci_referee.review.chances import calibrated
 from ryzykanci_referee.review.model import DIGITS, PLAYOUTS, Mistake
 from ryzykanci_referee.review.turns import Turn
 
@@ -34,13 +35,16 @@ _WIN_TOLERANCE = 0.005
 class Gain:
     """How much better one move does than the move that was played, in the same worlds."""
 
-    mean: float
     deviation: float
     """Of one world's gain."""
     worlds: int
     win_played: float
     win_better: float
     points: float
+
+    @property
+    def mean(self) -> float:
+        return self.win_better - self.win_played + LEAD * self.points
 
     @property
     def error(self) -> float:
@@ -84,16 +88,26 @@ def measure_gain(turn: Turn, better: Move, count: int, random: Random) -> Gain:
     worlds, seat = turn.sample(count, random), turn.view.seat
     wins, leads = _outcomes(turn.after(turn.played, worlds), seat)
     better_wins, better_leads = _outcomes(turn.after(better, worlds), seat)
-    gains = [
-        better_win - win + LEAD * (better_lead - lead)
+    win_played, played_slope = _calibrated_mean(wins, turn)
+    win_better, better_slope = _calibrated_mean(better_wins, turn)
+    points = fmean(better_leads) - fmean(leads)
+    # The delta method: what each world adds to the noise of the calibrated gain.
+    parts = [
+        better_slope * better_win - played_slope * win + LEAD * (better_lead - lead)
         for win, lead, better_win, better_lead in zip(
             wins, leads, better_wins, better_leads, strict=True
         )
     ]
-    mean = fmean(gains)
-    deviation = sqrt(fsum((gain - mean) ** 2 for gain in gains) / (count - 1))
-    points = fmean(better_leads) - fmean(leads)
-    return Gain(mean, deviation, count, fmean(wins), fmean(better_wins), points)
+    centre = fmean(parts)
+    deviation = sqrt(fsum((part - centre) ** 2 for part in parts) / (count - 1))
+    return Gain(deviation, count, win_played, win_better, points)
+
+
+def _calibrated_mean(wins: list[float], turn: Turn) -> tuple[float, float]:
+    """The seat's chance to win, and how fast that rises with the mean of `wins`."""
+    mean, seat, step = fmean(wins), turn.view.seat, 1e-6
+    chance = calibrated(mean, seat, turn)
+    return chance, (calibrated(mean + step, seat, turn) - chance) / step
 
 
 def _outcomes(worlds: Worlds, seat: int) -> tuple[list[float], list[float]]:

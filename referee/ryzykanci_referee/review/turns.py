@@ -20,12 +20,12 @@ class Turn:
     view: View
     moves: tuple[Move, ...]
     played: Move
-    by_stand_in: bool
-    """Whether the seat had forfeited, so that the referee made a random move for it."""
+    forfeited: tuple[int, ...]
 
     @property
     def is_decision(self) -> bool:
-        return len(self.moves) > 1 and not self.by_stand_in
+        """False for a forced move, and for the random moves that follow a forfeit."""
+        return len(self.moves) > 1 and self.view.seat not in self.forfeited
 
     def sample(self, count: int, random: Random) -> Worlds:
         return Worlds.sample(self.knowledge, self.view, self.moves, count, random)
@@ -46,4 +46,4 @@ def turns(replay: Replay, seats: Collection[int]) -> Iterator[Turn]:
             knowledge[seat].observe(state.history(seat, told[seat]))
             told[seat] = index = len(state.events)
             view, moves = state.view(seat), tuple(state.legal_moves)
-            yield Turn(index, knowledge[seat], view, moves, event.move, seat in state.forfeited)
+            yield Turn(index, knowledge[seat], view, moves, event.move, state.forfeited)

@@ -40,9 +40,8 @@ class WordedMistake:
 
     def as_json(self) -> dict[str, Any]:
         moves = {"played": self.played, "better": self.better}
-        return (
-            vars(self.mistake) | moves | {"bot": self.bot, "round": self.round, "step": self.step}
-        )
+        where = {"bot": self.bot, "round": self.round, "step": self.step}
+        return vars(self.mistake) | moves | where
 
 
 def worded(review: GameReview, replay: Replay) -> list[WordedMistake]:
@@ -53,5 +52,7 @@ def worded(review: GameReview, replay: Replay) -> list[WordedMistake]:
     for state, _ in replay.follow():
         if m := mistakes.get(len(state.events)):
             played, better = (move_words(move, state, names) for move in (m.played, m.better))
+            if played == better:  # They differ only in which of two equal cards they take.
+                played, better = str(m.played), str(m.better)
             found[m] = WordedMistake(m, names[m.seat], state.round, steps[m.event], played, better)
     return [found[mistake] for mistake in review.mistakes]

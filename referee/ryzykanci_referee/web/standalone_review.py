@@ -12,10 +12,9 @@ def standalone_review(summary: Summary, top: int) -> str:
     """It holds only the games of the listed mistakes, or the first game if there are none."""
     costliest = summary.costliest(top)
     games = {game.path: game for game, _ in costliest}.values() or summary.games[:1]
-    stories, numbers = [], {}
+    numbers, stories = {game.path: number for number, game in enumerate(games)}, []
     for game in games:
         replay = read_replay(game.path)
-        numbers[game.path] = len(stories)
         stories.append(reviewed_story(replay, None, with_charts(game.review, replay)))
     if len(summary.games) == 1:
         return standalone_page("viewer/page.html", story=stories[0])

@@ -1,6 +1,6 @@
 // A game's review: the chart of each seat's chance to win, and the list of mistakes.
 
-import { classes, counted, el, fill, refill } from "./dom.js";
+import { counted, el, fill, refill } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** Only the costliest are marked, or they would hide the lines. The list has them all. */
@@ -25,9 +25,9 @@ function placed(element, left, top = null) {
 }
 
 export class ReviewPanel {
-  /** `rounds` are the steps of the deals, and then the last step. `go` takes a step. */
-  constructor({ review, names }, rounds, go) {
-    Object.assign(this, { review, names, rounds, go, last: rounds.at(-1), mistakes: [] });
+  /** `rounds` are the steps of the deals, and then the last step. `go` shows a step, and `visit` also scrolls to the table. */
+  constructor({ review, names }, rounds, go, visit) {
+    Object.assign(this, { review, names, rounds, go, visit, last: rounds.at(-1), mistakes: [] });
     this.element = el("section", { class: "rz-review", "aria-label": "Review" });
   }
 
@@ -88,7 +88,7 @@ export class ReviewPanel {
 
   mark({ step, seat, cost, played }, index) {
     const label = `Mistake ${index + 1}, cost ${cost}: ${this.names[seat]} chose to ${played}`;
-    const attributes = { type: "button", class: classes("rz-rank rz-mark", `rz-seat-${seat}`), "aria-label": label, title: label };
+    const attributes = { type: "button", class: `rz-rank rz-mark rz-seat-${seat}`, "aria-label": label, title: label };
     const button = el("button", { ...attributes, "data-step": step, "data-key": `mark ${step}`, click: () => this.go(step) }, index + 1);
     button.style.setProperty("--rz-layer", MOST_MARKS - index);
     return placed(button, step / this.last, 1 - chanceAt(this.lines[seat], step));
@@ -100,7 +100,7 @@ export class ReviewPanel {
       {},
       el(
         "button",
-        { type: "button", "data-step": step, "data-key": `mistake ${step}`, click: () => this.go(step) },
+        { type: "button", "data-step": step, "data-key": `mistake ${step}`, click: () => this.visit(step) },
         el("b", { class: `rz-rank rz-seat-${seat}` }, index + 1),
         el(
           "span",

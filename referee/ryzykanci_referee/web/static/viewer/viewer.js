@@ -17,7 +17,7 @@ class Viewer {
     this.last = story.views[0].steps.length;
     this.rounds = story.views[0].steps.flatMap(([told], at) => (story.pieces[told].actor === null ? [at] : []));
     this.rounds.push(this.last);
-    this.review = story.review && new ReviewPanel(story, this.rounds, (at) => this.go(at));
+    this.review = story.review && new ReviewPanel(story, this.rounds, (at) => this.go(at), (at) => this.visit(at));
     this.build(root);
     this.followLink();
     addEventListener("hashchange", () => this.followLink());
@@ -116,6 +116,12 @@ class Viewer {
     this.pause();
     this.show(at);
     this.remember();
+  }
+
+  /** The review is below the table, which may have scrolled out of sight. */
+  visit(at) {
+    this.go(at);
+    if (this.stage.getBoundingClientRect().top < 0) this.stage.scrollIntoView();
   }
 
   show(at) {
