@@ -115,12 +115,12 @@ def blunder_ranks(
 
 
 def checked_mistakes(
-    games: int, playouts: int = PLAYOUTS, worlds: int = CHECK_WORLDS
+    kind: type[Bot], games: int, playouts: int = PLAYOUTS, worlds: int = CHECK_WORLDS
 ) -> tuple[int, list[tuple[Mistake, float]]]:
     """The number of decisions, and each mistake with its cost in a larger, separate sample."""
     decisions, checked = 0, []
     for seed in range(games):
-        replay, seat, _ = play(QuickExpert, seed)
+        replay, seat, _ = play(kind, seed)
         review = find_mistakes(replay, [seat], playouts=playouts)
         decisions += review.decisions
         by_event = {mistake.event: mistake for mistake in review.mistakes}
@@ -180,7 +180,7 @@ def command_seconds(seat_count: int, games: int) -> dict[str, list[float]]:
     return seconds
 
 
-def print_blunders(games: int = 50) -> None:
+def print_blunders(games: int = 40) -> None:
     for kind in (QuickExpert, Greedy):
         for blunder in (worst_threat, worst_move):
             ranks = [rank for rank in blunder_ranks(kind, blunder, games) if rank]
@@ -191,8 +191,8 @@ def print_blunders(games: int = 50) -> None:
             )
 
 
-def print_false(games: int = 60) -> None:
-    decisions, checked = checked_mistakes(games)
+def print_false(games: int = 40) -> None:
+    decisions, checked = checked_mistakes(QuickExpert, games)
     false = sum(cost <= 0 for _, cost in checked)
     within = sum(abs(mistake.cost - cost) <= 2 * mistake.error + 1e-4 for mistake, cost in checked)
     print(f"{decisions} decisions, {len(checked)} mistakes, {false} of them false")
@@ -219,7 +219,7 @@ def print_trust(games: int = 400) -> None:
         print(f"TRUST = {trust}: mean squared error {error:.4f}", flush=True)
 
 
-def print_time(games: int = 4) -> None:
+def print_time(games: int = 3) -> None:
     for seat_count in SEAT_COUNTS:
         for name, seconds in command_seconds(seat_count, games).items():
             print(f"{seat_count} seats, {name}: mean {fmean(seconds):.1f}, most {max(seconds):.1f}")
