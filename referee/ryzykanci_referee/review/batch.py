@@ -3,11 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TypeAlias
@@ -60,7 +61,8 @@ def _in_workers(
     # The pipe closes first, so that the pool does not wait for the games under way.
     with reader, ProcessPoolExecutor(jobs, context, _start_worker, (reader,)) as pool, writer:
         try:
-            futures = [pool.submit(_outcome, file, bots, playouts) for file in files]
+            with _ctrl_c_blocked():
+                futures = [pool.submit(_outcome, file, bots, playouts) for file in files]
             for file, future in zip(files, futures, strict=True):
                 while not (future.done() or should_stop()):
                     wait([future], _POLL_SECONDS)
@@ -69,6 +71,19 @@ def _in_workers(
         except BrokenProcessPool:
             if not should_stop():
                 raise HostFault("A worker process died. Try again with fewer --jobs.") from None
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A new process inherits this, so Ctrl-C cannot interrupt its imports with a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(parent: Connection) -> None:

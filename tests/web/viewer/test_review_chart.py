@@ -63,9 +63,8 @@ def test_the_numbers_follow_the_step_and_the_lines_differ_without_colour(page, s
     ends = ["100%" if seat == GAME.result.winner else "0%" for seat in range(3)]
     expect(page.locator(".rz-lines b")).to_have_text(ends)
     lines = page.locator(".rz-chart .rz-line")
-    assert (
-        len({*lines.evaluate_all("all => all.map(e => getComputedStyle(e).strokeDasharray)")}) == 3
-    )
+    dashes = lines.evaluate_all("all => all.map((e) => getComputedStyle(e).strokeDasharray)")
+    assert len(set(dashes)) == 3
 
 
 def test_a_seat_sees_only_its_own_chart_and_mistakes(page, show, review):
