@@ -112,7 +112,7 @@ def test_the_second_download_fetches_only_what_is_new(download, contest):
     fetched = [path for path in contest.paths if path.endswith("/replay")]
     assert fetched == [f"/api/v1/games/{number}/replay" for number in (3, 2, 1)]
     third = download().stdout
-    assert "8 were there already" in third and "ryzykanci review games --bot noisy" in third
+    assert "It had 8 already" in third and "ryzykanci review games --bot noisy" in third
     assert "follow the rules" in in_process("replay", saved()[1], "--verify").stdout
 
 

@@ -71,7 +71,7 @@ def download(
     elif not games:
         say(f"{one_line(bot.label)} has no such games yet.")
     else:
-        kept = f" {len(games) - len(new):,} were there already." if len(new) < len(games) else ""
+        kept = f" It had {len(games) - len(new):,} already." if len(new) < len(games) else ""
         say(f"Saved {counted(len(new), 'new game')} of {one_line(bot.label)} in {folder}.{kept}")
         if has_older:
             say(f"It has more than these {limit:,}. To get older ones, raise --limit.")
