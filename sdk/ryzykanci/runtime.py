@@ -19,6 +19,7 @@ from ryzykanci.v1 import game_pb2
 from ryzykanci.v1.referee_pb2 import BotMessage, Hello
 
 _TEXT_LIMIT = 1000
+_MOST_MICROSECONDS = 2**32 - 1
 _deck = lru_cache(maxsize=1)(decode_cards)
 _OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
 _BY_HAND = """\
@@ -81,7 +82,8 @@ class Games:
         add = reply.answers.answers.add
         for decision in message.decisions:
             game_id = decision.game_id
-            deadline = time.monotonic() + share
+            started = time.monotonic()
+            deadline = started + share
             try:
                 if (bot := self._bots.get(game_id)) is None:
                     bot = self._bots[game_id] = self._start(decision.start, deadline)
@@ -91,6 +93,7 @@ class Games:
                 add(game_id=game_id, error=_encodable(_report(error)[-_TEXT_LIMIT:]))
                 self._bots.pop(game_id, None)
                 continue
+            answer.microseconds = min(_MOST_MICROSECONDS, int(1e6 * (time.monotonic() - started)))
             if bot._note:
                 answer.note, bot._note = _encodable(bot._note[:_TEXT_LIMIT]), ""
         return reply

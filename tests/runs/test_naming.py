@@ -91,6 +91,20 @@ def test_a_ladder_runs_the_defaults_or_the_values_that_were_submitted(mybot, tag
     assert "from 1 to 9" in club.do("submit", "mybot:DEPTH=0", "--owner", "Ada", status=2).stderr
 
 
+def test_a_yardstick_with_values_is_a_new_version(tmp_path):
+    club = Club(tmp_path)
+    for word in "expert", "expert:PLAYOUTS=500":
+        club.do("yardstick", word)
+    query = (
+        "SELECT digest, active FROM versions v JOIN bots b ON b.id = bot_id WHERE name = 'expert'"
+    )
+    assert {
+        bool(active): stored_program(club.open(), digest, "expert").variables
+        for digest, active in club.sql(query)
+    } == {False: {}, True: {"PLAYOUTS": "500"}}
+    assert "PLAYOUTS?" in club.do("yardstick", "expert:PLAYOUT=5", status=2).stderr
+
+
 def test_a_bundled_bot_takes_its_effort():
     program = find_bot("Expert:PLAYOUTS=500")
     assert (program.name, program.variables) == ("expert:PLAYOUTS=500", {"PLAYOUTS": "500"})

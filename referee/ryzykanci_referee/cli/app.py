@@ -15,7 +15,8 @@ from ryzykanci_referee.host import collect_rarely
 
 # Each is in the module of its name, as a function called like the command, or else as `app`.
 _COMMANDS = """
-    new play check tournament compare tune replay login submit ladder serve prepare doctor bench
+    new play check tournament compare tune replay review
+    login submit download ladder serve prepare doctor bench
 """.split()
 _IN_FOLDERS = {"submit": "submit.command", "ladder": "ladder.app"}
 

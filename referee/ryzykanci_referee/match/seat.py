@@ -161,11 +161,13 @@ class BotSeat(Seat):
             game.play(game.state.legal_moves[answer.move_index], answer.note)
 
     def _time(self, games: Sequence[Game], answers: Sequence[Answer | None]) -> None:
-        """The last message's time is shared among its decisions."""
+        """The last message's time is shared equally. Only the bot knows its slowest decision."""
         assert self._connection is not None
-        share = self._connection.last_seconds / len(games)
-        for game in games:
-            game.times[self._seat].add(share, share)
+        seconds = self._connection.last_seconds
+        share = seconds / len(games)
+        for game, answer in zip(games, answers, strict=True):
+            own = min(seconds, answer.microseconds / 1e6) if answer else 0
+            game.times[self._seat].add(share, worst=max(share, own))
 
     def _time_overrun(self, game: Game, fault: BotFault) -> None:
         if fault.fault is Fault.TIMEOUT and self._connection:

@@ -252,6 +252,7 @@ class Answer(_message.Message):
     MOVE_INDEX_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
+    MICROSECONDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.int
     move_index: _builtins.int
     """An index into Decision.legal_moves."""
@@ -261,6 +262,10 @@ class Answer(_message.Message):
     """Shown beside the move in the replay, and to no other bot. Cut at 1,000 characters, and
     dropped once a seat's notes in one game pass 8,000.
     """
+    microseconds: _builtins.int
+    """Optional: how long this decision took the bot, in microseconds. The referee can time only a
+    whole message, so its reports use this to find the slowest decision. The clock never does.
+    """
     def __init__(
         self,
         *,
@@ -268,10 +273,11 @@ class Answer(_message.Message):
         move_index: _builtins.int = ...,
         error: _builtins.str = ...,
         note: _builtins.str = ...,
+        microseconds: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "kind", b"kind", "move_index", b"move_index"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "game_id", b"game_id", "kind", b"kind", "move_index", b"move_index", "note", b"note"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "game_id", b"game_id", "kind", b"kind", "microseconds", b"microseconds", "move_index", b"move_index", "note", b"note"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["move_index", "error"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

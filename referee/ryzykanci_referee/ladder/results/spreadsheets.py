@@ -5,17 +5,10 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import TextIO
 
-from ryzykanci_referee.text import printable
+from ryzykanci_referee.text import printable, spreadsheet_cell
 
 Rows = Sequence[Mapping[str, object]]
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
-
-def spreadsheet_cell(value: object) -> object:
-    """Text that a spreadsheet would read as a formula gets an apostrophe."""
-    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
-        return f"'{value}"
-    return round(value, 4) if isinstance(value, float) else value
 
 
 def csv_text(rows: Rows) -> str:

@@ -36,7 +36,9 @@ def init(folder: options.LadderFolder = options.LADDER) -> None:
 
 
 def yardstick(
-    name: Annotated[str, Argument(metavar="BOT", help="A bundled bot, such as expert.")],
+    name: Annotated[
+        str, Argument(metavar="BOT", help="A bundled bot, such as expert or expert:PLAYOUTS=500.")
+    ],
     folder: options.LadderFolder = options.LADDER,
     withdraw: Annotated[
         bool, Option("--withdraw", help="Remove it from the ladder. Its games are kept.")
