@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from helpers import ryzykanci
+from helpers import eventually, ryzykanci, start
 from ryzykanci_referee.bots.build.run import build_in_place as build
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.errors import Failed
@@ -58,3 +58,17 @@ def test_a_failed_build_shows_its_output_and_is_tried_again(tmp_path):
 def test_a_missing_toolchain_is_named(tmp_path):
     with pytest.raises(Failed, match=r"`cargo` was not found. Install Rust"):
         build(program(tmp_path, "PATH=/nowhere cargo build"))
+
+
+def test_a_killed_build_is_not_taken_for_the_one_before_it(tmp_path):
+    folder = tmp_path / "bot"
+    folder.mkdir()
+    bot = program(folder, "cp source bot; if grep two bot; then touch ../began; sleep 600; fi")
+    build(bot)
+    (folder / "source").write_text("two")
+    with start("play", folder, "random") as referee:
+        eventually((tmp_path / "began").exists)
+        referee.kill()
+    (folder / "source").write_text("one")
+    build(bot)
+    assert (folder / "bot").read_text() == "one"

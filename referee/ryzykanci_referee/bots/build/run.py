@@ -50,6 +50,7 @@ def build_in_place(
 
 
 def _run_and_record(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
+    record.begin()
     process = _start_plainly(command, folder, program, log := Log())
     try:
         _await_build(process, program, log, lambda: False, math.inf)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ryzykanci_referee.bots.program import Program
@@ -43,6 +43,10 @@ class BuildRecord:
             and not self._lacks(Path(program.run[0]))
         )
 
+    def begin(self) -> None:
+        """Before the build. If it is killed, its products must not pass for the last build's."""
+        self._write(replace(self._last, command=""))
+
     def save(self, command: str) -> None:
         """After the build. `command` is empty if it failed."""
         folder, sources, last = self._folder, self._sources, self._last
@@ -58,7 +62,10 @@ class BuildRecord:
             products=sorted(name for name in made if os.path.lexists(folder / name)),
             rewritten=sorted(rewritten),
         )
-        (folder / _RECORD).write_text(json.dumps(asdict(record)))
+        self._write(record)
+
+    def _write(self, record: _LastBuild) -> None:
+        (self._folder / _RECORD).write_text(json.dumps(asdict(record)))
 
     def _lacks(self, path: Path) -> bool:
         """A folder is one product, so nothing else would notice that build/bot is gone."""
