@@ -30,6 +30,15 @@ variables that it prints.";
 
 /// Plays until the referee ends the stream.
 pub fn run<B: Bot>() -> ExitCode {
+    let mut games = Games::<B>(HashMap::new());
+    serve(B::MAX_GAMES, &mut |message| games.answer(message))
+}
+
+/// A generic function is compiled again with each edit of the strategy. This callback is `dyn`, so
+/// that the gRPC client is compiled only once.
+type Respond<'a> = &'a mut dyn FnMut(RefereeMessage) -> Answers;
+
+fn serve(max_games: i32, respond: Respond) -> ExitCode {
     let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
     let (Some(address), Some(token)) = (variable("RYZYKANCI_ADDRESS"), variable("RYZYKANCI_TOKEN"))
     else {
@@ -37,7 +46,7 @@ pub fn run<B: Bot>() -> ExitCode {
         return ExitCode::from(2);
     };
     record_panics();
-    match play::<B>(&address, token) {
+    match play(&address, Hello { token, max_games }, respond) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("Lost the referee at {address}: {}", root_cause(&*error));
@@ -46,7 +55,7 @@ pub fn run<B: Bot>() -> ExitCode {
     }
 }
 
-fn play<B: Bot>(address: &str, token: String) -> Result<(), Box<dyn Error>> {
+fn play(address: &str, hello: Hello, respond: Respond) -> Result<(), Box<dyn Error>> {
     let endpoint = Endpoint::from_shared(if address.starts_with("unix:") {
         address.to_owned()
     } else {
@@ -61,14 +70,12 @@ fn play<B: Bot>(address: &str, token: String) -> Result<(), Box<dyn Error>> {
     let (sender, outbox) = mpsc::unbounded_channel();
     // Sending fails only once the stream is over, and the next read tells how it ended.
     let send = |kind| _ = sender.send(BotMessage { kind: Some(kind) });
-    let max_games = B::MAX_GAMES;
-    send(bot_message::Kind::Hello(Hello { token, max_games }));
+    send(bot_message::Kind::Hello(hello));
     let call = client.play(UnboundedReceiverStream::new(outbox));
     let mut inbox = runtime.block_on(call)?.into_inner();
 
-    let mut games = Games::<B>(HashMap::new());
     while let Some(message) = runtime.block_on(inbox.message())? {
-        send(bot_message::Kind::Answers(games.answer(message)));
+        send(bot_message::Kind::Answers(respond(message)));
     }
     Ok(())
 }
