@@ -29,3 +29,8 @@ def python_packages() -> Path:
 def bots() -> Path:
     """The user's build cache."""
     return root() / "bots"
+
+
+def revisions() -> Path:
+    """Copies of git revisions, and the libraries that their builds compiled."""
+    return root() / "revisions"

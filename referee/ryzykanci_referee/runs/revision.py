@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ryzykanci_referee.bots import cache_dirs
+from ryzykanci_referee.bots.build.reuse.revision_copy import RevisionCopy
 from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.program import NAME_LIMIT, Program
 from ryzykanci_referee.errors import BadInput, HostFault
@@ -43,7 +44,7 @@ def find_revised(word: str) -> Program:
     if not tree.isalnum():  # ^HEAD is an exclusion.
         raise BadInput(advice)
 
-    copy = _copy_of(top, tree)
+    copy = _copy_of(top, tree, path)
     old = copy / path.relative_to(top)
     if not old.exists():
         raise BadInput(f"{word}: there is no {name} in {revision}. Give a revision that has it.")
@@ -54,21 +55,22 @@ def find_revised(word: str) -> Program:
     return replace(program, name=one_line(f"{program.name}@{revision}")[:NAME_LIMIT])
 
 
-def _copy_of(top: Path, tree: str) -> Path:
+def _copy_of(top: Path, tree: str, bot: Path) -> Path:
     """All the repository's files, since a bot may use those beside it. Kept, for its builds."""
-    parent = cache_dirs.root() / "revisions"
-    copy = parent / tree / (top.name or "root")
+    parent, kept = cache_dirs.revisions(), RevisionCopy.of(tree, bot)
+    copy = kept.files / (top.name or "root")
     try:
         copy.parent.mkdir(parents=True, exist_ok=True)
-        os.utime(copy.parent)
+        os.utime(kept.entry)
         if not copy.exists():
-            with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
+            with tempfile.TemporaryDirectory(dir=kept.entry) as scratch:
                 files, index = Path(scratch, "files"), str(Path(scratch, "index"))
                 files.mkdir()
                 advice = f"{top}: git could not read that revision. Try `git fsck`."
                 plain = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
                 _git(top, advice, *plain, "read-tree", tree, index=index)
                 _git(top, advice, *plain, "checkout-index", "-a", f"--prefix={files}/", index=index)
+                kept.set_repository(top)
                 files.rename(copy)
     except OSError as error:
         if not copy.exists():  # If it exists, another run was quicker.

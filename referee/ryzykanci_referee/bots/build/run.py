@@ -14,6 +14,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ryzykanci_referee.bots.build.hints import build_failure
+from ryzykanci_referee.bots.build.reuse.policy import build_with_reuse
 from ryzykanci_referee.bots.limits import Limits, Sandbox
 from ryzykanci_referee.bots.packaging.build_record import STATE_FOLDER, BuildRecord
 from ryzykanci_referee.bots.process.log import Log
@@ -50,13 +51,17 @@ def build_in_place(
 
 
 def _run_and_record(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
+    def build() -> None:
+        with _start_plainly(command, folder, program, log := Log()) as process:
+            _await_build(process, program, log, lambda: False, math.inf)
+
     record.begin()
-    process = _start_plainly(command, folder, program, log := Log())
+    succeeded = False
     try:
-        _await_build(process, program, log, lambda: False, math.inf)
+        build_with_reuse(program, folder, build)
+        succeeded = True
     finally:
-        process.stop()
-        record.save(command if process.status == 0 else "")
+        record.save(command if succeeded else "")
 
 
 def build_copy(
