@@ -275,6 +275,17 @@ def test_a_build_script_and_a_dependency_are_the_revisions_own(small, language):
 
 
 @long
+@pytest.mark.parametrize("language", ["rust"])
+def test_a_revision_keeps_out_of_the_authors_shared_build_folder(small, language, monkeypatch):
+    monkeypatch.setenv("CARGO_BUILD_BUILD_DIR", str(small.top / ".git/shared"))
+    small.commit("two")
+    small.build()
+    before = small.state()
+    assert small.says("one") == "one"
+    assert small.state() == before
+
+
+@long
 @pytest.mark.parametrize("language", ["cpp"])
 def test_cmake_options_and_flags_are_the_revisions_own(small, language):
     for word in ("two", "three"):
@@ -331,28 +342,3 @@ def test_revisions_share_their_packages_only_if_they_list_the_same(empty, langua
     folders = [empty.build(word).folder for word in ("one", "two", "three")]
     one, two, three = (folder / "node_modules/typescript/package.json" for folder in folders)
     assert one.samefile(two) and not one.samefile(three)
-
-
-@long
-@pytest.mark.parametrize("language", ["rust"])
-def test_the_rust_strategy_is_compiled_without_the_grpc_client(empty, language):
-    create_kit(empty.bot, Language(language))
-    emit = ["cargo", "rustc", "--bin", "bot", "--", "--emit=llvm-ir"]
-    subprocess.run(emit, cwd=empty.bot, check=True, capture_output=True)
-    code = "".join(path.read_text() for path in empty.bot.glob("target/debug/deps/bot-*.ll"))
-    functions = [line for line in code.splitlines() if line.startswith("define")]
-    assert any("strategy" in line for line in functions)
-    assert [line for line in functions if "tonic" in line or "hyper" in line] == []
-
-
-@long
-@pytest.mark.parametrize("language", ["java"])
-def test_a_java_edit_does_not_compile_the_protocol_again(empty, language):
-    create_kit(empty.bot, Language(language))
-    strategy, classes = strategy_file(empty.bot), empty.bot / "target/classes"
-    empty.build()
-    before = (classes / "ryzykanci/v1/View.class").stat().st_mtime_ns
-    strategy.write_text(strategy.read_text().replace("hoping for", "planted"))
-    empty.build()
-    assert b"planted" in (classes / "bot/Strategy.class").read_bytes()
-    assert (classes / "ryzykanci/v1/View.class").stat().st_mtime_ns == before

@@ -51,7 +51,7 @@ def build_in_place(
 
 
 def _run_and_record(command: str, program: Program, folder: Path, record: BuildRecord) -> None:
-    def build() -> None:
+    def build(program: Program) -> None:
         with _start_plainly(command, folder, program, log := Log()) as process:
             _await_build(process, program, log, lambda: False, math.inf)
 

@@ -10,12 +10,12 @@ from ryzykanci_referee.bots.build.reuse.tools import tool_of
 from ryzykanci_referee.bots.program import Program
 
 
-def build_with_reuse(program: Program, folder: Path, build: Callable[[], None]) -> None:
+def build_with_reuse(program: Program, folder: Path, build: Callable[[Program], None]) -> None:
     """Call `build`. If the folder is a revision's, prepare it before and tidy it after."""
     revision = RevisionCopy.around(folder)
     if revision is None or revision.leads_elsewhere(folder):
-        build()
+        build(program)
     elif (tool := tool_of(program)) and not revision.leads_elsewhere(folder / tool.output):
-        build_from_donor(tool, revision, folder, program.run[0], build)
+        build_from_donor(tool, revision, program, folder, build)
     else:
         build_with_shared_packages(program, folder, build)

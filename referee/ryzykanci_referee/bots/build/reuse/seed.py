@@ -9,12 +9,14 @@ import os
 import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ryzykanci_referee.bots.build.reuse.donors import Donor, donors, store
 from ryzykanci_referee.bots.build.reuse.revision_copy import RevisionCopy
 from ryzykanci_referee.bots.build.reuse.tools import KITS, Tool
 from ryzykanci_referee.bots.limits import MB
+from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Failed
 
 _LARGEST_DONOR = 2000 * MB
@@ -22,19 +24,24 @@ _LARGEST_DONOR = 2000 * MB
 
 
 def build_from_donor(
-    tool: Tool, revision: RevisionCopy, folder: Path, program: str, build: Callable[[], None]
+    tool: Tool,
+    revision: RevisionCopy,
+    program: Program,
+    folder: Path,
+    build: Callable[[Program], None],
 ) -> None:
     """Afterwards the folder keeps only the program, and the rest becomes a donor."""
+    program = replace(program, env=program.env | dict(tool.env))
     seeder = _Seeder(tool, revision, folder)
     try:
-        seeded = seeder.seed(donors(tool, revision.original(folder), program))
+        seeded = seeder.seed(donors(tool, revision.original(folder), program.run[0]))
         try:
-            build()
+            build(program)
         except Failed:
             if not seeded:
                 raise
             seeder.clear()  # The donor may be damaged. Only a build from nothing can tell.
-            build()
+            build(program)
         with suppress(OSError):
             store(tool, folder, {*seeder.kit_files, *seeder.dependency_files})
     finally:

@@ -26,6 +26,7 @@ class Tool:
     intermediates: tuple[str, ...]
     """What is in `output` that the program does not need to run."""
     dependency_files: tuple[str, ...]
+    env: tuple[tuple[str, str], ...] = ()
 
     def builds(self, program: Program) -> bool:
         in_output = Path(program.run[0]).parent == Path(self.output)
@@ -45,6 +46,8 @@ class Cargo(Tool):
     output = "target/release"
     intermediates = (".fingerprint", "build", "deps", "incremental")
     dependency_files = ("Cargo.toml", "Cargo.lock")
+    # In a folder that the author shares between projects, Cargo would mix up the revisions.
+    env = (("CARGO_BUILD_BUILD_DIR", "target"),)
 
     def reusable(self, donor: Path, sources: Path, kit_files: set[Path]) -> Iterator[Path]:
         output = donor / self.output
