@@ -293,6 +293,28 @@ def test_its_benchmark_plays_out_whole_rounds(kit, language):
     assert seconds > 0 and cards / 2000 == pytest.approx(2.98, abs=0.2)
 
 
+def test_the_rust_strategy_is_compiled_without_the_grpc_client(kit):
+    folder = kit("rust")
+    succeed("cargo rustc --release --target-dir target --bin bot -- --emit=llvm-ir", folder)
+    code = "".join(path.read_text() for path in folder.glob("target/release/deps/bot-*.ll"))
+    functions = [line for line in code.splitlines() if line.startswith("define")]
+    assert any("strategy" in line for line in functions)
+    assert [line for line in functions if "tonic" in line or "hyper" in line] == []
+
+
+@pytest.mark.long
+def test_a_java_edit_does_not_compile_the_protocol_again(kit, tmp_path):
+    folder, strategy = kit("java"), about("java")["strategy"]
+    built(find_program(str(folder)), None)
+    classes = folder / "target/classes"
+    before = (classes / "ryzykanci/v1/View.class").stat().st_mtime_ns
+    (tmp_path / "edited").write_text((folder / strategy).read_text().replace("hoping", "planted"))
+    with laid_over(folder, {strategy: tmp_path / "edited"}):
+        built(find_program(str(folder)), None)
+    assert b"planted" in (classes / "bot/Strategy.class").read_bytes()
+    assert (classes / "ryzykanci/v1/View.class").stat().st_mtime_ns == before
+
+
 def test_new_keeps_what_a_folder_holds(tmp_path):
     (tmp_path / "strategy.py").write_text("mine")
     assert "not empty" in in_process("new", tmp_path, status=2).stderr
