@@ -12,19 +12,24 @@ import subprocess
 import sys
 import textwrap
 import tomllib
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from helpers import PATIENT, faults, in_process, need, replays, ryzykanci, summary, with_playouts
+from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci_referee.bench.kits import PLAYOUT_TIMERS
 from ryzykanci_referee.bots.kits import Language, strategy_file
 from ryzykanci_referee.bots.launch import command
 from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.cli.options import built
+from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.connection import Connection
+from ryzykanci_referee.match.game import Game
 from simulators import CHECKS, SIZED_CHECKS, SIZES, vectors
 
 HERE = Path(__file__).parent
@@ -136,6 +141,14 @@ def test_it_is_built_once_and_beats_three_random_bots(kit, language, games):
     assert "Building" not in result["stderr"]
     assert result["bots"][language]["forfeits"] == 0
     assert result["bots"][language]["wins"] >= 0.4 * games
+
+
+@each_kit
+def test_it_reports_the_time_of_its_decisions(kit, language):
+    games = [Game.dealt(deal, 2, deal, STANDARD_DECK) for deal in range(20)]
+    with closing(Connection(find_program(str(kit(language))), 0, Clock(1000), Log())) as bot:
+        bot.await_hello(60)
+        assert any(answer.microseconds for answer in bot.ask(games))
 
 
 @each_kit

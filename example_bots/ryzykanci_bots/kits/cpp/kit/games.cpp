@@ -1,5 +1,6 @@
 #include "kit/games.h"
 
+#include <cstdint>
 #include <iostream>
 #include <stdexcept>
 #include <string>
@@ -77,12 +78,15 @@ BotMessage Games::answer(const RefereeMessage& message) {
   for (const Decision& decision : message.decisions()) {
     Answer& answer = *answers.add_answers();
     answer.set_game_id(decision.game_id());
+    const auto started = Bot::Clock::now();
     try {
-      decide(decision, Bot::Clock::now() + share, answer);
+      decide(decision, started + share, answer);
     } catch (...) {
       answer.set_error(report(decision.game_id()));
       bots_.erase(decision.game_id());
     }
+    const auto microseconds = (Bot::Clock::now() - started) / std::chrono::microseconds(1);
+    answer.set_microseconds(static_cast<std::uint32_t>(microseconds));
   }
   return reply;
 }

@@ -99,13 +99,15 @@ func (s *session) answer(message *pb.RefereeMessage) *pb.Answers {
 	}
 	reply := &pb.Answers{}
 	for _, decision := range message.Decisions {
-		answer, err := s.decide(decision, time.Now().Add(share))
+		started := time.Now()
+		answer, err := s.decide(decision, started.Add(share))
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			delete(s.players, decision.GameId)
 			answer = &pb.Answer{Kind: &pb.Answer_Error{Error: sendable(err.Error())}}
 		}
 		answer.GameId = decision.GameId
+		answer.Microseconds = uint32(time.Since(started).Microseconds())
 		reply.Answers = append(reply.Answers, answer)
 	}
 	return reply

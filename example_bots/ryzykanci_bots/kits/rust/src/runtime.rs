@@ -94,8 +94,8 @@ impl<B: Bot> Games<B> {
         }
         let mut answers = Vec::new();
         for decision in message.decisions {
-            let game_id = decision.game_id;
-            let (kind, note) = match catch_panic(|| self.decide(decision, Instant::now() + share)) {
+            let (game_id, started) = (decision.game_id, Instant::now());
+            let (kind, note) = match catch_panic(|| self.decide(decision, started + share)) {
                 Ok((index, note)) => (answer::Kind::MoveIndex(index), cut(&note)),
                 Err(error) => (answer::Kind::Error(cut(&error)), String::new()),
             };
@@ -103,6 +103,7 @@ impl<B: Bot> Games<B> {
                 game_id,
                 kind: Some(kind),
                 note,
+                microseconds: started.elapsed().as_micros() as u32,
             });
         }
         Answers { answers }

@@ -507,7 +507,10 @@ type Answer struct {
 	Kind isAnswer_Kind `protobuf_oneof:"kind"`
 	// Shown beside the move in the replay, and to no other bot. Cut at 1,000 characters, and
 	// dropped once a seat's notes in one game pass 8,000.
-	Note          string `protobuf:"bytes,4,opt,name=note,proto3" json:"note,omitempty"`
+	Note string `protobuf:"bytes,4,opt,name=note,proto3" json:"note,omitempty"`
+	// Optional: how long this decision took the bot, in microseconds. The referee can time only a
+	// whole message, so its reports use this to find the slowest decision. The clock never does.
+	Microseconds  uint32 `protobuf:"varint,5,opt,name=microseconds,proto3" json:"microseconds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -581,6 +584,13 @@ func (x *Answer) GetNote() string {
 	return ""
 }
 
+func (x *Answer) GetMicroseconds() uint32 {
+	if x != nil {
+		return x.Microseconds
+	}
+	return 0
+}
+
 type isAnswer_Kind interface {
 	isAnswer_Kind()
 }
@@ -636,13 +646,14 @@ const file_ryzykanci_v1_referee_proto_rawDesc = "" +
 	"\x06events\x18\x02 \x03(\v2\x13.ryzykanci.v1.EventR\x06events\x120\n" +
 	"\x06result\x18\x03 \x01(\v2\x18.ryzykanci.v1.GameResultR\x06result\"9\n" +
 	"\aAnswers\x12.\n" +
-	"\aanswers\x18\x01 \x03(\v2\x14.ryzykanci.v1.AnswerR\aanswers\"v\n" +
+	"\aanswers\x18\x01 \x03(\v2\x14.ryzykanci.v1.AnswerR\aanswers\"\x9a\x01\n" +
 	"\x06Answer\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\x05R\x06gameId\x12\x1f\n" +
 	"\n" +
 	"move_index\x18\x02 \x01(\x05H\x00R\tmoveIndex\x12\x16\n" +
 	"\x05error\x18\x03 \x01(\tH\x00R\x05error\x12\x12\n" +
-	"\x04note\x18\x04 \x01(\tR\x04noteB\x06\n" +
+	"\x04note\x18\x04 \x01(\tR\x04note\x12\"\n" +
+	"\fmicroseconds\x18\x05 \x01(\rR\fmicrosecondsB\x06\n" +
 	"\x04kind2T\n" +
 	"\x0eRefereeService\x12B\n" +
 	"\x04Play\x12\x18.ryzykanci.v1.BotMessage\x1a\x1c.ryzykanci.v1.RefereeMessage(\x010\x01B*\n" +

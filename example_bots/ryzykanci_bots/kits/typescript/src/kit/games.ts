@@ -25,9 +25,12 @@ export class Games {
 
   answer({ finished, decisions, timePerDecisionMs }: RefereeMessage): AnswerInput[] {
     for (const over of finished) this.#finish(over, performance.now() + timePerDecisionMs);
-    return decisions.map((decision) =>
-      this.#decide(decision, performance.now() + timePerDecisionMs),
-    );
+    return decisions.map((decision) => {
+      const started = performance.now();
+      const answer = this.#decide(decision, started + timePerDecisionMs);
+      answer.microseconds = Math.round(1000 * (performance.now() - started));
+      return answer;
+    });
   }
 
   #decide({ gameId, start, events, view, legalMoves }: Decision, deadline: number): AnswerInput {

@@ -36,12 +36,14 @@ final class Games {
     }
     Answers.Builder answers = Answers.newBuilder();
     for (Decision decision : message.getDecisionsList()) {
-      answers.addAnswers(decide(decision, System.nanoTime() + shareNanos));
+      long started = System.nanoTime();
+      Answer.Builder answer = decide(decision, started + shareNanos);
+      answers.addAnswers(answer.setMicroseconds((int) ((System.nanoTime() - started) / 1000)));
     }
     return answers.build();
   }
 
-  private Answer decide(Decision decision, long deadlineNanos) {
+  private Answer.Builder decide(Decision decision, long deadlineNanos) {
     int gameId = decision.getGameId();
     Answer.Builder answer = Answer.newBuilder().setGameId(gameId);
     try {
@@ -60,7 +62,7 @@ final class Games {
       error.printStackTrace();
       answer.setError(sendable(error.toString()));
     }
-    return answer.build();
+    return answer;
   }
 
   private void finish(GameOver over, long deadlineNanos) {
