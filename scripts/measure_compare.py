@@ -49,7 +49,7 @@ class Measured:
     found: float
     """How often the verdict is `better`, with the margin set to `mean`."""
     false_alarms: float
-    """How often it is `better` or `worse`, when `mean` is taken off every deal."""
+    """How often it is `better` or `worse`, on deals that are changed to have the mean 0."""
 
 
 def differences(design: Design, deals: int, chance: float) -> dict[By, list[float]]:
@@ -69,11 +69,13 @@ def differences(design: Design, deals: int, chance: float) -> dict[By, list[floa
 def measure(design: Design, by: By, played: Sequence[float]) -> Measured:
     mean = statistics.fmean(played)
 
-    def drawn(margin: float, shift: float = 0) -> tuple[dict[Verdict, int], float]:
-        return simulate(design, lambda r: r.choice(played) - shift, Standard(margin), RUNS, by)
+    def drawn(margin: float, deals: Sequence[float] = played) -> tuple[dict[Verdict, int], float]:
+        return simulate(design, lambda random: random.choice(deals), Standard(margin), RUNS, by)
 
     verdicts, games = drawn(mean)
-    equals, _ = drawn(mean, shift=mean)
+    # Moved scores keep their skew, which is the harder test. Wins must stay within their bounds.
+    mirrored = [*played, *(-difference for difference in played)]
+    equals, _ = drawn(mean, mirrored if by is By.WINS else [d - mean for d in played])
     alarms = equals[Verdict.BETTER] + equals[Verdict.WORSE]
     return Measured(
         mean, games, drawn(MARGINS[by])[1], verdicts[Verdict.BETTER] / RUNS, alarms / RUNS

@@ -44,7 +44,7 @@ def compare(
         By,
         Option(
             case_sensitive=False,
-            help="Test the win rate, or the lead in score, which needs about half the games.",
+            help="Test the win rate, or the lead in score, which needs fewer games.",
         ),
     ] = By.WINS,
     margin: Annotated[
@@ -74,7 +74,7 @@ def compare(
     logs: options.Logs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play the same deals with two bots, until it is clear which wins more."""
+    """Play the same deals with two bots, until it is clear which is better."""
     chosen = RunOptions(
         seed=seed,
         move_ms=move_ms,

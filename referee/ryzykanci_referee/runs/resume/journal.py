@@ -7,14 +7,14 @@ and written in base 64. A line that is cut off or damaged is ignored, so its mat
 import base64
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter
 
-from ryzykanci_referee.match.game import Record
+from ryzykanci_referee.match.game import DecisionTimes, Record
 from ryzykanci_referee.runs.resume.plan import Plan
 
 _PLAN_LIMIT = 50_000_000
@@ -94,7 +94,7 @@ class Journal:
     def add(self, key: str, records: Sequence[Record]) -> None:
         find, self._find_rewritten = self._find_rewritten, None
         seconds = self.earlier_seconds + time.monotonic() - self._started
-        entry = _ENTRY.dump_json(Entry(records, seconds, find() if find else []))
+        entry = _ENTRY.dump_json(Entry(list(_times_merged(records)), seconds, find() if find else []))
         # The line end comes first, so that a line that was cut off never joins the next.
         self._write("ab", b"\n%b\t%b" % (key.encode(), base64.b64encode(zlib.compress(entry, 3))))
 
@@ -107,6 +107,17 @@ class Journal:
         except OSError as error:
             self.is_writable = False
             self._warn(f"{self.path}: {error.strerror}. The next games cannot be resumed.")
+
+
+def _times_merged(records: Sequence[Record]) -> Iterator[Record]:
+    """Each seating's first game holds the times of all. They would be most of the file."""
+    totals: dict[tuple[str, ...], tuple[DecisionTimes, ...]] = {}
+    for record in records:
+        if is_first := record.players not in totals:
+            totals[record.players] = tuple(DecisionTimes() for _ in record.times)
+        for total, times in zip(totals[record.players], record.times, strict=True):
+            total.merge(times)
+        yield replace(record, times=totals[record.players] if is_first else ())
 
 
 def _entry(line: bytes) -> Entry | None:
