@@ -204,9 +204,9 @@ def print_false(games: int = 40) -> None:
 
 def print_chances(games: int = 2000) -> None:
     made = list(forecasts(play(QuickExpert, seed)[0] for seed in range(games)))
-    for line in sorted({forecast.line for forecast in made}):
+    for line in ["all", *sorted({forecast.line for forecast in made})]:
         print(f"{line}: forecasts, mean chance, share that won, difference")
-        for tenth in filter(None, by_tenth([f for f in made if f.line == line])):
+        for tenth in filter(None, by_tenth([f for f in made if line in ("all", f.line)])):
             said, won = fmean(f.chance for f in tenth), fmean(f.won for f in tenth)
             print(f"{len(tenth):8} {said:7.1%} {won:7.1%} {100 * (won - said):+6.1f}")
 
@@ -222,7 +222,7 @@ def print_trust(games: int = 400) -> None:
 def print_time(games: int = 3) -> None:
     for seat_count in SEAT_COUNTS:
         for name, seconds in command_seconds(seat_count, games).items():
-            print(f"{seat_count} seats, {name}: mean {fmean(seconds):.1f}, most {max(seconds):.1f}")
+            print(f"{seat_count} seats, {name}: mean {fmean(seconds):.2f}, most {max(seconds):.2f}")
 
 
 def main() -> None:
