@@ -115,7 +115,7 @@ def many_games(games, jobs):
     return process
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.long)])
 def test_ctrl_c_reports_what_is_done(games, jobs):
     process = many_games(games, jobs)
     os.killpg(process.pid, signal.SIGINT)

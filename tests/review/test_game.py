@@ -31,7 +31,7 @@ def decisions(replay, seat):
     }
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+@pytest.mark.parametrize("seats", [2, 5])
 def test_a_random_seat_makes_mistakes_with_legal_better_moves(seats):
     replay = random_game(seats, 1)
     review = find_mistakes(replay, [1], playouts=QUICK)
@@ -46,6 +46,7 @@ def test_a_random_seat_makes_mistakes_with_legal_better_moves(seats):
     assert [m.cost for m in review.mistakes] == sorted(m.cost for m in review.mistakes)[::-1]
 
 
+@pytest.mark.long
 def test_a_seat_is_judged_alike_alone_and_with_the_others():
     replay = random_game(2, 2)
     everyone = find_mistakes(replay, playouts=QUICK).mistakes

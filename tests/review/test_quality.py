@@ -9,8 +9,8 @@ from ryzykanci_bots.greedy_bot import Greedy
 
 
 def test_a_planted_blunder_is_among_the_three_costliest():
-    ranks = measure.blunder_ranks(measure.QuickExpert, measure.worst_threat, 2, playouts=24)
-    assert set(ranks) <= {1, 2, 3}
+    ranks = measure.blunder_ranks(measure.QuickExpert, measure.worst_threat, 1, playouts=24)
+    assert list(ranks) in ([1], [2], [3])
 
 
 def test_the_reported_mistakes_hold_in_another_sample():

@@ -10,7 +10,7 @@ from ryzykanci_referee.review.model import PLAYOUTS, Chances
 from ryzykanci_referee.review.turns import Turn
 
 TRUST = 0.67
-"""How far the log-odds of playouts are believed. `scripts/measure_review.py trust` fits this."""
+"""How far the log-odds of playouts are believed. `scripts/measure_review.py trust` tests it."""
 
 _SURPRISE = 0.005
 """About the chance of an outcome that no playout had."""
