@@ -174,4 +174,4 @@ def test_cluster(tmp_path, postgres):
 def test_every_page_with_commands_is_followed():
     with_commands = {page.stem.lower() for page in PAGES if blocks(page, "sh")}
     followed = {name.removeprefix("test_").removeprefix("the_") for name in globals()}
-    assert with_commands - followed == {"tutorial", "workbench"}  # In test_tutorial.py.
+    assert with_commands - followed == {"tutorial", "workbench", "review"}  # Followed elsewhere.

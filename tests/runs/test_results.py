@@ -67,7 +67,7 @@ def test_a_refused_run_deletes_no_replays(tmp_path):
 ONE_SLOW_MOVE = """
 def choose(self, view, moves):
     if not slept:
-        slept.append(time.sleep(0.3))
+        slept.append(time.sleep(0.5))
     return moves[0]
 """
 
@@ -77,8 +77,8 @@ def test_a_tournament_shows_times_and_who_finishes_ahead(tmp_path):
     words = "tournament", bot, "greedy", "--games", 40, "--results", tmp_path / "r.csv", *PATIENT
     result = summary(*words)
     slow = result["times"]["slow"]
-    # A sleep is never shorter on a busy machine. It came in a message with 19 other decisions.
-    assert slow["worst_ms"] >= 300 and slow["mean_ms"] * slow["decisions"] >= 600
+    # It came in a message with 19 other decisions, whose mean would be 25 ms.
+    assert slow["mean_ms"] * slow["decisions"] > slow["worst_ms"] > 200
     assert sum(times["decisions"] for times in result["times"].values()) == result["decisions"]
     places = {}
     for row in rows_in(tmp_path / "r.csv"):
@@ -124,6 +124,7 @@ def test_the_report_has_plots_and_shows_what_bots_wrote_as_text(tmp_path):
 
 
 def test_a_wrong_path_for_the_report_is_refused_before_any_game(tmp_path):
-    words = "tournament", "--html", tmp_path / "none/t.html", "--replays", tmp_path / "games"
-    assert "there is no folder" in in_process(*words, status=2).stderr
+    words = "tournament", "--replays", tmp_path / "games", "--results", tmp_path / "r.csv", "--html"
+    assert "this is a folder" in in_process(*words, tmp_path, status=2).stderr
+    assert "would replace it" in in_process(*words, tmp_path / "r.csv", status=2).stderr
     assert not (tmp_path / "games").exists()

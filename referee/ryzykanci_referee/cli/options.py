@@ -12,8 +12,6 @@ from ryzykanci_referee.cli.terminal import TERMINAL
 from ryzykanci_referee.runs import options as run_options
 from ryzykanci_referee.runs.naming import find_bot
 from ryzykanci_referee.runs.options import MAX_JOBS, MAX_MS
-from ryzykanci_referee.runs.options import chosen_game_settings as chosen_game_settings
-from ryzykanci_referee.runs.options import chosen_sandbox as chosen_sandbox
 
 ATTACH = "attach"
 BOT_HELP = (

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ryzykanci.rules.replay import BrokenRules
+from ryzykanci.rules.replay import BrokenRules, seats_named
 from ryzykanci.simulator import SimulatorError
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.replays.files import read_replay
-from ryzykanci_referee.replays.seats import seats_named
 from ryzykanci_referee.review.game import find_mistakes
 from ryzykanci_referee.review.summary import ReviewedFile
 from ryzykanci_referee.review.wording import worded

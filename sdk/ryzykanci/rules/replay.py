@@ -52,11 +52,8 @@ class Replay:
         If no player is called `mybot`, that finds `Ada/mybot` from a ladder, and raises ValueError
         if several owners have one. `mybot#2`, a second copy at the table, is another name.
         """
-        wanted, names = bot.casefold(), [name.casefold() for name in self.players]
-        if seats := [seat for seat, name in enumerate(names) if name == wanted]:
-            return seats
-        seats = [seat for seat, name in enumerate(names) if name.endswith(f"/{wanted}")]
-        if len(seats) > 1:
+        seats = seats_named(self.players, bot)
+        if len({self.players[seat] for seat in seats}) > 1:
             raise ValueError(f"say which {bot}: {', '.join(self.players[seat] for seat in seats)}")
         return seats
 
@@ -125,6 +122,17 @@ class Replay:
         """Raise BadReplay unless every event and the result follow from the rules."""
         for _ in self.follow():
             pass
+
+
+def seats_named(players: Sequence[str], word: str) -> list[int]:
+    """Those with exactly that name, or else in any letter case, or else without their owner."""
+    names = [name.casefold() for name in players]
+    without_owners = [name.rpartition("/")[2] for name in names]
+    spellings = (players, word), (names, word.casefold()), (without_owners, word.casefold())
+    for spelt, wanted in spellings:
+        if seats := [seat for seat, name in enumerate(spelt) if name == wanted]:
+            return seats
+    return []
 
 
 def _wrong(index: int, event: Event, why: str) -> BrokenRules:

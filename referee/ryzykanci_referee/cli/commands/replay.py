@@ -8,17 +8,17 @@ from typer import Argument, Option
 
 from ryzykanci import Moved
 from ryzykanci.rules.cards import STANDARD_DECK
-from ryzykanci.rules.replay import BrokenRules, Replay
+from ryzykanci.rules.replay import BrokenRules, Replay, seats_named
 from ryzykanci_referee.check.rerun import messages_to
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.replay_bot import show_rerun
+from ryzykanci_referee.cli.html_file import check_page, write_page
 from ryzykanci_referee.cli.narration import narrate, narrate_until
 from ryzykanci_referee.cli.terminal import print_json, say
-from ryzykanci_referee.cli.viewer_file import check_page, write_page
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.replays.files import as_dict, read_replay
-from ryzykanci_referee.replays.seats import seats_named
+from ryzykanci_referee.runs.options import chosen_game_settings, chosen_sandbox
 
 
 def replay(
@@ -50,7 +50,7 @@ def replay(
     if until is not None and (verify or html or bot is not None or as_json):
         raise BadInput("--until only shortens the printed game. Use it alone, or with --seat.")
     game = read_replay(file)
-    game_settings = options.chosen_game_settings(move_ms, reserve_ms, deck)
+    game_settings = chosen_game_settings(move_ms, reserve_ms, deck)
     player = None if bot is None else options.find_player(bot, options.ATTACH)
     if seat is None and player is not None:
         seat = player if isinstance(player, str) else player.name
@@ -67,7 +67,7 @@ def replay(
     if html:
         _write_page(html, file, game, number)
     if player is not None and number is not None:
-        box = options.chosen_sandbox(sandbox)
+        box = chosen_sandbox(sandbox)
         program = None if isinstance(player, str) else options.built(player, box)
         show_rerun(game, program, number, game_settings.clock, as_json)
     elif as_json and number is not None and not verify:

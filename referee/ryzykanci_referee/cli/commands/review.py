@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.html_file import check_page, write_page
 from ryzykanci_referee.cli.narration import coloured
 from ryzykanci_referee.cli.report import new_table, print_table
 from ryzykanci_referee.cli.terminal import (
@@ -21,7 +22,6 @@ from ryzykanci_referee.cli.terminal import (
     stop_signals,
     warn,
 )
-from ryzykanci_referee.cli.viewer_file import check_page, write_page
 from ryzykanci_referee.errors import BadInput, HostFault, UserFacingError
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.review.model import PLAYOUTS

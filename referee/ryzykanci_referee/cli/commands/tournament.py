@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from ryzykanci_bots import QUICK
 from ryzykanci_referee.cli import options, report
-from ryzykanci_referee.cli.output_files import check_writable, write_report
+from ryzykanci_referee.cli.html_file import check_page, write_page
 from ryzykanci_referee.cli.terminal import TERMINAL, game_progress, remark, stop_signals
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.reports.tournament import tournament_page
@@ -66,7 +66,7 @@ def tournament(
         logs=logs,
     )
     if html:
-        check_writable(html)
+        check_page(html, [results] if results else [])
     run = Tournament(bots or [], seats, games, chosen, TERMINAL)
     with stop_signals() as stop, game_progress(run.most_games) as progress:
         run.play(stop.is_set, progress)
@@ -81,6 +81,7 @@ def tournament(
     if not as_json:
         report.print_encounters(run.tally)
     if html:
-        write_report(html, tournament_page(run))
+        write_page(html, tournament_page(run))
+        remark(f"Wrote {html}. Open it in a browser.")
     if run.failure:
         raise run.failure

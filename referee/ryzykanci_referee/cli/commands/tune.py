@@ -11,7 +11,7 @@ from typer import Argument, Option
 from ryzykanci_referee.bots.packaging.manifest import find_manifest, parse_manifest
 from ryzykanci_referee.bots.packaging.parameter_table import with_defaults
 from ryzykanci_referee.cli import options, report, verdicts
-from ryzykanci_referee.cli.output_files import check_writable, write_report
+from ryzykanci_referee.cli.html_file import check_page, write_page
 from ryzykanci_referee.cli.terminal import (
     TERMINAL,
     plain,
@@ -84,14 +84,14 @@ def tune(
         logs=logs,
     )
     if html:
-        check_writable(html)
+        check_page(html)
     path, fixed = split_values(bot)
     if write and "@" in path and not os.path.exists(os.path.expanduser(path)):
         raise BadInput(f"--write cannot change {path}, which is a revision. Leave out one of them.")
     run = Tuning(bot, against or [], seats, games, by, chosen, TERMINAL)
     manifest = find_manifest(run.bot.folder or Path())
-    if write:
-        check_writable(manifest)
+    if write and not os.access(manifest, os.W_OK):
+        raise BadInput(f"{manifest}: it cannot be written to. Leave out --write.")
     with stop_signals() as stop, status_line() as show:
         run.play(stop.is_set, _Progress(run, show))
 
@@ -106,7 +106,8 @@ def tune(
     if not run.is_finished and not isinstance(run.failure, Failed):
         report.offer_resume(run)
     if html:
-        write_report(html, tuning_page(run))
+        write_page(html, tuning_page(run))
+        remark(f"Wrote {html}. Open it in a browser.")
     if run.is_gain and write:
         _write_defaults(manifest, values)
         remark(f"They are now the defaults in {manifest}.")

@@ -94,7 +94,9 @@ class Journal:
     def add(self, key: str, records: Sequence[Record]) -> None:
         find, self._find_rewritten = self._find_rewritten, None
         seconds = self.earlier_seconds + time.monotonic() - self._started
-        entry = _ENTRY.dump_json(Entry(list(_times_merged(records)), seconds, find() if find else []))
+        entry = _ENTRY.dump_json(
+            Entry(list(_times_merged(records)), seconds, find() if find else [])
+        )
         # The line end comes first, so that a line that was cut off never joins the next.
         self._write("ab", b"\n%b\t%b" % (key.encode(), base64.b64encode(zlib.compress(entry, 3))))
 

@@ -1,5 +1,6 @@
-"""Writing the viewer to the file that --html names."""
+"""Writing a page to the file that --html names."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,14 +10,17 @@ from ryzykanci_referee.errors import BadInput
 _ADVICE = "Give --html a file like game.html."
 
 
-def check_page(out: Path, replays: Sequence[Path]) -> None:
-    """Refuse a wrong path before the work starts, and make its folder."""
+def check_page(out: Path, others: Sequence[Path] = ()) -> None:
+    """Refuse a wrong path before the work starts, and make its folder. It spares `others`."""
     with _explained(out):
         if out.is_dir():
             raise BadInput(f"{out}: this is a folder. {_ADVICE}")
-        if out.exists() and (out.suffix.lower() == ".json" or any(map(out.samefile, replays))):
+        is_other = os.path.realpath(out) in map(os.path.realpath, others)
+        if is_other or (out.exists() and out.suffix.lower() == ".json"):
             raise BadInput(f"{out}: the page would replace it. Give --html a name like game.html.")
         out.parent.mkdir(parents=True, exist_ok=True)
+        if not os.access(out if out.exists() else out.parent, os.W_OK):
+            raise BadInput(f"{out}: it cannot be written to. {_ADVICE}")
 
 
 def write_page(out: Path, page: str) -> None:
