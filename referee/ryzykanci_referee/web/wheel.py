@@ -10,7 +10,6 @@ from pathlib import Path
 
 import ryzykanci
 import ryzykanci_bots
-import ryzykanci_referee
 from ryzykanci_referee.bots.kits import PROTOS
 from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 
@@ -22,8 +21,10 @@ _INFO = f"ryzykanci-{RELEASE}.dist-info"
 
 @cache
 def wheel() -> bytes:
-    packages = (ryzykanci, ryzykanci_bots, ryzykanci_referee)
-    folders = {package.__name__: Path(package.__path__[0]) for package in packages}
+    folders = {
+        package.__name__: Path(package.__path__[0]) for package in (ryzykanci, ryzykanci_bots)
+    }
+    folders["ryzykanci_referee"] = Path(__file__).parents[1]
     files = {
         f"{name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
         for name, folder in (folders | {"ryzykanci_bots/proto/ryzykanci": PROTOS}).items()
