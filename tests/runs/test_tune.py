@@ -1,6 +1,7 @@
 """`tune`: its search alone, on made-up results, and then the command."""
 
 import json
+import sys
 from random import Random
 
 import pytest
@@ -115,3 +116,9 @@ def test_a_wrong_call_is_explained(tmp_path, monkeypatch, words, message):
 @pytest.mark.long
 def test_it_wins_back_a_planted_loss_in_real_games():
     assert shares_won_back(seeds=1)[0] >= GOAL
+
+
+def test_without_the_optimiser_it_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cmaes", None)
+    done = in_process("tune", bot_with(tmp_path / "bot", "pass"), status=2)
+    assert "pip install cmaes" in done.stderr
