@@ -141,3 +141,45 @@ def test_a_run_needs_no_cache_folder():
     words = "tournament", "random", "random", "--games", 2, *PATIENT
     done = in_process(*words, env={"RYZYKANCI_CACHE": os.path.abspath("file/cache")})
     assert "2 games" in done.stdout and done.stderr.count("cannot be resumed") == 1
+
+
+ONE_DEAL = "--games", 2, "--jobs", 1, *PATIENT
+
+
+def test_code_is_checked_whatever_its_name_and_whenever_it_was_edited(mybot):
+    helper = mybot.with_name("game-tree.py")
+    helper.write_text("import pathlib; pathlib.Path('game-tree.py').write_text('# Edited.')")
+    mybot.write_text(f"exec(open('game-tree.py').read())\n{mybot.read_text()}")
+    words = "tournament", "mybot", "mybot:PICK=1", *ONE_DEAL
+    in_process(*words)
+    refusal = in_process(*words, "--resume", status=2).stderr
+    assert ": game-tree.py of mybot changed" in refusal
+
+
+def test_a_file_is_not_the_bundled_bot_of_that_name(mybot):
+    in_process("tournament", "greedy", "random", *ONE_DEAL)
+    other = mybot.rename("mybot/greedy.py")
+    done = in_process("tournament", other, "random", *ONE_DEAL, "--resume", status=2)
+    assert "the code of greedy changed" in done.stderr
+
+
+def test_an_undone_edit_finds_its_run_and_changed_output_only_gives_a_warning(mybot):
+    words, code = ("tournament", "mybot", "random", *ONE_DEAL), mybot.read_text()
+    Path("mybot/old.csv").touch()
+    first = outcome(*words)
+    mybot.write_text(f"{code}# An edit.\n")
+    outcome(*words)
+    mybot.write_text(code)
+    Path("mybot/old.csv").unlink()
+    assert outcome(*words, "--resume") == first
+    done = in_process(*words, "--resume", "--results", "r.csv")
+    assert "Warning: old.csv of mybot and started.txt of mybot changed" in done.stderr
+    again = in_process(*words, "--resume", "--results", "r.csv", status=2).stderr
+    assert "add --overwrite." in again
+
+
+def test_results_that_were_replaced_have_no_run_to_resume():
+    words = "tournament", "random", "random", *ONE_DEAL, "--results", "r.csv"
+    in_process(*words)
+    in_process("play", "random", "random", "--results", "r.csv", "--overwrite", *PATIENT)
+    assert "no run of `tournament`" in in_process(*words, "--resume", status=2).stderr

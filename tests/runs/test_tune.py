@@ -71,7 +71,9 @@ def test_a_gain_is_confirmed_reported_and_written(tmp_path):
     assert (tmp_path / "t.html").read_text("utf-8").count("<circle") == 2 * 10
     before = (bot / "bot.toml").read_bytes().decode("cp1250")
 
+    (bot / "bot.toml").chmod(0o640)
     result = json.loads(in_process(*words, "--resume", "--write", "--json").stdout)
+    assert (bot / "bot.toml").stat().st_mode & 0o777 == 0o640
     assert result["gain"] and (best := result["best"]["SKILL"]) > 0 and result["games"] <= 250
     assert result["games"] == 200 + result["comparison"]["games"]
     assert (bot / "bot.toml").read_bytes().decode() == before.replace("t = 0", f"t = {best}")

@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 
 from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.bots.program import Program
@@ -15,9 +14,11 @@ from ryzykanci_referee.executors.executor import Executor
 from ryzykanci_referee.executors.factory import open_executor
 from ryzykanci_referee.runs.options import RunOptions, chosen_jobs, ready_to_play
 from ryzykanci_referee.runs.reporter import Reporter
+from ryzykanci_referee.runs.results_file import journal_beside
 from ryzykanci_referee.runs.resume import store
 from ryzykanci_referee.runs.resume.journal import Journal
-from ryzykanci_referee.runs.resume.plan import Plan, changed_files, source_digests
+from ryzykanci_referee.runs.resume.plan import Plan
+from ryzykanci_referee.runs.resume.sources import source_digests
 from ryzykanci_referee.runs.run import OnProgress, Run, ShouldStop
 from ryzykanci_referee.runs.tally import Tally
 from ryzykanci_referee.text import counted, one_line
@@ -47,8 +48,8 @@ class ParallelRun(Run, ABC):
         else:
             path = store.new_path(self.command, options.results)
             self.journal = Journal(path, replace(plan, seed=str(self.seed)), reporter.warn)
-        beside = options.results and self.journal.path.parent == options.results.parent
-        self._check_results(resumed=options.resume and bool(beside))
+        own = options.results and self.journal.path == journal_beside(options.results)
+        self._check_results(resumed=options.resume and bool(own))
         self.programs = ready_to_play(programs, options, reporter)
 
     @property
@@ -95,7 +96,7 @@ class ParallelRun(Run, ABC):
         else:
             journal.plan.files = source_digests(self._sources)
             journal.create()
-        journal.begin(partial(changed_files, self._sources, journal.plan.files))
+        journal.start_clock()
 
     def _plan(self, flags: dict[str, object]) -> Plan:
         options = self.options

@@ -53,6 +53,10 @@ def rows_of(record: Record, deal: int) -> list[Row]:
     ]
 
 
+def journal_beside(results: Path) -> Path:
+    return results.parent / f"{results.name}.resume"
+
+
 def is_stream(path: Path) -> bool:
     """Such as a pipe, or /dev/null."""
     return os.path.exists(path) and not os.path.isfile(path)

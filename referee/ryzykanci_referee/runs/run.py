@@ -3,14 +3,14 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from ryzykanci_referee.bots.program import unique_names
 from ryzykanci_referee.errors import BadInput, HostFault, UserFacingError
 from ryzykanci_referee.replays.files import ReplayFolder
 from ryzykanci_referee.runs.options import RunOptions, chosen_game_settings, chosen_seed
-from ryzykanci_referee.runs.results_file import ResultsFile, check_replaceable
+from ryzykanci_referee.runs.results_file import ResultsFile, check_replaceable, journal_beside
 from ryzykanci_referee.runs.tally import Tally
 from ryzykanci_referee.text import printable
 
@@ -56,7 +56,9 @@ class Run:
     def _check_results(self, resumed: bool = False) -> None:
         if self.options.results:
             allowed = self.options.overwrite or resumed
-            check_replaceable(self.options.results, allowed, self.can_resume)
+            check_replaceable(
+                self.options.results, allowed, self.can_resume and not self.options.resume
+            )
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -73,6 +75,9 @@ class Run:
             tally.replays = ReplayFolder(
                 options.replays, self.most_games, options.overwrite, resume=options.resume
             )
+        if options.results and not options.resume:
+            with suppress(OSError):
+                journal_beside(options.results).unlink()
         tally.results = ResultsFile(options.results) if options.results else None
         tally.rows = [] if options.keep_rows else None
         try:

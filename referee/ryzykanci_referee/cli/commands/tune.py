@@ -1,6 +1,7 @@
 """`ryzykanci tune`"""
 
 import os
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,9 +106,6 @@ def tune(
         verdicts.warn_if_wins_disagree(run.duel)
     if not run.is_finished and not isinstance(run.failure, Failed):
         report.offer_resume(run)
-    if html:
-        write_page(html, tuning_page(run))
-        remark(f"Wrote {html}. Open it in a browser.")
     if run.is_gain and write:
         _write_defaults(manifest, values)
         remark(f"They are now the defaults in {manifest}.")
@@ -118,6 +116,9 @@ def tune(
         remark("To save them as the defaults, run the same command with --resume --write.", "dim")
     elif write:
         remark(f"{manifest} is unchanged.")
+    if html:
+        write_page(html, tuning_page(run))
+        remark(f"Wrote {html}. Open it in a browser.")
     if run.failure:
         raise run.failure
 
@@ -168,9 +169,10 @@ def _write_defaults(manifest: Path, values: dict[str, str]) -> None:
     old, target = read_bytes(manifest, TOML_LIMIT), manifest.resolve()
     now = parse_manifest(decode(old), manifest, "")  # It may have been edited during the run.
     new = with_defaults(decode(old), manifest, with_values(now, values).values)
-    unfinished = target.with_suffix(".part")
+    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
     try:
         unfinished.write_text(new, "utf-8", newline="\r\n" if b"\r" in old else "\n")
+        shutil.copymode(target, unfinished)
         unfinished.replace(target)
     except OSError as error:
         unfinished.unlink(missing_ok=True)

@@ -9,7 +9,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter
@@ -27,8 +27,6 @@ class Entry:
     records: Sequence[Record]
     seconds: float
     """The run's time so far."""
-    rewritten: list[str] = field(default_factory=list)
-    """The bots' files that changed during the first match. The bots write those themselves."""
 
 
 _PLAN, _ENTRY = TypeAdapter(Plan), TypeAdapter(Entry)
@@ -50,14 +48,12 @@ class Journal:
 
     def __init__(self, path: Path, plan: Plan, warn: Callable[[str], None]) -> None:
         self.path, self.plan = path, plan
-        self.rewritten: set[str] = set()
         self.earlier_seconds = 0.0
         self.earlier_games = 0
         self.is_writable = True
         self._warn, self._started = warn, time.monotonic()
         self._offsets: dict[str, int] = {}
         """Of the earlier matches that have not been taken yet."""
-        self._find_rewritten: Callable[[], list[str]] | None = None
 
     def create(self) -> None:
         self._write("wb", _PLAN.dump_json(self.plan))
@@ -71,12 +67,10 @@ class Journal:
                     self._offsets[key] = offset
                     self.earlier_games += len(entry.records)
                     self.earlier_seconds = max(self.earlier_seconds, entry.seconds)
-                    self.rewritten.update(entry.rewritten)
                 offset += len(line)
 
-    def begin(self, find_rewritten: Callable[[], list[str]]) -> None:
-        """The first match is about to start."""
-        self._find_rewritten, self._started = find_rewritten, time.monotonic()
+    def start_clock(self) -> None:
+        self._started = time.monotonic()
 
     @property
     def has_more(self) -> bool:
@@ -92,11 +86,8 @@ class Journal:
         return entry.records if entry else None
 
     def add(self, key: str, records: Sequence[Record]) -> None:
-        find, self._find_rewritten = self._find_rewritten, None
         seconds = self.earlier_seconds + time.monotonic() - self._started
-        entry = _ENTRY.dump_json(
-            Entry(list(_times_merged(records)), seconds, find() if find else [])
-        )
+        entry = _ENTRY.dump_json(Entry(list(_times_merged(records)), seconds))
         # The line end comes first, so that a line that was cut off never joins the next.
         self._write("ab", b"\n%b\t%b" % (key.encode(), base64.b64encode(zlib.compress(entry, 3))))
 

@@ -13,9 +13,10 @@ from filelock import FileLock, Timeout
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import BadInput
-from ryzykanci_referee.runs.results_file import is_stream
+from ryzykanci_referee.runs.results_file import is_stream, journal_beside
 from ryzykanci_referee.runs.resume.journal import Journal, read_plan
-from ryzykanci_referee.runs.resume.plan import Plan, changed_files
+from ryzykanci_referee.runs.resume.plan import Plan
+from ryzykanci_referee.runs.resume.sources import changes_since
 from ryzykanci_referee.text import some_of
 
 _KEPT_SECONDS = 30 * 86_400
@@ -23,7 +24,7 @@ _KEPT_SECONDS = 30 * 86_400
 
 def new_path(command: str, results: Path | None) -> Path:
     if results and not is_stream(results):
-        return _beside(results)
+        return journal_beside(results)
     for old in _folder().glob("*"):
         with suppress(OSError):
             if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
@@ -35,8 +36,8 @@ def find_journal(
     plan: Plan, programs: Sequence[Program], results: Path | None, warn: Callable[[str], None]
 ) -> Journal:
     """The latest one with this plan. Without one, the error says how the latest differs."""
-    if results and _beside(results).exists():
-        paths = [_beside(results)]
+    if results and journal_beside(results).exists():
+        paths = [journal_beside(results)]
     else:
         found = _folder().glob(f"{_prefix(plan.command)}-*.resume")
         paths = sorted(found, key=os.path.getmtime, reverse=True)
@@ -46,16 +47,25 @@ def find_journal(
             differences.append(f"{path} is damaged")
         elif difference := plan.difference(earlier):
             differences.append(difference)
+        elif (changes := changes_since(earlier.files, programs)).code:
+            differences.append(f"{some_of(changes.code)} changed after it began")
         else:
+            if changes.other:
+                warn(
+                    f"{some_of(changes.other)} changed after the run began. "
+                    "If a bot reads such a file, begin a new run instead."
+                )
             journal = Journal(path, earlier, warn)
             journal.load()
-            changed = changed_files(programs, earlier.files)
-            if changed := [name for name in changed if name not in journal.rewritten]:
-                raise _refusal(f"{some_of(changed)} changed after it began")
             return journal
     if differences:
-        raise _refusal(differences[0])
-    where = f"{_beside(results)} does not exist" if results else "none was begun in this folder"
+        raise BadInput(
+            f"The last run cannot be resumed like this: {differences[0]}. "
+            "Give the same bots and settings, or leave out --resume to begin a new run."
+        )
+    where = (
+        f"{journal_beside(results)} does not exist" if results else "none was begun in this folder"
+    )
     advice = "" if results else " If it had --results, give that again."
     raise BadInput(f"There is no run of `{plan.command}` to resume: {where}.{advice}")
 
@@ -75,17 +85,6 @@ def locked(journal: Path) -> Iterator[None]:
         except OSError:
             pass  # A run needs no cache folder.
         yield
-
-
-def _refusal(difference: str) -> BadInput:
-    return BadInput(
-        f"The last run cannot be resumed like this: {difference}. "
-        "Give the same bots and settings, or leave out --resume to begin a new run."
-    )
-
-
-def _beside(results: Path) -> Path:
-    return results.parent / f"{results.name}.resume"
 
 
 def _folder() -> Path:

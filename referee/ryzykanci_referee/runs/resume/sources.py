@@ -1,0 +1,75 @@
+"""Whether the bots' files have changed since a run began."""
+
+import hashlib
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES, binary_products
+from ryzykanci_referee.bots.program import Program
+
+Digests = dict[str, dict[str, str]]
+"""By a bot's name, and then by a file's path in its folder. A bundled bot has no entry."""
+
+_NO_PART_OF_A_BOT = re.compile(r".*\.(log|md|html|lock|resume)|game-[0-9-]+\.json")
+_MAYBE_OUTPUT = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".out")
+
+
+@dataclass
+class Changes:
+    """Each is like "strategy.py of mybot"."""
+
+    code: list[str] = field(default_factory=list)
+    other: list[str] = field(default_factory=list)
+    """A bot may read these, but more often they are what the bot or its author saved."""
+
+
+def source_digests(programs: Sequence[Program]) -> Digests:
+    return {
+        program.name: {name: _digest(program.folder / name) for name in _sources(program)}
+        for program in programs
+        if program.folder
+    }
+
+
+def changes_since(earlier: Digests, programs: Sequence[Program]) -> Changes:
+    """A new file is no change: only a changed one could use it."""
+    changes, seen = Changes(), set()
+    for program in programs:
+        if (program.name in earlier) != bool(program.folder):
+            changes.code.append(f"the code of {program.name}")
+        elif program.folder:
+            for name, digest in sorted(earlier[program.name].items()):
+                if (path := program.folder / name, digest) not in seen and _digest(path) != digest:
+                    kind = changes.other if name.endswith(_MAYBE_OUTPUT) else changes.code
+                    kind.append(f"{name} of {program.name}")
+                seen.add((path, digest))
+    return changes
+
+
+def _sources(program: Program) -> list[str]:
+    assert program.folder is not None
+    if program.file:
+        return [program.file.name] if program.file.name.isprintable() else []
+    left_out, names = binary_products(program.folder), []
+    for parent, folders, files in os.walk(program.folder):
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(program.folder).parts)
+        folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
+        names += [
+            prefix + name
+            for name in files
+            if not (_NO_PART_OF_A_BOT.fullmatch(name) or name in NOT_SOURCES)
+            and prefix + name not in left_out
+        ]
+    return [name for name in names if name.isprintable()]
+
+
+def _digest(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return ""
