@@ -112,12 +112,14 @@ def test_the_workbench_gives_a_better_bot(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", ["bots.md", "learning.md", "simulator.md"])
 def test_the_python_in_a_page_runs(tmp_path, page):
     examples = [code for language, code in blocks(page) if language == "python"]
-    assert len(examples) == (3 if page == "learning.md" else 2)
+    assert len(examples) == (5 if page == "learning.md" else 2)
     need("PettingZoo", page != "learning.md" or find_spec("pettingzoo") is not None)
+    if page == "learning.md":
+        in_process("play", "random", "random", "--replays", tmp_path / "games", *PATIENT)
     for code in examples:
         (path := tmp_path / "example.py").write_text(code)
         if "__main__" in code:
             result = json.loads(in_process("play", path, "random", *PATIENT, "--json").stdout)
             assert [s["forfeits"] for s in result["standings"] if s["name"] == "example"] == [0]
         else:
-            subprocess.run([sys.executable, path], check=True)
+            subprocess.run([sys.executable, path], cwd=tmp_path, check=True)
