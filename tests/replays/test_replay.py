@@ -134,7 +134,7 @@ def test_a_forfeit_can_be_repeated_and_seen_to_be_fixed(tmp_path):
     bot = sdk_bot(
         tmp_path / "bug.py", "def choose(self, view, moves): return moves[0 // (view.round - 2)]"
     )
-    in_process("play", bot, "random", "--seed", 1, "--replays", tmp_path, *PATIENT)
+    in_process("play", bot, "random", "--seed", 2, "--replays", tmp_path, *PATIENT)
     words = ["replay", tmp_path / "game-000001.json", "--bot", bot, "--json", *PATIENT]
     [again] = json.loads(in_process(*words).stdout)["differences"]
     assert (
