@@ -15,9 +15,8 @@ from benchmark_rebuilds import git
 
 from helpers import PATIENT, eventually, need, processes_in, start, summary
 from ryzykanci_referee.bots.build.reuse import seed
-from ryzykanci_referee.bots.build.reuse.tools import KITS
 from ryzykanci_referee.bots.build.run import build_in_place
-from ryzykanci_referee.bots.kits import Language, copy_over, create_kit, strategy_file
+from ryzykanci_referee.bots.kits import KITS, Language, copy_over, create_kit, strategy_file
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.runs.revision import find_revised
 

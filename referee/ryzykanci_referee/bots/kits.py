@@ -9,6 +9,7 @@ from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
 from ryzykanci_referee.errors import BadInput
 
 _PACKAGE = Path(ryzykanci_bots.__file__).parent
+KITS = _PACKAGE / "kits"
 # In the wheel, proto/ is inside the package. In a checkout, it is at the top.
 PROTOS = next(
     p / "proto/ryzykanci" for p in (_PACKAGE, *_PACKAGE.parents) if (p / "proto").is_dir()
@@ -37,13 +38,13 @@ TOOLCHAINS = {
 
 def create_kit(folder: Path, language: Language, search: bool = False) -> None:
     """Fill a new or empty folder with a bot that builds and plays."""
-    kit = _PACKAGE / "kits" / language
+    kit = KITS / language
     try:
         if folder.exists() and any(entry.name not in NOT_SOURCES for entry in folder.iterdir()):
             raise BadInput(f"{folder}: it is not empty. Give a new folder.")
         copy_over(kit, folder)
         if search:
-            copy_over(_PACKAGE / "kits/search" / language, folder)
+            copy_over(KITS / "search" / language, folder)
         if language is not Language.PYTHON:
             copy_over(PROTOS, folder / "proto/ryzykanci")
     except OSError as error:

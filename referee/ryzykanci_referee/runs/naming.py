@@ -55,15 +55,15 @@ def split_values(word: str) -> tuple[str, dict[str, str]]:
 
 
 def with_values(program: Program, values: dict[str, str]) -> Program:
-    """The same build, run with these values too. Its name shows them as they were written."""
+    """The same build, run with these values. Its name shows them as they were written."""
     if not values:
         return program
     try:
         checked = checked_values(values, program.parameters, program.env)
     except BadInput as error:
         raise BadInput(f"{program.name}: {error}") from None
-    name = f"{program.name}{',' if program.values else ':'}{values_text(values)}"
-    return replace(program, name=one_line(name)[:_NAME_LIMIT], values=program.values | checked)
+    name = f"{program.name}:{values_text(values)}"
+    return replace(program, name=one_line(name)[:_NAME_LIMIT], values=checked)
 
 
 def values_text(values: Mapping[str, object]) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -92,15 +93,21 @@ def _read(folder: Path) -> _LastBuild:
         return _LastBuild()
 
 
-def _digests(folder: Path, products: list[str]) -> dict[str, str]:
+def source_names(folder: Path, products: Iterable[str]) -> Iterator[str]:
+    """The paths in the folder of all its files that are not products."""
     left_out = set(products)
-    digests = {}
     for parent, folders, files in os.walk(folder):
         prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
         folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
         for name in files:
-            path = Path(parent, name)
-            if name not in NOT_SOURCES and prefix + name not in left_out and path.is_file():
-                with path.open("rb") as file:
-                    digests[prefix + name] = hashlib.file_digest(file, "sha256").hexdigest()
+            if name not in NOT_SOURCES and prefix + name not in left_out:
+                yield prefix + name
+
+
+def _digests(folder: Path, products: list[str]) -> dict[str, str]:
+    digests = {}
+    for name in source_names(folder, products):
+        if (folder / name).is_file():
+            with (folder / name).open("rb") as file:
+                digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
     return digests

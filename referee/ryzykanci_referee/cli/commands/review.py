@@ -27,6 +27,7 @@ from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.review.model import PLAYOUTS
 from ryzykanci_referee.review.summary import Summary
 from ryzykanci_referee.review.wording import COST_LEGEND
+from ryzykanci_referee.runs.options import MAX_JOBS
 from ryzykanci_referee.text import counted
 
 
@@ -55,7 +56,9 @@ def review(
     ] = PLAYOUTS,
     jobs: Annotated[
         int | None,
-        Option(min=1, max=1024, help="Games to review at once.", show_default="every usable core"),
+        Option(
+            min=1, max=MAX_JOBS, help="Games to review at once.", show_default="every usable core"
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

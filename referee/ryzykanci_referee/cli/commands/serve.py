@@ -14,6 +14,7 @@ from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.ladder import is_ladder, remember_address
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
 from ryzykanci_referee.ladder.people.accounts import first_admin_link
+from ryzykanci_referee.runs.options import MAX_JOBS
 
 
 def serve(
@@ -26,7 +27,7 @@ def serve(
         int | None,
         Option(
             min=1,
-            max=1024,
+            max=MAX_JOBS,
             help="Matches to play at once.",
             show_default="every usable core but one",
         ),

@@ -167,8 +167,9 @@ def _print_result(run: Tuning) -> None:
 def _write_defaults(manifest: Path, values: dict[str, str]) -> None:
     """The old file stays whole if this fails."""
     old, target = read_bytes(manifest, TOML_LIMIT), manifest.resolve()
-    now = parse_manifest(decode(old), manifest, "")  # It may have been edited during the run.
-    new = with_defaults(decode(old), manifest, with_values(now, values).values)
+    text = decode(old)
+    now = parse_manifest(text, manifest, "")  # It may have been edited during the run.
+    new = with_defaults(text, manifest, with_values(now, values).values)
     unfinished = target.with_name(f".{target.name}.{os.getpid()}")
     try:
         unfinished.write_text(new, "utf-8", newline="\r\n" if b"\r" in old else "\n")

@@ -17,7 +17,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 import ryzykanci_bots
-from ryzykanci_referee.bots.kits import PROTOS
+from ryzykanci_referee.bots.kits import KITS, PROTOS
 from ryzykanci_referee.bots.packaging.archive import folder_entries
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
 from ryzykanci_referee.bots.program import bundled_source
@@ -188,7 +188,7 @@ def _fingerprint_of(path: Path) -> str | None:
 
 @cache
 def _kits() -> set[str]:
-    folders = (Path(ryzykanci_bots.__file__).with_name("kits"), PROTOS)
+    folders = (KITS, PROTOS)
     paths = (folder / entry.name for folder in folders for entry in folder_entries(folder, ()))
     return {*filter(None, map(_fingerprint_of, paths)), *_OLD_KITS}
 

@@ -201,8 +201,8 @@ class Tuning(ParallelRun):
 
     def _match(self, generation: int, index: int, values: Values) -> Match:
         """The seat and the opponents take turns from one generation to the next."""
-        if field := len(self.programs) - 2:
-            seatings = Design.of(self.seats, field).seatings[::2]
+        if self.programs[2:]:
+            seatings = self._design.seatings[::2]
             seating = seatings[generation % len(seatings)]
         else:
             own = generation % self.seats

@@ -1,14 +1,13 @@
 """Whether the bots' files have changed since a run began."""
 
 import hashlib
-import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES, binary_products
+from ryzykanci_referee.bots.packaging.build_record import binary_products, source_names
 from ryzykanci_referee.bots.program import Program
 
 Digests = dict[str, dict[str, str]]
@@ -54,17 +53,11 @@ def _sources(program: Program) -> list[str]:
     assert program.folder is not None
     if program.file:
         return [program.file.name] if program.file.name.isprintable() else []
-    left_out, names = binary_products(program.folder), []
-    for parent, folders, files in os.walk(program.folder):
-        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(program.folder).parts)
-        folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
-        names += [
-            prefix + name
-            for name in files
-            if not (_NO_PART_OF_A_BOT.fullmatch(name) or name in NOT_SOURCES)
-            and prefix + name not in left_out
-        ]
-    return [name for name in names if name.isprintable()]
+    return [
+        name
+        for name in source_names(program.folder, binary_products(program.folder))
+        if name.isprintable() and not _NO_PART_OF_A_BOT.fullmatch(Path(name).name)
+    ]
 
 
 def _digest(path: Path) -> str:

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from ryzykanci_referee.bots.build.reuse.donors import Donor, donors, store
 from ryzykanci_referee.bots.build.reuse.revision_copy import RevisionCopy
-from ryzykanci_referee.bots.build.reuse.tools import KITS, Tool
+from ryzykanci_referee.bots.build.reuse.tools import Tool
+from ryzykanci_referee.bots.kits import KITS
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Failed

@@ -9,11 +9,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-import ryzykanci_bots
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.bots.program import Program
 
-KITS = Path(ryzykanci_bots.__file__).with_name("kits")
 _NAME = re.compile(rb"""name\s*=\s*["']([\w-]+)""")
 
 
