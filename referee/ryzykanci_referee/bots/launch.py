@@ -3,6 +3,7 @@
 import os
 import sys
 
+from ryzykanci_referee.bots.process.line_stream import LineStream
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.process.stream import Stream
@@ -16,6 +17,7 @@ _PASSED_ON = """
     PYTHONPATH PYTHONHOME PYTHONUSERBASE VIRTUAL_ENV PYENV_ROOT PYENV_VERSION
     JAVA_HOME GOROOT GOPATH CARGO_HOME RUSTUP_HOME NODE_PATH GEM_HOME GEM_PATH DOTNET_ROOT
     SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERPROFILE APPDATA LOCALAPPDATA
+    USERNAME
 """.split()
 
 BOT_DEFAULTS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
@@ -25,16 +27,17 @@ def command(program: Program) -> tuple[str, ...]:
     return (sys.executable, *program.run[1:]) if program.runs_python else program.run
 
 
-def launch(program: Program, stream: Stream, log: Log) -> Process:
-    """The bot gets the stream's address. The stream gets None when the bot exits."""
-
-    def on_exit() -> None:
-        stream.inbox.put(None)
-
-    env = BOT_DEFAULTS | program.variables | stream.variables
+def launch(program: Program, stream: Stream | LineStream, log: Log) -> Process:
+    """The bot gets the stream's address or its pipes. The stream is told when the bot exits."""
+    env, socket, pipes = BOT_DEFAULTS | program.variables, None, None
+    if isinstance(stream, LineStream):
+        pipes = stream.pipes
+    else:
+        env, socket = env | stream.variables, stream.socket
     if program.sandbox:
-        env["RYZYKANCI_ADDRESS"] = f"unix://{SOCKET}"
-        job = Job(program.sandbox, program.run, program.folder, env, stream.socket)
-        return SandboxedProcess(job, log, on_exit)
+        if socket:
+            env["RYZYKANCI_ADDRESS"] = f"unix://{SOCKET}"
+        job = Job(program.sandbox, program.run, program.folder, env, socket, pipes=pipes)
+        return SandboxedProcess(job, log, stream.bot_exited)
     host = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    return Process(command(program), program.folder, host | env, log, on_exit)
+    return Process(command(program), program.folder, host | env, log, stream.bot_exited, pipes)

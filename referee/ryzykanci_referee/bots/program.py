@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import ryzykanci_bots
 from ryzykanci_bots import EFFORT
@@ -10,6 +11,7 @@ from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.parameters import Parameter
 
 NAME_LIMIT = 60
+Protocol = Literal["grpc", "lines"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class Program:
     parameters: dict[str, Parameter] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
     """Those given after its name. Like `parameters`, and unlike `env`, they never reach a build."""
+    protocol: Protocol = "grpc"
+    max_games: int = 1
+    """Only for a lines bot. Any other says it in its Hello."""
 
     @property
     def variables(self) -> dict[str, str]:

@@ -114,12 +114,15 @@ class Check:
         try:
             trial.start()
         except BotFault as fault:
-            if fault.fault is Fault.LIMIT:
+            if fault.fault is not Fault.NO_START:
                 yield self._failure("start", fault, fault.hint)
-            elif trial.connection.stream.called:
+            elif trial.connection.has_called:
                 yield Step("start", "ok", "it called Play")
                 fix = "Begin with a BotMessage whose hello.token is the value of RYZYKANCI_TOKEN."
                 yield self._failure("hello", fault, fix)
+            elif trial.program.protocol == "lines":
+                hint = toolchain_hint(trial.program, trial.log)
+                yield self._failure("start", fault, hint or fault.hint)
             else:
                 fix = (
                     "`run` must start a program that connects to RYZYKANCI_ADDRESS and calls Play."
@@ -131,6 +134,10 @@ class Check:
         else:
             yield Step("start", "ok", f"ready in {trial.connection.last_seconds:.2f} s")
             yield Step("hello", "ok", f"max_games {trial.max_games}")
+
+    @property
+    def _on_lines(self) -> bool:
+        return self._trial.program.protocol == "lines"
 
     def _is_slow(self) -> bool:
         return statistics.median(self._trial.seconds) > _SLOW
@@ -167,9 +174,10 @@ class Check:
         return "a new process took over a game in round 2"
 
     def _think_less(self) -> str:
+        start = "you read the first line" if self._on_lines else "the Hello"
         return (
             f"Keep each decision under {self._game_settings.clock.move_ms} ms. "
-            "Check the time left, and do slow set-up before the Hello."
+            f"Check the time left, and do slow set-up before {start}."
         )
 
     def _clock(self) -> str | Step:
@@ -197,11 +205,12 @@ class Check:
         connection.end()
         assert connection.process is not None
         connection.await_exit(EXIT_SECONDS + self._game_settings.clock.reserve_ms / 1000)
-        detail = f"After the stream ended, it {connection.process.how_it_ended()}."
+        stream = "the input" if self._on_lines else "the stream"
+        detail = f"After {stream} ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
-            fix = "When the stream ends, stop your threads and exit with status 0."
+            fix = f"When {stream} ends, stop your threads and exit with status 0."
             return Step("exit", "failed", detail, fix, self._trial.log.tail())
-        return "status 0 when the stream ended"
+        return f"status 0 when {stream} ended"
 
     def _same_moves(self) -> str | Step:
         moves = []

@@ -10,17 +10,16 @@ from ryzykanci_referee.bots.launch import launch
 from ryzykanci_referee.bots.process.log import Log, Relay
 from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.process.stopwatch import Stopwatch, wait_forever
-from ryzykanci_referee.bots.process.stream import Stream
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.match.clock import NO_LIMIT_MS, Clock, Reserve
 from ryzykanci_referee.match.game import Game
 from ryzykanci_referee.match.messenger import Messenger
-from ryzykanci_referee.match.wire.answers import BotFault, read_answers, too_large_in
-from ryzykanci_referee.text import counted
+from ryzykanci_referee.match.transports.grpc import GrpcTransport
+from ryzykanci_referee.match.transports.lines import LinesTransport
+from ryzykanci_referee.match.wire.answers import BotFault, too_large_in
 
 EXIT_SECONDS = 1.0
 _RESOLUTION = 0.025
-_KEEP_GOING = "Keep answering until the referee ends the stream. The log may say why it stopped."
 _USE_LESS = "Use less. `ryzykanci check --sandbox` tries a bot under a ladder's default limits."
 
 
@@ -47,7 +46,12 @@ class Connection:
         should_stop: Callable[[], bool] = lambda: False,
     ) -> None:
         self._sandboxed = bool(program and program.sandbox)
-        self.stream = Stream(self._sandboxed)
+        self._transport = (
+            LinesTransport(program.max_games)
+            if program and program.protocol == "lines"
+            else GrpcTransport(self._sandboxed)
+        )
+        self.stream = self._transport.stream
         self.messenger = Messenger(seat)
         self.log = Relay(log)
         self.process: Process | None = None
@@ -65,20 +69,33 @@ class Connection:
                 raise
             self._stopwatch = Stopwatch(self.process, min(_RESOLUTION, clock.move_ms / 4000))
 
+    @property
+    def variables(self) -> dict[str, str]:
+        """For a bot that the user starts."""
+        assert isinstance(self._transport, GrpcTransport)
+        return self._transport.stream.variables
+
+    @property
+    def has_called(self) -> bool:
+        """Whether a gRPC bot has called Play."""
+        return isinstance(self._transport, GrpcTransport) and self._transport.stream.called
+
     def await_hello(self, seconds: float) -> None:
         try:
             hello = self._receive(seconds)
         except TimeoutError:
-            problem = f"did not say Hello within {seconds:.3g} s"
+            fault = self._transport.slow_start(seconds)
         else:
             if isinstance(hello, Hello):
                 self._freeze()
                 self.max_games = max(1, hello.max_games)
                 return
-            problem = f"{self._how_it_ended()} before it said Hello"
-        refusal = f": {self.stream.refusal}" if self.stream.refusal else ""
+            if hello is None:
+                fault = self._transport.failed_start(self._how_it_ended())
+            else:
+                fault = self._transport.unasked(hello)
         self._check_limits()
-        raise BotFault(Fault.NO_START, f"The bot {problem}{refusal}.")
+        raise fault
 
     def resume(self, should_stop: Callable[[], bool]) -> None:
         """Begin another leg with a parked process."""
@@ -89,18 +106,17 @@ class Connection:
     def check_quiet(self) -> None:
         """Raise a BotFault if the bot has exited or sent a message since its last answer."""
         if not self.stream.inbox.empty():
-            if self.stream.inbox.get() is None:
-                detail = f"The bot {self._how_it_ended()} between messages."
-                self._check_limits()
-                raise BotFault(Fault.CRASH, detail, _KEEP_GOING)
-            hint = "Send exactly one Answers for each RefereeMessage, with all its answers in it."
-            raise BotFault(Fault.BAD_ANSWER, "The bot sent a message that was not asked for.", hint)
+            if isinstance(reply := self.stream.inbox.get(), bytes):
+                raise self._transport.unasked(reply)
+            detail = f"The bot {self._how_it_ended()} between messages."
+            self._check_limits()
+            raise self._transport.crash(detail)
 
     def ask(self, games: Sequence[Game], grace: float = 0) -> list[Answer | None]:
         return self.exchange(self.question(games), grace)
 
     def question(self, games: Sequence[Game]) -> Question:
-        items = len(self.messenger.finished) + len(games)
+        items = self._transport.unanswered + len(self.messenger.finished) + len(games)
         limit_ms = NO_LIMIT_MS
         if self.process:
             self.reserve.charge(self.process.take_stolen_seconds())
@@ -112,27 +128,21 @@ class Connection:
         """Send it, and return each game's answer. Waits `grace` extra seconds."""
         message, games, items, limit_ms = question
         self.last_limit_ms = limit_ms
+        self._transport.send(message)
         if self.process:
             self.process.thaw(items)
-        self.stream.send(message)
         try:
             data = self._receive(limit_ms / 1000 + grace)
         except TimeoutError:
             self._check_limits()
-            raise BotFault(
-                Fault.TIMEOUT,
-                f"The bot did not answer {counted(len(games), 'decision')} within {limit_ms:,} ms.",
-                "Look for an endless loop, or an answer that is never sent."
-                if games
-                else "A message with no decisions needs an answer too: an empty Answers.",
-            ) from None
+            raise self._transport.timeout(len(games), limit_ms) from None
         if not isinstance(data, bytes):
             detail = f"The bot {self._how_it_ended()} instead of answering."
             self._check_limits()
-            raise too_large_in(self.log.tail(40)) or BotFault(Fault.CRASH, detail, _KEEP_GOING)
+            raise too_large_in(self.log.tail(40)) or self._transport.crash(detail)
         self._freeze()
         self.reserve.settle(items, self.last_seconds)
-        answers = read_answers(data, games)
+        answers = self._transport.read(data, games)
         if self._sandboxed and (errors := [a.error for a in answers if a and a.error]):
             self._check_limits("\n".join(errors))
         return answers

@@ -138,7 +138,7 @@ class BotSeat(Seat):
             self._program, self._seat, self._clock, self._log, self._should_stop
         )
         if self._program is None:
-            self._announce(self._connection.stream.variables)
+            self._announce(self._connection.variables)
         return self._connection
 
     def _ready(self) -> Connection | None:

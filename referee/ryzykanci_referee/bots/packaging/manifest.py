@@ -4,17 +4,18 @@ import os
 import shlex
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from ryzykanci_bots import BUNDLED
 from ryzykanci_referee.bots.packaging.parameter_table import parse_parameters
-from ryzykanci_referee.bots.program import NAME_LIMIT, Program, bundled
+from ryzykanci_referee.bots.program import NAME_LIMIT, Program, Protocol, bundled
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text
 from ryzykanci_referee.text import folded, one_line, suggestion
 
 MANIFEST = "bot.toml"
 _EXAMPLE = 'run = "python bot.py"'
-_KEYS = ("name", "build", "run", "env", "parameters")
+_KEYS = {folded(key): key for key in "name build run env protocol max_games parameters".split()}
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
 
 
@@ -45,14 +46,14 @@ def read_manifest(folder: Path) -> Program:
 def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
     keys: dict[str, object] = {}
     for key, value in parse_toml(text, path, _EXAMPLE).items():
-        if folded(key) not in _KEYS:
+        if (known := _KEYS.get(folded(key))) is None:
             raise BadInput(
-                f"{path}: unknown key {key}.{suggestion(key, _KEYS)} "
-                f"The keys are {', '.join(_KEYS)}."
+                f"{path}: unknown key {key}.{suggestion(key, _KEYS.values())} "
+                f"The keys are {', '.join(_KEYS.values())}."
             )
-        if folded(key) in keys:
-            raise BadInput(f"{path}: {folded(key)} is given twice. Keep one.")
-        keys[folded(key)] = value
+        if known in keys:
+            raise BadInput(f"{path}: {known} is given twice. Keep one.")
+        keys[known] = value
     _refuse_misplaced(path, keys.get("parameters"))
     program = Program(
         name=_tidy(_text(path, "name", keys.get("name", "")) or folder_name),
@@ -60,7 +61,13 @@ def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
         build=_text(path, "build", keys.get("build", "")) or None,
         env=_environment(path, keys.get("env", {})),
         parameters=parse_parameters(path, keys.get("parameters", {})),
+        protocol=_protocol(path, keys.get("protocol", "grpc")),
+        max_games=_max_games(path, keys.get("max_games", 1)),
     )
+    if "max_games" in keys and program.protocol != "lines":
+        raise BadInput(
+            f'{path}: max_games is only for protocol = "lines". A gRPC bot sets it in its code.'
+        )
     if both := program.env.keys() & program.parameters.keys():
         raise BadInput(f"{path}: {min(both)} is in both env and [parameters]. Keep one.")
     return program
@@ -70,7 +77,8 @@ def _refuse_misplaced(path: Path, table: object) -> None:
     """In TOML, every line after [parameters] belongs to that table."""
     for key, value in table.items() if isinstance(table, dict) else ():
         texts = value.values() if isinstance(value, dict) else [value]
-        if key.lower() in _KEYS and all(isinstance(text, str | list) for text in texts):
+        is_text = all(isinstance(text, str | list) for text in texts)
+        if key == "max_games" or (key.lower() in _KEYS and is_text):
             raise BadInput(f"{path}: {key} is below [parameters]. Move it above that line.")
 
 
@@ -96,6 +104,24 @@ def _text(path: Path, key: str, value: object) -> str:
     if not isinstance(value, str) or "\0" in value:
         raise BadInput(f'{path}: {key} must be text. Write it in quotes: {key} = "…"')
     return value.strip()
+
+
+def _protocol(path: Path, value: object) -> Protocol:
+    protocols: tuple[Protocol, ...] = get_args(Protocol)
+    written = _text(path, "protocol", value)
+    for protocol in protocols:
+        if written.lower() == protocol:
+            return protocol
+    raise BadInput(
+        f'{path}: protocol must be "grpc" or "lines", not "{written}".'
+        + suggestion(written, protocols)
+    )
+
+
+def _max_games(path: Path, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or value < 1:
+        raise BadInput(f"{path}: max_games must be a whole number from 1 up, with no quotes.")
+    return min(value, 2**31 - 1)
 
 
 def _command(path: Path, run: object) -> tuple[str, ...]:

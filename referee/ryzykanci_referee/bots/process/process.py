@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import psutil
 
@@ -24,15 +24,20 @@ _NOT_FOUND = 127
 _OWN_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
+class Pipes(NamedTuple):
+    """A command's own ends of its standard input and output. Its log is then its standard error."""
+
+    input: int
+    output: int
+
+
 def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[bytes]":
     """Start a command with pipes to and from it, out of the reach of the terminal's Ctrl-C."""
     process: subprocess.Popen[bytes] = subprocess.Popen(  # type: ignore[call-overload]
         command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
         start_new_session=True,
         creationflags=_OWN_PROCESS_GROUP,
-        **options,
+        **{"stdin": subprocess.PIPE, "stdout": subprocess.PIPE} | options,
     )
     return process
 
@@ -50,30 +55,39 @@ class Process:
         env: Mapping[str, str],
         log: Log,
         on_exit: Callable[[], None] = lambda: None,
+        pipes: Pipes | None = None,
         subreaper_options: Sequence[str] = (),
         pass_fds: Sequence[int] = (),
     ) -> None:
         """A `command` that is one string goes to the shell."""
         self.status: int | None = None
         self._log, self._on_exit = log, on_exit
-        self._parked = False
+        self._parked = self._killed = False
         self._ended = threading.Event()
         self.exits: SimpleQueue[int] = SimpleQueue()
         """Gets its status when it exits."""
         self._popen: subprocess.Popen[bytes] | None = None
+        files = {"stderr": subprocess.STDOUT}
+        if pipes:
+            files = {"stdout": pipes.output, "stderr": subprocess.PIPE}
         if HAS_SUBREAPER:
+            if pipes and not subreaper_options:  # A sandbox takes up its input later.
+                subreaper_options, pass_fds = [f"--input={pipes.input}"], [pipes.input]
             words = ("sh", "-c", command) if isinstance(command, str) else command
             command = [*_SUBREAPER, *subreaper_options, "--", *words]
-        elif not isinstance(command, str):
-            command = [_executable(command[0], folder, env), *command[1:]]
+        else:
+            if pipes:
+                files["stdin"] = pipes.input
+            if not isinstance(command, str):
+                command = [_executable(command[0], folder, env), *command[1:]]
         try:
             self._popen = spawn(
                 command,
                 cwd=folder,
                 env=env,
-                stderr=subprocess.STDOUT,
                 shell=isinstance(command, str),
                 pass_fds=pass_fds,
+                **files,
             )
         except OSError as error:
             if error.filename is None:
@@ -97,9 +111,11 @@ class Process:
 
     def stop(self) -> None:
         """Kill whatever is left of it."""
-        if self._popen is None or self._popen.stdin is None or self._popen.stdin.closed:
+        if self._popen is None or self._killed:
             return
-        self._popen.stdin.close()
+        self._killed = True
+        if self._popen.stdin:
+            self._popen.stdin.close()
         if not HAS_SUBREAPER:
             _kill_descendants(self._popen)
         elif self.wait(5) and self._popen.returncode >= 0:
@@ -184,8 +200,9 @@ class Process:
                 os.kill(pid, signal.Signals[name])
 
     def _read(self, popen: "subprocess.Popen[bytes]") -> None:
-        assert popen.stdout is not None
-        with popen.stdout as pipe:
+        pipe = popen.stdout or popen.stderr
+        assert pipe is not None
+        with pipe:
             while data := os.read(pipe.fileno(), 1 << 16):
                 self._log.write(data)
 

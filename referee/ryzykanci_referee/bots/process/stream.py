@@ -87,6 +87,9 @@ class Stream:
         """Never blocks, even if the bot does not read."""
         self._outbox.put(message)
 
+    def bot_exited(self) -> None:
+        self.inbox.put(None)
+
     def end(self) -> None:
         """End the call with status OK."""
         self._outbox.put(None)

@@ -77,7 +77,7 @@ def keep(command: list[str], inputs: list[int]) -> int:
             setsigdef=[_SIGPIPE, _SIGXFSZ],
         )
     except (OSError, ValueError) as error:
-        print(f"cannot run {command[0]}: {getattr(error, 'strerror', error)}", flush=True)
+        print(f"cannot run {command[0]}: {getattr(error, 'strerror', error)}", file=sys.stderr)
         return NOT_FOUND
     _thread.start_new_thread(await_the_end, ())
     while (ended := os.wait())[0] != child:

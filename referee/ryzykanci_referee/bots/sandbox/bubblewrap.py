@@ -119,7 +119,9 @@ def script(job: Job, view: View) -> bytes:
         steps += [_copy_home(cache_dirs.HOME, "."), _copy_home(cache_dirs.GO_HOME, "go.mod")]
         steps.append(_copy_home(cache_dirs.RUST_HOME, "Cargo.toml"))
     steps += [*_exports(dict(job.env)), f"exec {shlex.join(job.command)}"]
-    return "\n".join(["{", "exec </dev/null", *steps, "}", ""]).encode(errors="replace")
+    # By its path, because a shell can name only the files up to number 9.
+    stdin = f"/proc/self/fd/{job.pipes.input}" if job.pipes else "/dev/null"
+    return "\n".join(["{", f"exec <{stdin}", *steps, "}", ""]).encode(errors="replace")
 
 
 def _copy_home(name: str, if_exists: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ryzykanci_referee.bots.limits import Sandbox
+from ryzykanci_referee.bots.process.process import Pipes
 
 SOCKET = "/run/referee"
 """Where a bot finds the referee."""
@@ -19,6 +20,7 @@ class Job:
     env: Mapping[str, str] = field(default_factory=dict)
     socket: Path | None = None
     building: bool = False
+    pipes: Pipes | None = None
 
     @property
     def memory_mb(self) -> int:

@@ -141,7 +141,10 @@ class SandboxedProcess(Process):
             for pid in (self._init, shell):
                 cgroup.add(pid)
                 os.sched_setaffinity(pid, self.cores)
-            os.chown(f"/proc/{self._init}/fd/1", uid, -1)  # So that it can open /dev/stdout.
+            # So that it can open /dev/stderr and the like.
+            os.chown(f"/proc/{self._init}/fd/2", uid, -1)
+            for pipe in job.pipes or ():
+                os.fchown(pipe, uid, -1)
             self.folders = {name: self._open(name) for name in job.writable}
             for folder in self.folders.values():
                 os.fchown(folder, uid, -1)
@@ -160,7 +163,8 @@ class SandboxedProcess(Process):
     def _spawn(
         self, view: View, uid: int, cgroup: Cgroup, channel: int, on_exit: Callable[[], None]
     ) -> None:
-        fds = [channel]
+        pipes = self._job.pipes
+        fds = [channel, pipes.input] if pipes else [channel]
         with ExitStack() as files:
 
             def as_fd(data: bytes) -> int:
@@ -172,7 +176,7 @@ class SandboxedProcess(Process):
             command = bubblewrap.command_line(self._job, view, uid, cgroup.folders, as_fd)
             options = [f"--input={channel}", *(f"--remove={f}" for f in cgroup.folders.values())]
             env = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
-            super().__init__(command, None, env, self._log, on_exit, options, fds)
+            super().__init__(command, None, env, self._log, on_exit, pipes, options, fds)
         self._held.callback(super().stop)
 
     def _await_shell(self, channel: socket.socket) -> int:

@@ -28,7 +28,7 @@ def show_rerun(
         connection = Connection(program, seat, clock, log)
         stack.callback(connection.close, EXIT_SECONDS)
         if program is None:
-            announce(connection.stream.variables)
+            announce(connection.variables)
         try:
             connection.await_hello(clock.start_seconds)
         except BotFault as fault:
