@@ -1,6 +1,8 @@
 """Whether the sandbox and the kits work on this host. Each limit is exceeded a little."""
 
+import shutil
 import socket
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,8 +15,10 @@ from ryzykanci_referee.bots.kits import TOOLCHAINS
 from ryzykanci_referee.bots.limits import MB, Sandbox
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.sandbox import cgroup
+from ryzykanci_referee.bots.sandbox.bubblewrap import caps_disk
 from ryzykanci_referee.bots.sandbox.inventory import available, missing_tools
 from ryzykanci_referee.bots.sandbox.job import Job
+from ryzykanci_referee.bots.sandbox.mounts import snaps
 from ryzykanci_referee.bots.sandbox.probe import attempt, require_sandbox
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
 from ryzykanci_referee.check.steps import Step
@@ -23,6 +27,16 @@ _TIMEOUT = 20
 _SLEEP = f"import time; time.sleep({_TIMEOUT})"
 # Higher limits work in the same way, and testing them would take too much memory.
 _MAX_MB, _MAX_PROCESSES = 1024, 512
+_VERSION_COMMANDS = {
+    "go": ("go", "version"),
+    "rust": ("rustc", "--version"),
+    "java": ("javac", "-version"),
+    "maven": ("mvn", "--version"),
+}
+_UNCAPPED_DISK = (
+    "Until the next check, a bot can write several times that much, and it takes memory. "
+    "To prevent that, use cgroups, or install bubblewrap 0.7 or later."
+)
 
 
 def sandbox_steps(sandbox: Sandbox) -> Iterator[Step]:
@@ -51,11 +65,13 @@ def sandbox_steps(sandbox: Sandbox) -> Iterator[Step]:
     enforcers = {"memory": _enforcer("memory"), "processes": _enforcer("pids")}
     for name, program in programs.items():
         process, _ = attempt(replace(sandbox, limits=tried), _python(f"{program}\n{_SLEEP}"))
-        if name in (process.broken or ""):
-            yield Step(name, "ok", f"stopped at {process.broken}{enforcers.get(name, '')}")
-        else:
+        if name not in (process.broken or ""):
             how = f"broke {process.broken}" if process.broken else process.how_it_ended()
             yield Step(name, "failed", f"a program that exceeded the limit {how}")
+        elif name == "disk" and not caps_disk(cgroup.parents()):
+            yield Step(name, "warning", f"stopped at {process.broken}", _UNCAPPED_DISK)
+        else:
+            yield Step(name, "ok", f"stopped at {process.broken}{enforcers.get(name, '')}")
     yield _cores(sandbox)
     yield _freezing(sandbox)
     if overload := host.overload():
@@ -68,13 +84,36 @@ def kit_steps(sandbox: Sandbox) -> Iterator[Step]:
     versions = available(sandbox).toolchains
     for language, needs in TOOLCHAINS.items():
         if missing := missing_tools(language, sandbox):
-            advice = "Install what is missing, or add its folder as a toolchain."
+            advice = "\n".join(dict.fromkeys(map(_how_to_get, missing)))
             yield Step(language, "warning", f"its kit needs {', '.join(missing)}", advice)
         elif language in MANAGERS and not MANAGERS[language].is_prepared:
             advice = f"Run: ryzykanci prepare --lang {language}"
             yield Step(language, "warning", "its kit's libraries are not downloaded", advice)
         else:
             yield Step(language, "ok", ", ".join(f"{name} {versions[name]}" for name in needs))
+
+
+def _how_to_get(tool: str) -> str:
+    """For a tool that does not work in the sandbox."""
+    name, *words = _VERSION_COMMANDS.get(tool, (tool, "--version"))
+    if not (found := shutil.which(name)):
+        return "Install what is missing, or add its folder as a toolchain."
+    if error := _error_of([found, *words]):
+        return f"{found} does not work outside the sandbox either: {error}"
+    if snap := snaps.name_of(Path(found)):
+        return f"{name} is a snap. Add {snaps.path_of(snap)} as a toolchain, or use apt instead."
+    return f"{found} works only outside the sandbox. Add its installation's folder as a toolchain."
+
+
+def _error_of(command: list[str]) -> str | None:
+    try:
+        done = subprocess.run(
+            command, cwd="/", stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    said = done.stderr.decode(errors="replace").strip()[-500:]
+    return (said or f"it exited with status {done.returncode}") if done.returncode else None
 
 
 def _step(name: str, works: bool, detail: str) -> Step:

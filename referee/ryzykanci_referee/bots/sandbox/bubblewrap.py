@@ -8,8 +8,10 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.limits import MB
@@ -34,7 +36,7 @@ def require_tools() -> None:
     if sys.platform != "linux":
         raise HostFault("The sandbox needs Linux. Use a Linux machine, a virtual one, or WSL 2.")
     if not shutil.which("bwrap"):
-        raise HostFault("The sandbox needs bubblewrap 0.8 or later: apt install bubblewrap")
+        raise HostFault("The sandbox needs bubblewrap 0.6 or later: apt install bubblewrap")
     for tool in ("prlimit", "setpriv") if os.geteuid() == 0 else ("prlimit",):
         if not shutil.which(tool, path=_SYSTEM_PATH):
             raise HostFault(f"The sandbox needs {tool}: apt install util-linux")
@@ -43,7 +45,12 @@ def require_tools() -> None:
 def advice(output: str) -> str:
     """What to do about a sandbox that printed `output` and did not start."""
     if "Unknown option" in output:
-        return "Install bubblewrap 0.8 or later."
+        return "Install bubblewrap 0.6 or later."
+    if re.search("^setpriv: .*not permitted", output, re.MULTILINE):
+        return (
+            "Run Ryzykanci as an ordinary user. Root must switch to another user in the sandbox, "
+            "and this host forbids that, as AppArmor's profile for bwrap does from Ubuntu 25.04."
+        )
     if re.search("namespace|[ug]id map|RTM_NEW|mount proc|make / slave|pivot_root", output):
         return (
             "Allow user namespaces: sysctl user.max_user_namespaces must be above 0, and on Ubuntu "
@@ -51,6 +58,11 @@ def advice(output: str) -> str:
             "--privileged."
         )
     return "Fix that, then run `ryzykanci doctor`."
+
+
+def caps_disk(controllers: Collection[str]) -> bool:
+    """Whether the kernel stops a job from writing much more than its limit between two checks."""
+    return "memory" in controllers or _sets_sizes(_bwrap())
 
 
 def view_of(job: Job, uid: int) -> View:
@@ -80,7 +92,7 @@ def command_line(
 ) -> list[str]:
     """`controllers` are those of its cgroup. `as_fd` makes a file that bubblewrap inherits."""
     has_cgroup = "memory" in controllers
-    words = [str(shutil.which("bwrap")), *_ISOLATION]
+    words = [_bwrap(), *_ISOLATION]
     words += ["--seccomp", str(as_fd(compiled_filter(not job.building, has_cgroup)))]
     places = (*view.texts, *view.links, *view.mounts)
     parents = {place[: slash.start()] for place in places for slash in re.finditer("/", place)}
@@ -91,8 +103,9 @@ def command_line(
         # /dev/full reads as zeros too, but cannot be mapped to get memory that we do not count.
         device = "full" if name == "zero" and not has_cgroup else name
         words += ["--dev-bind", f"/dev/{device}", f"/dev/{name}"]
-    for inside in job.writable:  # 1 MB over the limit, so that we can see it exceeded.
-        words += ["--perms", "0777", "--size", str((job.disk_mb + 1) * MB), "--tmpfs", inside]
+    size = ["--size", str(_disk_cap(job))] if _sets_sizes(_bwrap()) else []
+    for inside in job.writable:
+        words += ["--perms", "0777", *size, "--tmpfs", inside]
     for inside, text in view.texts.items():
         words += ["--perms", "0644", "--file", str(as_fd(text.encode())), inside]
     for inside, target in view.links.items():
@@ -122,6 +135,23 @@ def script(job: Job, view: View) -> bytes:
     # By its path, because a shell can name only the files up to number 9.
     stdin = f"/proc/self/fd/{job.pipes.input}" if job.pipes else "/dev/null"
     return "\n".join(["{", f"exec <{stdin}", *steps, "}", ""]).encode(errors="replace")
+
+
+def _bwrap() -> str:
+    return str(shutil.which("bwrap"))
+
+
+@cache
+def _sets_sizes(bwrap: str) -> bool:
+    """Before version 0.7, as on Ubuntu 22.04, it cannot limit the size of a folder in memory."""
+    words = [bwrap, "--size", "1", "--tmpfs", "/tmp", "--version"]
+    done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True)
+    return b"--size" not in done.stderr
+
+
+def _disk_cap(job: Job) -> int:
+    """1 MB over the limit, so that we can see it exceeded."""
+    return (job.disk_mb + 1) * MB
 
 
 def _copy_home(name: str, if_exists: str) -> str:
@@ -170,6 +200,8 @@ def _rlimits(job: Job, controllers: Collection[str]) -> list[str]:
     # A core limit of 1 also stops dumps to a handler on the host, such as systemd-coredump.
     words = [f"--core={at_most(resource.RLIMIT_CORE, 1)}", f"--nofile={files}"]
     words += ["--rtprio=0", "--nice=0", "--msgqueue=0"]
+    if not caps_disk(controllers):
+        words.append(f"--fsize={at_most(resource.RLIMIT_FSIZE, _disk_cap(job))}")
     if "pids" not in controllers and has_process_rlimit():
         words.append(f"--nproc={at_most(resource.RLIMIT_NPROC, job.sandbox.limits.processes + 2)}")
     return words

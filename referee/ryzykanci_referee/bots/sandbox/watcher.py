@@ -5,6 +5,7 @@ import time
 
 from ryzykanci_referee.bots.limits import MB
 from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.bots.sandbox.bubblewrap import caps_disk
 from ryzykanci_referee.bots.sandbox.cgroup import Cgroup
 from ryzykanci_referee.bots.sandbox.freezer import Freezer
 from ryzykanci_referee.bots.sandbox.job import Job
@@ -13,6 +14,7 @@ from ryzykanci_referee.bots.sandbox.usage import Usage
 MIN_INTERVAL, _MAX_INTERVAL = 0.05, 0.3
 """Seconds between checks."""
 _NO_SPACE = re.compile("no space left on device", re.IGNORECASE)
+_TOO_LARGE = re.compile("file size limit exceeded|file too large", re.IGNORECASE)
 _NO_FILE = re.compile("too many open files(?! in system)|EMFILE", re.IGNORECASE)
 _NO_PROCESS = re.compile(
     "resource temporarily unavailable|can't start new thread|cannot fork|EAGAIN"
@@ -79,6 +81,8 @@ class Watcher:
     def check_error(self, error: str) -> str | None:
         """When the kernel enforces a limit, the only sign may be the program's error message."""
         if _NO_SPACE.search(error):
+            return disk_limit(self._job)
+        if _TOO_LARGE.search(error) and not caps_disk(self._cgroup.folders):
             return disk_limit(self._job)
         if _NO_FILE.search(error):
             return f"the limit of {self._job.open_files:,} open files"

@@ -9,6 +9,7 @@ from functools import cache
 from glob import glob
 from pathlib import Path
 
+from ryzykanci_referee.bots.sandbox.mounts import snaps
 from ryzykanci_referee.bots.sandbox.mounts.view import View
 from ryzykanci_referee.errors import HostFault
 
@@ -53,7 +54,10 @@ def system_view() -> View:
     for name, toolchain in _KNOWN.items():
         if (folder := _find(toolchain)) and folder != Path("/usr"):
             inside = str(folder) if folder.is_relative_to("/usr") else f"/toolchains/{name}"
-            if inside != str(folder):
+            if snaps.is_snap(folder):
+                folder, inside = folder.with_name("current"), snaps.path_of(folder.parent.name)
+                view |= snaps.base_view(folder)
+            if not inside.startswith("/usr/"):
                 view.mounts[inside] = folder
             view.path.append(f"{inside}/bin")
             view.overrides |= _overrides(folder, inside)
@@ -81,6 +85,7 @@ def added_view(folders: Iterable[Path]) -> View:
             inside = f"/toolchains/added/{folder.name}"
             while inside in view.mounts:
                 inside += "+"
+        view |= snaps.base_view(folder)
         view.mounts[inside] = folder
         view.path.append(f"{inside}/bin")
         view.overrides |= _overrides(folder, inside)
@@ -100,8 +105,10 @@ def _overrides(folder: Path, inside: str) -> dict[str, str]:
 def _find(toolchain: _Toolchain) -> Path | None:
     if not (program := shutil.which(toolchain.program)):
         return None
-    folder = Path(program).resolve().parent.parent
-    if toolchain.query and (folder != Path("/usr") or Path(program).resolve().name == "rustup"):
+    target = Path(program).resolve()
+    folder = target.parent.parent
+    # A link to a program of another name, such as rustup or snap, does not lead to the toolchain.
+    if toolchain.query and (folder != Path("/usr") or target.name != toolchain.program):
         folder = _query_root(program, toolchain.query) or folder
     home = Path(os.path.expanduser("~")).resolve()
     private = folder in (home / ".local", home, *home.parents)
