@@ -4,6 +4,7 @@ import gc
 import hashlib
 import os
 import re
+import sys
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -75,7 +76,9 @@ def overload() -> str | None:
 
 
 def core_share(cores: Collection[int]) -> float:
-    """The share of a core that a busy thread gets now, on these cores or on any. Linux only."""
+    """The share of a core that a busy thread gets now, on these cores or on any."""
+    if sys.platform != "linux":
+        return 1.0
 
     def spin() -> float:
         os.sched_setaffinity(0, cores or os.sched_getaffinity(0))

@@ -175,5 +175,7 @@ def test_the_way_of_other_systems_kills_a_tree_too(tmp_path, monkeypatch):
     eventually(lambda: "up" in log.text())
     tree.stop()
     eventually(lambda: not processes_in(tmp_path))
+    with process.Process(["cat"], tmp_path, os.environ, log) as reader:
+        assert reader.wait(60) and reader.status == 0
     missing = process.Process(["./nothing"], tmp_path, os.environ, log)
     assert missing.wait(0) and "cannot run ./nothing" in log.text()

@@ -2,6 +2,8 @@
 
 import errno
 import io
+import os
+import stat
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -48,14 +50,28 @@ def _options(
     """Bots for the card game Ryzykanci. Start with: ryzykanci play greedy random"""
 
 
-def main() -> None:
+def _set_encodings() -> None:
+    """Windows gives a file or a pipe an old code page, which lacks most letters and signs."""
+    use_utf8 = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding="utf-8" if use_utf8 else None, errors="replace")
+    if use_utf8 and isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+
+
+def main() -> None:
+    _set_encodings()
     sys.stderr = lossy(sys.stderr)
     app = make_app(sys.argv[1] if len(sys.argv) > 1 else None)
     collect_rarely()
     run(app)
+
+
+def _is_closed_pipe_on_windows(error: OSError) -> bool:
+    """When the reader has gone, as in `ryzykanci play … | more`, a write is an invalid argument."""
+    invalid = error.errno == errno.EINVAL and error.filename is None
+    return os.name == "nt" and invalid and stat.S_ISFIFO(os.fstat(1).st_mode)
 
 
 def run(app: typer.Typer, words: list[str] | None = None) -> None:
@@ -66,6 +82,9 @@ def run(app: typer.Typer, words: list[str] | None = None) -> None:
         complain(str(error))
         sys.exit(error.exit_status)
     except OSError as error:
+        if _is_closed_pipe_on_windows(error):
+            sys.stdout = lossy(sys.stdout)
+            sys.exit(1)  # As Typer does on other systems.
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         sys.stdout = lossy(sys.stdout)  # It may be the file that is full.

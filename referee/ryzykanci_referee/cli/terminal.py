@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -89,7 +90,11 @@ def indented(text: str, prefix: str = "    ") -> str:
 
 def quoted(word: object) -> str:
     """As it would be typed in a command."""
-    return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))
+    text = str(word)
+    if os.name != "nt":
+        return shlex.quote(text)
+    typed = subprocess.list2cmdline([text])  # It knows nothing of the shells' own signs.
+    return f'"{typed}"' if typed == text and re.search(r"[&|<>^(),;'{}]", text) else typed
 
 
 def announce(variables: dict[str, str]) -> None:
@@ -148,11 +153,10 @@ def game_progress(total: int) -> Iterator[Callable[[int], None]]:
 
 @contextmanager
 def stop_signals() -> Iterator[threading.Event]:
-    """Ctrl-C, SIGTERM and SIGHUP only set the event, so that we can stop cleanly."""
+    """Ctrl-C, Ctrl-Break, SIGTERM and SIGHUP only set the event, so that we can stop cleanly."""
     stop = threading.Event()
-    kinds = [
-        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-    ]
+    names = ("SIGINT", "SIGBREAK", "SIGTERM", "SIGHUP")
+    kinds = [getattr(signal, name) for name in names if hasattr(signal, name)]
     # Under nohup, a hang-up stays ignored.
     kinds = [k for k in kinds if k.name != "SIGHUP" or signal.getsignal(k) != signal.SIG_IGN]
     before = {kind: signal.signal(kind, lambda *_: stop.set()) for kind in kinds}

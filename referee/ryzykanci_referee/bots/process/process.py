@@ -1,5 +1,6 @@
 """A command and all that it starts, with its output going to a log."""
 
+import errno
 import os
 import shutil
 import signal
@@ -18,10 +19,22 @@ from ryzykanci_referee.bots.process import tree
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.errors import HostFault
 
+if sys.platform == "win32":
+    from ryzykanci_referee.bots.process.job_object import CREATE_SUSPENDED, JobObject
+
 HAS_SUBREAPER = sys.platform == "linux"
 _SUBREAPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("subreaper.py")))
 _NOT_FOUND = 127
 _OWN_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+_SHORTAGES = {errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM}
+_WINDOWS_SHORTAGES = range(1450, 1456)  # From ERROR_NO_SYSTEM_RESOURCES to ERROR_COMMITMENT_LIMIT.
+_WINDOWS_CRASHES = {
+    0xC0000005: "access violation",
+    0xC0000094: "division by zero",
+    0xC00000FD: "stack overflow",
+    0xC0000135: "a DLL was not found",
+    0xC0000409: "abort",
+}
 
 
 class Pipes(NamedTuple):
@@ -31,12 +44,14 @@ class Pipes(NamedTuple):
     output: int
 
 
-def spawn(command: Sequence[str] | str, **options: object) -> "subprocess.Popen[bytes]":
+def spawn(
+    command: Sequence[str] | str, flags: int = 0, **options: object
+) -> "subprocess.Popen[bytes]":
     """Start a command with pipes to and from it, out of the reach of the terminal's Ctrl-C."""
     process: subprocess.Popen[bytes] = subprocess.Popen(  # type: ignore[call-overload]
         command,
         start_new_session=True,
-        creationflags=_OWN_PROCESS_GROUP,
+        creationflags=_OWN_PROCESS_GROUP | flags,
         **{"stdin": subprocess.PIPE, "stdout": subprocess.PIPE} | options,
     )
     return process
@@ -67,6 +82,7 @@ class Process:
         self.exits: SimpleQueue[int] = SimpleQueue()
         """Gets its status when it exits."""
         self._popen: subprocess.Popen[bytes] | None = None
+        program = "the shell" if isinstance(command, str) else command[0]
         files = {"stderr": subprocess.STDOUT}
         if pipes:
             files = {"stdout": pipes.output, "stderr": subprocess.PIPE}
@@ -76,13 +92,16 @@ class Process:
             words = ("sh", "-c", command) if isinstance(command, str) else command
             command = [*_SUBREAPER, *subreaper_options, "--", *words]
         else:
-            if pipes:
-                files["stdin"] = pipes.input
+            files["stdin"] = pipes.input if pipes else subprocess.DEVNULL
             if not isinstance(command, str):
                 command = [_executable(command[0], folder, env), *command[1:]]
+        flags = 0
+        if sys.platform == "win32":
+            flags = CREATE_SUSPENDED
         try:
             self._popen = spawn(
                 command,
+                flags,
                 cwd=folder,
                 env=env,
                 shell=isinstance(command, str),
@@ -90,11 +109,17 @@ class Process:
                 **files,
             )
         except OSError as error:
-            if error.filename is None:
+            if _is_the_hosts_fault(error):
                 raise HostFault(f"This machine cannot start a process: {error.strerror}.") from None
-            log.write(f"cannot run {error.filename}: {error.strerror}\n".encode(errors="replace"))
+            log.write(
+                f"cannot run {error.filename or program}: {_reason(error)}\n".encode(
+                    errors="replace"
+                )
+            )
             self._end(_NOT_FOUND)
             return
+        if sys.platform == "win32":
+            self._job_object = JobObject(self._popen.pid)
         self._reader = threading.Thread(target=self._read, args=[self._popen], daemon=True)
         self._reader.start()
         threading.Thread(target=self._watch, args=[self._popen], daemon=True).start()
@@ -120,7 +145,9 @@ class Process:
             _kill_descendants(self._popen)
         elif self.wait(5) and self._popen.returncode >= 0:
             return
-        if hasattr(os, "killpg"):
+        if sys.platform == "win32":
+            self._job_object.close()
+        else:
             with suppress(OSError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
         self.wait(5)
@@ -183,8 +210,10 @@ class Process:
     def how_it_ended(self) -> str:
         if self.status is None:
             return "is still running"
+        if self.status in _WINDOWS_CRASHES:
+            return f"crashed with status 0x{self.status:X} ({_WINDOWS_CRASHES[self.status]})"
         number = -self.status if self.status < 0 else self.status - 128
-        if number in list(signal.Signals):
+        if os.name == "posix" and number in list(signal.Signals):
             return f"was killed by {signal.Signals(number).name}"
         return f"exited with status {self.status}"
 
@@ -221,8 +250,22 @@ class Process:
 def _executable(word: str, folder: Path | None, env: Mapping[str, str]) -> str:
     """Windows finds neither `./bot` in another folder nor `npm.cmd` by itself."""
     path = str(folder / word) if folder and os.path.dirname(word) else word
-    found = (shutil.which(path + suffix, path=env.get("PATH")) for suffix in ("", ".exe"))
+    suffixes = (".exe", ".cmd", ".bat", "") if os.name == "nt" else ("",)
+    found = (shutil.which(path + suffix, path=env.get("PATH")) for suffix in suffixes)
     return next(filter(None, found), word)
+
+
+def _is_the_hosts_fault(error: OSError) -> bool:
+    """Of a process that did not start. Windows names no file, even if one is to blame."""
+    if sys.platform == "win32":
+        return error.errno in _SHORTAGES or error.winerror in _WINDOWS_SHORTAGES
+    return error.filename is None
+
+
+def _reason(error: OSError) -> str:
+    """In the same words as on Linux, if it is a usual one. Windows uses the user's language."""
+    usual = error.errno in (errno.ENOENT, errno.ENOEXEC)
+    return os.strerror(error.errno) if usual and error.errno else str(error.strerror)
 
 
 def _kill_descendants(popen: "subprocess.Popen[bytes]") -> None:

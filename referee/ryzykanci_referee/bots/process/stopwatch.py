@@ -35,12 +35,12 @@ def poll(inbox: SimpleQueue[T], seconds: float) -> tuple[list[T], float]:
 
     Time in which the referee itself did not run (the host slept, or Ctrl-Z) is not counted.
     """
-    before = time.monotonic()
+    before = time.perf_counter()  # On Windows, monotonic() may count in steps of 16 ms.
     try:
         item = [inbox.get(timeout=seconds)]
     except Empty:
         item = []
-    took = time.monotonic() - before
+    took = time.perf_counter() - before
     return item, took if took < seconds + _STALL else 0
 
 

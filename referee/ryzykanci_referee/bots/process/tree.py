@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import psutil
 
-_LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
+_HAS_PROC = sys.platform == "linux"
+_LISTS_CHILDREN = _HAS_PROC and os.path.exists("/proc/thread-self/children")
 
 
 class ThreadTime(NamedTuple):
@@ -32,7 +33,7 @@ def descendants(pid: int) -> list[int]:
 
 def threads(pid: int) -> list[int]:
     try:
-        return list(map(int, os.listdir(f"/proc/{pid}/task")))
+        return list(map(int, os.listdir(f"/proc/{pid}/task"))) if _HAS_PROC else []
     except OSError:
         return []
 
@@ -48,8 +49,10 @@ def thread_times(pids: list[int]) -> dict[int, ThreadTime]:
 
 def cpu_seconds(pids: list[int]) -> float:
     """With their ended threads, and the ended children that they have waited for."""
+    if sys.platform != "linux":
+        return 0
     seconds = 0.0
-    for pid in pids if sys.platform == "linux" else ():
+    for pid in pids:
         with suppress(OSError):
             seconds += time.clock_gettime(~pid << 3 | 2)  # What clock_getcpuclockid(3) returns.
         seconds += sum(map(int, _stat(str(pid))[13:15])) / os.sysconf("SC_CLK_TCK")
