@@ -13,6 +13,7 @@ PARALLEL := -n 2 --dist loadfile --no-loadscope-reorder
 # Tests marked `floods` overload the machine, so they run alone. Naming their files saves time.
 FLOODS = $(or $(TESTS),$(shell grep -rl --include='test_*.py' 'mark.floods' tests))
 OR_NO_TESTS_FOUND := || test $$? = 5
+mypy_for = $(BIN)/mypy --config-file scripts/mypy_platforms.ini --platform $1 --cache-dir .mypy_cache/$1
 # The tests start thousands of Pythons. Without saved bytecode, each would compile its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -40,6 +41,8 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/ruff check --quiet .
 	$(BIN)/mypy --num-workers 2
+	$(call mypy_for,win32)
+	$(call mypy_for,darwin)
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
 	$(BIN)/python scripts/make_vectors.py --check
