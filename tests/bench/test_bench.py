@@ -14,6 +14,7 @@ from ryzykanci_referee.host import usable_cores
 def checked_trials(result):
     rows = {row["name"]: row for row in result["trials"]}
     assert {"rules alone", "play, max_games 1"} < rows.keys()
+    assert rows["lines, max_games 1"]["ratios"].keys() == {"play, max_games 1"}
     one_job = rows["tournament --jobs 1"]
     assert one_job["ratios"] == {
         name: pytest.approx(one_job["decisions_a_second"] / rows[name]["decisions_a_second"])

@@ -10,6 +10,8 @@ import typer
 
 from helpers import PATIENT, ROOT, in_process, need, ryzykanci
 from ladders import Club
+from ryzykanci import Character, Symbol, Threat
+from ryzykanci.v1.referee_pb2 import Decision, GameOver
 from ryzykanci_referee.cli.app import make_app
 from servers import Dask
 from sites import PASSWORD, Server, ok
@@ -97,6 +99,28 @@ def test_kits():
 
 def test_learning():
     assert "learner" in follow("docs/learning.md")[0]
+
+
+def test_lines(tmp_path):
+    need("perl", subprocess.run("perl -MJSON::PP -e 1", shell=True).returncode == 0)
+    (tmp_path / "mybot").mkdir()
+    for name, language in ("bot.toml", "toml"), ("bot.pl", "perl"):
+        (tmp_path / "mybot" / name).write_text(blocks("docs/lines.md", language)[0])
+    checked, _, read = follow("docs/lines.md", {"> input.txt": ""})
+    assert "is fit to play" in checked
+    answers = subprocess.check_output(["perl", "mybot/bot.pl"], input=read, text=True)
+    assert answers.count(" the last move\n") == read.count('{"decision":') > 5
+
+
+def test_the_lines_page_has_every_key_and_name():
+    page = (ROOT / "docs/lines.md").read_text("utf-8")
+    messages, names = [Decision.DESCRIPTOR, GameOver.DESCRIPTOR], set()
+    for field in (field for message in messages for field in message.fields):
+        names.add(field.json_name)
+        messages += filter(None, [field.message_type])
+    names |= {each.name for kind in (Character, Symbol, Threat) for each in kind}
+    assert len(names) > 80
+    assert {name for name in names if not re.search(f'[`"]{name}[`"]', page)} == set()
 
 
 def test_protocol():

@@ -15,6 +15,7 @@ from helpers import (
     eventually,
     fixed_expert,
     in_process,
+    lines_bot,
     need,
     ryzykanci,
     sdk_bot,
@@ -89,6 +90,12 @@ def test_workers_run_webassembly(dask, tmp_path):
     ]
     here, there = (summary(*words, *PATIENT, *more) for more in ([], ["--scheduler", dask.address]))
     assert there["standings"] == here["standings"] and there["bots"]["fixed"]["forfeits"] == 0
+
+
+def test_workers_run_a_lines_bot(dask, tmp_path):
+    words = ["tournament", lines_bot(tmp_path / "mine"), "random", "--games", 4, "--seed", 1]
+    here, there = (summary(*words, *PATIENT, *more) for more in ([], ["--scheduler", dask.address]))
+    assert there["standings"] == here["standings"] and there["bots"]["mine"]["forfeits"] == 0
 
 
 def test_workers_sandbox_a_bot(dask, tmp_path):

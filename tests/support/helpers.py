@@ -102,6 +102,17 @@ def raw_bot(folder, code="", max_games=1):
     return folder
 
 
+def lines_bot(folder, code="", max_games=1):
+    """A bot with protocol = "lines". `code` replaces functions of lines_bot.py."""
+    folder.mkdir(parents=True)
+    source = (ROOT / "tests/support/lines_bot.py").read_text()
+    (folder / "bot.py").write_text(f"{source}\n{textwrap.dedent(code)}\nmain()\n", "utf-8")
+    (folder / "bot.toml").write_text(
+        f'protocol = "lines"\nmax_games = {max_games}\nrun = "python bot.py"\n'
+    )
+    return folder
+
+
 def sdk_bot(path, body, top=""):
     """A one-file bot whose class has this body."""
     body = textwrap.indent(textwrap.dedent(body), "    ")

@@ -10,7 +10,13 @@ from typing import Any
 
 from ryzykanci_referee.bench.baselines import bare_stream, pipes
 from ryzykanci_referee.bench.ladder import ladder_games
-from ryzykanci_referee.bench.trials import Trial, one_game_bot, rules_alone, whole_games
+from ryzykanci_referee.bench.trials import (
+    Trial,
+    one_game_bot,
+    one_game_lines_bot,
+    rules_alone,
+    whole_games,
+)
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox.probe import require_sandbox
@@ -19,6 +25,7 @@ from ryzykanci_referee.executors.factory import require_dask
 from ryzykanci_referee.host import usable_cores
 
 BARE, PIPES, ONE_JOB = "bare gRPC stream", "text over pipes", "tournament --jobs 1"
+ONE_GAME = "play, max_games 1"
 
 
 @contextmanager
@@ -38,12 +45,14 @@ def trials(
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ryzykanci-")))
         one_game = partial(whole_games, "play", one_game_bot(folder), part(1 / 100))
+        on_lines = partial(whole_games, "play", one_game_lines_bot(folder / "lines"), part(1 / 100))
         plan = [
             Trial(BARE, partial(bare_stream, part(1))),
             Trial(PIPES, partial(pipes, part(4))),
             Trial("rules alone", partial(rules_alone, part(1 / 10)), [BARE]),
             Trial("play", partial(whole_games, "play", "random", part(1 / 3)), [BARE, PIPES]),
-            Trial("play, max_games 1", one_game, [BARE]),
+            Trial(ONE_GAME, one_game, [BARE]),
+            Trial("lines, max_games 1", on_lines, [ONE_GAME]),
             Trial(ONE_JOB, tournament("--jobs", "1"), [BARE, PIPES]),
         ]
         if sandboxed:

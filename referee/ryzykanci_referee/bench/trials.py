@@ -23,6 +23,15 @@ from ryzykanci_referee.match.connection import Connection
 
 SEATS = 4
 _COMMAND = (sys.executable, "-m", "ryzykanci_referee")
+_LINES_BOT = """
+import json, random, sys
+
+for line in sys.stdin:
+    if decision := json.loads(line).get("decision"):
+        if "start" in decision:
+            chance = random.Random(decision["start"]["randomSeed"])
+        print(chance.randrange(len(decision["legalMoves"])), flush=True)
+"""
 
 
 @dataclass(frozen=True)
@@ -115,6 +124,14 @@ def one_game_bot(folder: Path) -> str:
     path = folder / "one_game.py"
     path.write_text(source.replace("(Bot):\n", "(Bot):\n    max_games = 1\n\n"), "utf-8")
     return str(path)
+
+
+def one_game_lines_bot(folder: Path) -> str:
+    """The same, with protocol = "lines"."""
+    folder.mkdir()
+    (folder / "bot.toml").write_text('protocol = "lines"\nrun = "python bot.py"\n')
+    (folder / "bot.py").write_text(_LINES_BOT)
+    return str(folder)
 
 
 def start_seconds(program: Program) -> float:

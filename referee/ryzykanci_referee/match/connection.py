@@ -143,6 +143,11 @@ class Connection:
         self._freeze()
         self.reserve.settle(items, self.last_seconds)
         answers = self._transport.read(data, games)
+        if isinstance(self._transport, LinesTransport) and self._transport.doubts(answers):
+            assert self.process is not None
+            self.process.thaw()
+            self._transport.rule_out_extra_lines()
+            self._freeze()
         if self._sandboxed and (errors := [a.error for a in answers if a and a.error]):
             self._check_limits("\n".join(errors))
         return answers

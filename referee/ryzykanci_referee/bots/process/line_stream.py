@@ -33,7 +33,7 @@ class LineStream:
         self.unended = bytearray()
         """What it has printed since its last newline."""
         self._wanted = 0
-        self._has_sent = False
+        self._has_begun_a_line = False
         self._outbox: SimpleQueue[bytes | Hello | threading.Event | None] = SimpleQueue()
         self._closed = threading.Event()
         try:
@@ -42,7 +42,7 @@ class LineStream:
         except OSError as error:
             raise HostFault(f"The referee cannot open a pipe: {error.strerror}.") from None
         self.pipes = Pipes(self._its_input.fileno(), self._its_output.fileno())
-        self._outbox.put(_LINE_START)
+        self._begin_a_line()
         self._outbox.put(Hello(max_games=max_games))
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -51,8 +51,9 @@ class LineStream:
     def send(self, lines: bytes, wanted: int) -> None:
         """The reply is the next `wanted` lines. Never blocks, even if the bot does not read."""
         self._wanted = wanted
-        self._outbox.put(lines if self._has_sent else lines.removeprefix(_LINE_START))
-        self._has_sent = True
+        if lines:
+            self._outbox.put(lines.removeprefix(_LINE_START) if self._has_begun_a_line else lines)
+            self._has_begun_a_line = False
         if not wanted:
             self.inbox.put(b"")
 
@@ -61,9 +62,11 @@ class LineStream:
         return done.wait(seconds)
 
     def waits_for_more(self, seconds: float) -> bool:
-        """Whether it takes one more byte. Its input is of no use afterwards."""
-        self._outbox.put(_LINE_START)
-        return self.has_read_all(seconds)
+        """Whether it is done with all its lines, and takes the first byte of the next one."""
+        if not self.has_read_all(seconds / 2):
+            return False
+        self._begin_a_line()
+        return self.has_read_all(seconds / 2)
 
     def bot_exited(self) -> None:
         """What it printed last comes first."""
@@ -73,7 +76,7 @@ class LineStream:
 
     def end(self) -> None:
         """End its input, unless that would leave it with the first byte of a line."""
-        if self._has_sent:
+        if not self._has_begun_a_line:
             self._outbox.put(None)
 
     def close(self, grace: float | None = None) -> None:
@@ -82,6 +85,11 @@ class LineStream:
         self._outbox.put(None)
         self._its_input.close()
         self._its_output.close()
+
+    def _begin_a_line(self) -> None:
+        if not self._has_begun_a_line:
+            self._outbox.put(_LINE_START)
+            self._has_begun_a_line = True
 
     def _write(self) -> None:
         with suppress(OSError, ValueError), self._input as pipe:  # `close` causes these.

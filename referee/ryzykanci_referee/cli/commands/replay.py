@@ -17,6 +17,7 @@ from ryzykanci_referee.cli.narration import narrate, narrate_until
 from ryzykanci_referee.cli.terminal import print_json, say
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.match.clock import Clock
+from ryzykanci_referee.match.wire.json_lines import as_lines
 from ryzykanci_referee.replays.files import as_dict, read_replay
 from ryzykanci_referee.runs.options import chosen_game_settings, chosen_sandbox
 
@@ -45,10 +46,15 @@ def replay(
     as_json: Annotated[
         bool, Option("--json", help="One JSON object. With --seat, the messages sent to it.")
     ] = False,
+    lines: Annotated[
+        bool, Option("--lines", help="With --seat, print what a lines bot in that seat reads.")
+    ] = False,
 ) -> None:
     """Show a recorded game, verify it, write it as a web page, or replay it with a bot."""
     if until is not None and (verify or html or bot is not None or as_json):
         raise BadInput("--until only shortens the printed game. Use it alone, or with --seat.")
+    if lines and (seat is None or verify or html or bot is not None or as_json or until):
+        raise BadInput("--lines prints one seat's input. Use it with --seat alone.")
     game = read_replay(file)
     game_settings = chosen_game_settings(move_ms, reserve_ms, deck)
     player = None if bot is None else options.find_player(bot, options.ATTACH)
@@ -70,6 +76,9 @@ def replay(
         box = chosen_sandbox(sandbox)
         program = None if isinstance(player, str) else options.built(player, box)
         show_rerun(game, program, number, game_settings.clock, as_json)
+    elif lines and number is not None:
+        for message in messages_to(game, number, game_settings.clock):
+            print(as_lines(message).decode(), end="")
     elif as_json and number is not None and not verify:
         messages = messages_to(game, number, game_settings.clock)
         print_json({"seat": number, "messages": [as_dict(message) for message in messages]})

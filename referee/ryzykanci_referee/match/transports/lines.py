@@ -27,13 +27,16 @@ class LinesTransport:
         self.stream = LineStream(max_games)
         self.unanswered = 0
         """Finished games that were sent since its last answer. It may still be reading them."""
-        self._has_finished_a_game = False
+        self._move_counts: list[int] = []
         self._last_line = b""
+        self._follows_finished = False
+        self._cleared: set[str] = set()
 
     def send(self, message: bytes) -> None:
         parsed = RefereeMessage.FromString(message)
         self.unanswered += len(parsed.finished)
-        self._has_finished_a_game |= bool(parsed.finished)
+        self._follows_finished = self.unanswered > 0
+        self._move_counts = [len(decision.legal_moves) for decision in parsed.decisions]
         self.stream.send(as_lines(parsed), len(parsed.decisions))
 
     def read(self, reply: bytes, ids: Sequence[int]) -> list[Answer | None]:
@@ -47,6 +50,26 @@ class LinesTransport:
             Answer(game_id=game, move_index=int(match[1]), note=_text(match[2] or b""))
             for game, match in zip(ids, found, strict=True)
         ]
+
+    def doubts(self, answers: Sequence[Answer | None]) -> bool:
+        """Whether to `rule_out_extra_lines`. Each reason counts once, since the wait is free time.
+
+        A line too many, if it came late, would pass for the answer to the next decision.
+        """
+        pairs = zip(answers, self._move_counts, strict=True)
+        reasons = {"after finished" if self._follows_finished else "first"} if answers else set()
+        if any(answer and answer.move_index >= count for answer, count in pairs):
+            reasons.add("illegal")
+        is_new = not reasons <= self._cleared
+        self._cleared |= reasons
+        return is_new
+
+    def rule_out_extra_lines(self) -> None:
+        self.stream.waits_for_more(_PROBE_SECONDS)
+        if not self.stream.inbox.empty():
+            if isinstance(reply := self.stream.inbox.get(), bytes):
+                raise self.unasked(reply)
+            self.stream.inbox.put(None)
 
     def slow_start(self, seconds: float) -> BotFault:
         detail = f"The bot did not read its standard input within {seconds:.3g} s."
@@ -75,7 +98,7 @@ class LinesTransport:
         if unended := bytes(stream.unended).strip():
             detail += f" It printed {_quoted(unended)} with no newline after it."
             hint = "End each answer with a newline."
-        elif not stream.has_read_all(_PROBE_SECONDS):
+        elif not stream.has_read_all(_PROBE_SECONDS / 2):
             if decisions == 1:  # Of many, a slow bot may have read only the first.
                 detail += " It has stopped reading its standard input."
                 hint = "Read every line, one at a time."
@@ -95,8 +118,7 @@ class LinesTransport:
         if not before:
             detail = f"The bot printed {_quoted(extra)} before it had read a decision."
             return BotFault(Fault.BAD_ANSWER, detail, "Read a line first, and then answer it.")
-        # A bot that answers twice is caught long before its first game ends.
-        mistake = "answered a `finished` line" if self._has_finished_a_game else "answered twice"
+        mistake = "answered a `finished` line" if self._follows_finished else "answered twice"
         detail = f"The bot {mistake}: it printed {_quoted(before)} and then {_quoted(extra)}."
         return BotFault(Fault.BAD_ANSWER, detail, f"{_ONE_LINE} Print nothing for `finished`.")
 
