@@ -113,13 +113,18 @@ def test_it_plays_the_same_games_as_the_same_strategy_on_grpc(tmp_path, max_game
 
 
 def test_replay_prints_what_the_bot_read(tmp_path):
-    code = "def main():\n    for line in sys.stdin: sys.stderr.write(line); receive(line)"
+    code = """
+    def main():
+        with open("input.txt", "w") as copy:
+            for line in sys.stdin:
+                copy.write(line)
+                receive(line)
+    """
     bot, clock = lines_bot(tmp_path / "mine", code), ["--move-ms", 9000, "--reserve-ms", 0]
-    words = ["--replays", tmp_path / "games", "--logs", tmp_path / "logs", "--seed", 1, *clock]
-    in_process("play", bot, "random", *words)
+    in_process("play", bot, "random", "--replays", tmp_path / "games", *clock)
     [path] = (tmp_path / "games").iterdir()
     printed = in_process("replay", path, "--seat", "mine", "--lines", *clock).stdout
-    assert printed == (tmp_path / "logs/mine.log").read_text()
+    assert printed == (bot / "input.txt").read_text()
     assert "with --seat alone" in in_process("replay", path, "--lines", status=2).stderr
 
 
@@ -171,6 +176,7 @@ MISTAKES = {
             if decision["view"]["round"] == 2:
                 time.sleep(0.02)
                 say(99)
+                time.sleep(0.02)
         """,
         Fault.BAD_ANSWER,
         "answered twice",
