@@ -106,7 +106,7 @@ def test_lines(tmp_path):
     (tmp_path / "mybot").mkdir()
     for name, language in ("bot.toml", "toml"), ("bot.pl", "perl"):
         (tmp_path / "mybot" / name).write_text(blocks("docs/lines.md", language)[0])
-    checked, _, read = follow("docs/lines.md", {"> input.txt": ""})
+    checked, *_, read = follow("docs/lines.md", {"> input.txt": ""})
     assert "is fit to play" in checked
     answers = subprocess.check_output(["perl", "mybot/bot.pl"], input=read, text=True)
     assert answers.count(" the last move\n") == read.count('{"decision":') > 5

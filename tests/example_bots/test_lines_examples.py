@@ -9,6 +9,7 @@ from helpers import PATIENT, ROOT, in_process, need, replays, sdk_bot, summary
 from ladders import Club
 
 TOOLS = {"lua": "lua", "php": "php", "c": "gcc"}
+TCL = ROOT / "tests/example_bots/tcl"
 GAMES = ["random", "--games", 200, "--seed", 1, *PATIENT]
 SAME_STRATEGY = """
 def choose(self, view, moves):
@@ -52,6 +53,13 @@ def test_it_beats_random_in_the_same_games_as_on_grpc(example, games_on_grpc, tm
     bots = summary("play", example, *GAMES, "--replays", tmp_path / "games")["bots"]
     assert bots["mine"]["wins"] > 1.25 * bots["random"]["wins"]
     assert replays(tmp_path / "games") == games_on_grpc
+
+
+def test_a_bot_that_was_written_from_the_docs_page_alone_passes(tmp_path, monkeypatch):
+    need("tclsh")
+    need("bwrap")
+    monkeypatch.setenv("RYZYKANCI_CACHE", str(tmp_path))
+    assert "is fit to play" in in_process("check", TCL, "--sandbox", *PATIENT).stdout
 
 
 def test_it_plays_on_a_ladder(tmp_path):

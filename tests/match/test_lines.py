@@ -1,6 +1,7 @@
 """Bots that talk in lines: what they read, how they are timed, and their usual mistakes."""
 
 import json
+import re
 import threading
 import time
 from contextlib import closing
@@ -73,7 +74,7 @@ def test_the_lines_are_protobufs_json_mapping_as_in_replay_files(tmp_path):
                 wanted += [{"decision": as_dict(one)} | allowed for one in message.decisions]
                 data = as_lines(message)
                 assert list(map(json.loads, data.splitlines())) == wanted
-                assert b" " not in data and data.isascii() and data.endswith(b"}\n")
+                assert re.fullmatch(rb'(("\w*"|[][{}:,]|\d|true|false)++\n)+', data)
                 for item in (*message.finished, *message.decisions):
                     kinds |= {event.WhichOneof("kind") for event in item.events}
     assert len(kinds) == 7
@@ -150,7 +151,7 @@ MISTAKES = {
     "debug text": (
         "def decide(decision): say('thinking \\x1b[31m…'); say(0)",
         Fault.BAD_ANSWER,
-        "on standard output, which is only for answers",
+        "on standard output, where only a move's index belongs",
     ),
     "a banner": ("say('My bot 1.0')", Fault.BAD_ANSWER, "printed `My bot 1.0` on standard output"),
     "a fraction": ("def decide(decision): say(1.0)", Fault.BAD_ANSWER, "a plain whole number"),
@@ -208,6 +209,7 @@ MISTAKES = {
         Fault.TIMEOUT,
         "forgotten to flush",
     ),
+    "a blank line": ("def decide(decision): say('')", Fault.TIMEOUT, "a blank line in place of"),
     "no newline": ("def decide(decision): say(b'0')", Fault.TIMEOUT, "`0` with no newline"),
     "stops reading": (
         "def main(): receive(input()); time.sleep(999)",

@@ -32,6 +32,8 @@ class LineStream:
         """Of a reply that is not complete yet. Blank lines are left out."""
         self.unended = bytearray()
         """What it has printed since its last newline."""
+        self.printed_blank = False
+        """Whether it has printed a blank line since it was last sent any."""
         self._wanted = 0
         self._has_begun_a_line = False
         self._outbox: SimpleQueue[bytes | Hello | threading.Event | None] = SimpleQueue()
@@ -50,7 +52,7 @@ class LineStream:
 
     def send(self, lines: bytes, wanted: int) -> None:
         """The reply is the next `wanted` lines. Never blocks, even if the bot does not read."""
-        self._wanted = wanted
+        self._wanted, self.printed_blank = wanted, False
         if lines:
             self._outbox.put(lines.removeprefix(_LINE_START) if self._has_begun_a_line else lines)
             self._has_begun_a_line = False
@@ -58,6 +60,7 @@ class LineStream:
             self.inbox.put(b"")
 
     def has_read_all(self, seconds: float) -> bool:
+        """If so, we have also read all that it printed before that."""
         self._outbox.put(done := threading.Event())
         return done.wait(seconds)
 
@@ -99,21 +102,22 @@ class LineStream:
                     while rest:
                         rest = rest[pipe.write(rest) :]
                     continue
-                self._await_empty_input()
+                self._await_empty(self._its_input, self._input)
                 if isinstance(item, Hello):
                     self.inbox.put(item)
                 else:
+                    self._await_empty(self._output, self._its_output)
                     item.set()
 
-    def _await_empty_input(self) -> None:
+    def _await_empty(self, reading: FileIO, writing: FileIO) -> None:
         if sys.platform == "win32":
-            os.fsync(self._input)  # On a pipe, this waits for the reader.
+            os.fsync(writing)  # On a pipe, this waits for the reader.
         else:
             import fcntl
             import termios
 
             seconds = _FIRST_POLL
-            while any(fcntl.ioctl(self._its_input, termios.FIONREAD, bytes(4))):
+            while any(fcntl.ioctl(reading, termios.FIONREAD, bytes(4))):
                 self._closed.wait(seconds := min(_POLL, 1.5 * seconds))
 
     def _read(self) -> None:
@@ -138,7 +142,9 @@ class LineStream:
         *ended, rest = chunk.split(b"\n")
         if ended:
             ended[0], self.unended = bytes(self.unended + ended[0]), bytearray()
-            self.lines += filter(None, (line.removeprefix(_BOM).strip() for line in ended))
+            lines = [line.removeprefix(_BOM).strip() for line in ended]
+            self.lines += filter(None, lines)
+            self.printed_blank |= not all(lines)
         self.unended += rest
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer, RefereeMessage
 from ryzykanci_referee.bots.process.line_stream import LineStream
+from ryzykanci_referee.bots.process.stopwatch import poll
 from ryzykanci_referee.bots.process.stream import MESSAGE_LIMIT
 from ryzykanci_referee.match.wire.answers import BotFault
 from ryzykanci_referee.match.wire.json_lines import as_lines
@@ -18,8 +19,13 @@ from ryzykanci_referee.text import counted, one_line
 _ANSWER = re.compile(rb"(-?\d{1,9})(?:[ \t](.*))?", re.DOTALL)
 _NEAR_MISS = re.compile(rb"""(\[1\] |["'\[({]|.*index\W+)?-?\d+(\.\d*)?\W*""", re.IGNORECASE)
 _SHOWN = 80
-_PROBE_SECONDS = 0.5
-_ONE_LINE = "Print one line for each decision, such as `2` or `2 a note`."
+_PROBE_SECONDS, _READER_SECONDS = 0.5, 0.01
+_ONE_LINE = "Print one line for each decision: an index into legalMoves, like `2` or `2 a note`."
+_BLANK = "and has printed a blank line in place of an answer."
+_SILENT = (
+    "but no answer came on its standard output. It may have forgotten to flush, "
+    "or be reading all its input first."
+)
 
 
 class LinesTransport:
@@ -66,8 +72,8 @@ class LinesTransport:
 
     def rule_out_extra_lines(self) -> None:
         self.stream.waits_for_more(_PROBE_SECONDS)
-        if not self.stream.inbox.empty():
-            if isinstance(reply := self.stream.inbox.get(), bytes):
+        for reply in poll(self.stream.inbox, _READER_SECONDS)[0]:
+            if isinstance(reply, bytes):
                 raise self.unasked(reply)
             self.stream.inbox.put(None)
 
@@ -103,7 +109,7 @@ class LinesTransport:
                 detail += " It has stopped reading its standard input."
                 hint = "Read every line, one at a time."
         elif stream.waits_for_more(_PROBE_SECONDS) and stream.inbox.empty():
-            detail += " It waits for more input, so it may have forgotten to flush its output."
+            detail += f" It waits for more input, {_BLANK if stream.printed_blank else _SILENT}"
             hint = "Read one line, print the answer, and flush standard output. Then read the next."
         return BotFault(Fault.TIMEOUT, detail, hint)
 
@@ -130,7 +136,9 @@ class LinesTransport:
         if _NEAR_MISS.fullmatch(line[:_SHOWN]):
             detail = f"{printed}, but an answer starts with a plain whole number."
             return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
-        detail = f"{printed}, which is only for answers. Other text belongs on standard error."
+        detail = (
+            f"{printed}, where only a move's index belongs. Use standard error for the rest."
+        )
         return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
 
 
