@@ -62,9 +62,7 @@ class Windows:
             if not ready.exists():
                 self._install_python()
                 ready.touch()
-            self.run(
-                "python", "-m", "pip", "install", "-c", "requirements.lock", ".[tune]", seconds=800
-            )
+            self.run("python", "-m", "pip", "install", "-c", "requirements.lock", ".", seconds=800)
         except BaseException:
             self.__exit__()
             raise
@@ -118,6 +116,8 @@ class Windows:
         if not library.exists():
             subprocess.run([_LINKER, "--shared", "-e", "0", exports, "-o", library], check=True)
         self.run(python / "python.exe", "-m", "venv", windows_path(_SCRIPTS.parent))
+        # For `tune`. NumPy 2 calls functions for complex numbers that Wine 8 lacks.
+        self.run("python", "-m", "pip", "install", "cmaes", "numpy<2")
 
     def _quietly(self, *words):
         nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
@@ -127,12 +127,12 @@ class Windows:
 class Console:
     """A command in a console window of its own."""
 
-    def __init__(self, windows, *words):
+    def __init__(self, windows, *words, env=None):
         self._ours, theirs = os.openpty()
         termios.tcsetwinsize(theirs, (50, 200))
         self._shown = b""
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        self._process = windows.start(*words, before=["setsid", "--ctty"], **streams)
+        self._process = windows.start(*words, env=env, before=["setsid", "--ctty"], **streams)
         os.close(theirs)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -147,8 +147,8 @@ class Console:
         eventually(lambda: after in self.text)
         os.write(self._ours, keys.encode())
 
-    def wait(self):
-        status = self._process.wait(120)
+    def wait(self, seconds=120):
+        status = self._process.wait(seconds)
         self._reader.join(5)
         return status
 

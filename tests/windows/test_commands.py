@@ -292,7 +292,7 @@ def test_login_and_submit_to_a_server_on_linux(pc, club):
         bot = folder_bot(pc, "mój bot", 'run = "python kod/bot.py"')
         (bot / "kod").mkdir()
         sdk_bot(bot / "kod/bot.py", FIRST_MOVE)
-        assert "accepted" in pc.ryzykanci("submit", "mój bot", "--server", server.url).stdout
+        assert "Accepted" in pc.ryzykanci("submit", "mój bot", "--server", server.url).stdout
         assert "mój bot" in json.dumps(ok(site.get("/api/v1/submissions")), ensure_ascii=False)
 
 
@@ -301,10 +301,9 @@ def test_the_commands_of_the_start_page_work(pc, club):
     with Server(club) as server:
         page = server.stranger().get("/start").text
         commands = html.unescape(re.search(r'<pre id="windows">(.*?)</pre>', page, re.DOTALL)[1])
-        # conda's Python has no `py` launcher.
-        commands = commands.replace("py -m", "C:\\Python\\python -m") + "\nexit\n"
-        done = pc.run(
-            "cmd", input=commands.replace("\n", "\r\n"), env={"WINEPATH": ""}, seconds=800
-        )
-    assert (pc.folder / "venv/Scripts/ryzykanci.exe").exists(), done.stdout + done.stderr
-    assert "1 game in" in done.stdout and "is fit to play" in done.stdout, done.stdout + done.stderr
+        commands = commands.replace("py -m", "C:\\Python\\python -m")  # conda has no `py`.
+        console = Console(pc, "cmd", env={"WINEPATH": ""})
+        console.type(commands.replace("\n", "\r") + "\rexit\r", after=">")
+        console.wait(800)
+    assert (pc.folder / "venv/Scripts/ryzykanci.exe").exists(), console.text
+    assert "mybot is fit to play" in console.text and "Error" not in console.text, console.text

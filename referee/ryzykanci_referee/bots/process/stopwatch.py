@@ -120,7 +120,7 @@ class Stopwatch:
         return charged
 
     def _read(self) -> _Reading:
-        pids = self._process.pids()
+        pids = self._process.pids() if tree.HAS_PROC else []  # Elsewhere that is slow, and no use.
         threads = tree.thread_times(pids)
         return _Reading(self._process.cpu_seconds(pids), threads)
 

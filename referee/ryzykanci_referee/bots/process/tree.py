@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import psutil
 
-_HAS_PROC = sys.platform == "linux"
-_LISTS_CHILDREN = _HAS_PROC and os.path.exists("/proc/thread-self/children")
+HAS_PROC = sys.platform == "linux"
+_LISTS_CHILDREN = HAS_PROC and os.path.exists("/proc/thread-self/children")
 
 
 class ThreadTime(NamedTuple):
@@ -33,7 +33,7 @@ def descendants(pid: int) -> list[int]:
 
 def threads(pid: int) -> list[int]:
     try:
-        return list(map(int, os.listdir(f"/proc/{pid}/task"))) if _HAS_PROC else []
+        return list(map(int, os.listdir(f"/proc/{pid}/task"))) if HAS_PROC else []
     except OSError:
         return []
 
