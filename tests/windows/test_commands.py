@@ -124,7 +124,7 @@ def test_compare_and_tune(pc):
     bot = folder_bot(pc, "strojony", manifest)
     body = "def choose(self, view, moves):\n    return moves[-(self.random.random() < BIAS)]"
     sdk_bot(bot / "bot.py", body, "import os\nBIAS = float(os.environ['BIAS'])")
-    words = ["--against", "random", "--games", 400, "--seed", 1, "--write", *PATIENT]
+    words = ["--against", "random", "--games", 400, "--seats", 2, "--seed", 1, "--write", *PATIENT]
     tuned = as_json(pc, "tune", "strojony", *words)
     assert tuned["games"] > 0 and 0 <= tuned["best"]["BIAS"] <= 1
     assert b"\r\r" not in (bot / "bot.toml").read_bytes()
@@ -296,7 +296,9 @@ def test_login_and_submit_to_a_server_on_linux(pc, club):
         assert "mój bot" in json.dumps(ok(site.get("/api/v1/submissions")), ensure_ascii=False)
 
 
-def test_the_commands_of_the_start_page_work(pc, club):
+def test_the_commands_of_the_start_page_work(pc, club, tmp_path):
+    pc.folder = tmp_path / "plain"  # Wine's cmd cannot read Polish letters in activate.bat.
+    pc.folder.mkdir()
     pc.ryzykanci("new", "mybot")
     with Server(club) as server:
         page = server.stranger().get("/start").text
