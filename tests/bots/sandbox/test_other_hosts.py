@@ -96,7 +96,7 @@ def snap_host(host):
     mounts["/snap/node/7/lib/node_modules/npm"] = Path(shutil.which("npm")).resolve().parents[1]
     rust = f"{home}/snap/rustup/common/rustup/toolchains/stable"
     mounts[rust] = output_of("rustc", "--print", "sysroot")
-    words = ["bwrap", "--cap-add", "ALL"]
+    words = ["bwrap", "--die-with-parent", "--cap-add", "ALL"]
     for inside, source in mounts.items():
         if Path(inside).parent == Path("/") and Path(inside).is_symlink():
             words += ["--symlink", os.readlink(inside), inside]
@@ -136,7 +136,7 @@ def test_a_kit_builds_and_plays_with_a_toolchain_from_snap(snap_host, language):
             shutil.copy(settings, copy)
     snap_host.do("prepare", "--lang", language)
     snap_host.do("new", "mybot", "--lang", language)
-    assert "accepted" in snap_host.submit("mybot")
+    assert "Accepted" in snap_host.submit("mybot")
 
 
 @pytest.mark.long
