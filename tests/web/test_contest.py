@@ -92,7 +92,9 @@ def test_a_downloaded_kit_is_accepted_as_it_is(server, tmp_path):
 
 
 def test_the_start_page_gives_a_wheel_that_installs_and_works(server, tmp_path):
-    url = re.search(r"pip install (\S+)", server.stranger().get("/start").text)[1]
+    page = server.stranger().get("/start").text
+    assert "venv\\Scripts\\activate" in page and "venv/bin/activate" in page
+    url = re.search(r"pip install (\S+)", page)[1]
     (wheel := tmp_path / url.rpartition("/")[2]).write_bytes(server.stranger().get(url).content)
     install = ["install", "--no-deps", "--no-index", "--target", tmp_path / "site", wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
