@@ -75,3 +75,22 @@ def test_damaged_utf_16_is_refused(tmp_path, encoding, damage):
 def test_windows_1250_after_a_utf_8_bom():
     """0.1.0 kept the BOM as three letters."""
     assert decode(codecs.BOM_UTF8 + "żółw".encode("cp1250")) == "żółw"
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ('"Puchar „Zimy”"', "Puchar „Zimy”"),
+        ("'Kate’s\u00a0cup'", "Kate’s\u00a0cup"),
+        ('"""\nfirst prize = a cake\n[the rules]\n"""', "first prize = a cake\n[the rules]\n"),
+        ("'''\nfirst prize = “x”'''  # it's “y”", "first prize = “x”"),
+        ('"a \\" „b” # c"', 'a " „b” # c'),
+        ("“Puchar „Zimy” i \"Kate’s\"”", "Puchar „Zimy” i \"Kate’s\""),
+        ('[„a”, ‘b’, "c”]', ["a", "b", "c"]),
+        ('"C:\\Users\\tom\\bot"', "C:\\Users\\tom\\bot"),
+        ('"a\\tb\\\\c"', "a\tb\\c"),
+    ],
+)
+def test_the_repair_of_keys_never_changes_a_string(tmp_path, written, value):
+    (tmp_path / "a.toml").write_text(f"title\u00a0= {written}\nmove ms = 10\n", "utf-8")
+    assert read_toml(tmp_path / "a.toml", "a = 1") == {"title": value, "move ms": 10}

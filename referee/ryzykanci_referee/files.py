@@ -1,5 +1,6 @@
 """Reading the files that people write, however their editors have saved them."""
 
+import json
 import re
 import tomllib
 from collections.abc import Callable
@@ -11,12 +12,23 @@ from ryzykanci_referee.errors import BadInput
 TOML_LIMIT = 64_000
 _Table = dict[str, Any]
 _Loads = Callable[[str], _Table]
-_SPACED_KEY = re.compile(
-    r"^([ \t]*+\[?)([^\W\d][\w-]*+(?:[ \t]++[\w-]++)*+)([ \t]*+(?:=|\][ \t]*+$))", re.MULTILINE
+# A string or a comment is matched whole, so that nothing inside it is taken for a mistake.
+_TOKEN = re.compile(
+    r"""
+    \#.* | \"{3}(?:\\[\s\S]|[^\\])*?\"{3,5} | '{3}[\s\S]*?'{3,5} | '[^'\n]*+'
+    | (?P<basic>"(?:\\.|[^"\\\n])*+")
+    | ["“„”](?P<curly>.*?)["“”](?=[^\S\n]*+(?:[,\]}\#=]|$))
+    | ['‘’](?P<curly_literal>.*?)['‘’](?=[^\S\n]*+(?:[,\]}\#=]|$))
+    | ["“„”'‘’].*
+    | ^(?P<indent>[^\S\n]*+\[?)(?P<key>[^\W\d][\w-]*+(?:[^\S\n]++[\w-]++)*+)
+      (?=[^\S\n]*+(?:=|\][^\S\n]*+$))
+    | (?P<space>\xa0)
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
+_VALID_ESCAPES = re.compile(r'(?:[^\\]|\\[btnfr"\\]|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8})*+')
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
-_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 
 
 def decode(data: bytes) -> str:
@@ -54,12 +66,34 @@ def parse_toml(text: str, path: Path, example: str, loads: _Loads = tomllib.load
         try:
             table = loads(text)
         except ValueError:
-            # People leave keys with spaces or accents unquoted, and editors add curly quotes.
-            table = loads(_SPACED_KEY.sub(r'\1"\2"\3', text.translate(_TYPOGRAPHY)))
+            table = loads(_TOKEN.sub(_repaired, text))
         _check_numbers(table)
         return table
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path}: not valid TOML: {error}. Lines look like: {example}") from None
+
+
+def _repaired(token: re.Match[str]) -> str:
+    """People leave keys unquoted and paste Windows paths, and editors add curly quotes."""
+    match token.lastgroup:
+        case "key":
+            return f'{token["indent"]}"{token["key"]}"'.replace("\xa0", " ")
+        case "basic":
+            return _basic_string(token["basic"][1:-1])
+        case "curly":
+            return _basic_string(token["curly"])
+        case "curly_literal":
+            return json.dumps(token["curly_literal"], ensure_ascii=False)
+        case "space":
+            return " "
+    return token[0]
+
+
+def _basic_string(text: str) -> str:
+    """If one backslash is no escape, as in C:\\Users\\tom, then none of them is meant as one."""
+    lone = '"' if _VALID_ESCAPES.fullmatch(text) else r'["\\]'
+    escaped = re.sub(rf'(\\["\\])|{lone}', lambda found: found[1] or "\\" + found[0], text)
+    return f'"{escaped}"'
 
 
 def _check_numbers(value: object) -> None:

@@ -7,11 +7,17 @@ from difflib import get_close_matches
 
 # Control characters except tab and newline, and those that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# ECMA-48: colours and cursor moves, titles and links, and the choice of a character set.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|[()][0B])")
+
+
+def without_colours(text: str) -> str:
+    return _TERMINAL_CODE.sub("", text)
 
 
 def printable(text: str) -> str:
     """The text without control characters, so that it is safe to print to a terminal."""
-    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+    return _UNPRINTABLE.sub("\ufffd", without_colours(text).replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:

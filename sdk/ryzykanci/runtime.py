@@ -10,6 +10,9 @@ from functools import lru_cache
 from queue import SimpleQueue
 from typing import Any
 
+# gRPC's own handling of a fork closes the parent's stream. It reads this when it is imported.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
 import grpc
 
 from ryzykanci.bot import Bot
@@ -35,6 +38,8 @@ variables that it prints."""
 def connect(bot_class: type[Bot]) -> None:
     if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError("run() takes your subclass of Bot itself: run(MyBot), not run(MyBot())")
+    if _is_a_spawned_child():
+        return
     address, token = os.environ.get("RYZYKANCI_ADDRESS"), os.environ.get("RYZYKANCI_TOKEN")
     if not address or not token:
         script = sys.argv[0]
@@ -46,19 +51,40 @@ def connect(bot_class: type[Bot]) -> None:
     outbox.put(BotMessage(hello=Hello(token=token, max_games=bot_class.max_games)))
     gc.freeze()  # The garbage collector then skips the modules, in play and at exit.
     gc.set_threshold(20_000)
+    pid = os.getpid()
     with grpc.insecure_channel(address, _OPTIONS) as channel:
         play = channel.stream_stream(
             "/ryzykanci.v1.RefereeService/Play",
             BotMessage.SerializeToString,
             ShallowRefereeMessage.FromString,
         )
+        call = play(iter(outbox.get, None))  # Kept in a variable: dropping it cancels the stream.
         try:
-            for message in play(iter(outbox.get, None)):
+            for message in call:
                 outbox.put(games.answer(message))
         except grpc.RpcError as error:
             sys.exit(f"Lost the referee at {address}: {error.details()}")
+        except SystemExit as ending:
+            if os.getpid() != pid:  # A forked child must not close its parent's channel.
+                _exit_at_once(ending.code)
+            raise
         finally:
             outbox.put(None)
+
+
+def _is_a_spawned_child() -> bool:
+    """A child of multiprocessing may import the bot's file again, and so reach `run`."""
+    frames = traceback.walk_stack(sys._getframe())
+    return any(frame.f_globals.get("__name__") == "__mp_main__" for frame, _ in frames)
+
+
+def _exit_at_once(code: str | int | None) -> None:
+    if code is not None and not isinstance(code, int):
+        print(code, file=sys.stderr)
+        code = 1
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code or 0)
 
 
 class Games:

@@ -68,7 +68,7 @@ def test_names_and_notes_stay_text(game, tmp_path):
         data["events"][1]["moved"]["note"] = "[/]\x1b]0;title\x07"
 
     text = in_process("replay", changed(game, tmp_path, paint)).stdout
-    assert "[bold]\ufffd[31m:smile:" in text and "[/]\ufffd]0;title" in text and "\x1b" not in text
+    assert "[bold]:smile:" in text and "[/]" in text and "title" not in text and "\x1b" not in text
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import threading
 
+from ryzykanci_referee.text import without_colours
+
 LOG_LIMIT = 64 * 1024
 
 
@@ -38,11 +40,18 @@ class Log:
     def text(self) -> str:
         with self._lock:
             gap = f"\n[… {self._gap():,} bytes left out …]\n" if self._gap() else ""
-            return (self._start + gap.encode() + self._end).decode(errors="replace")
+            data = self._start + gap.encode() + self._end
+        return without_colours(data.decode(errors="replace"))
 
     def tail(self, lines: int = 12, width: int = 200) -> str:
-        last = self.text().rstrip().split("\n")[-lines:]
-        return "\n".join(line if len(line) <= width else "…" + line[-width:] for line in last)
+        return _cut(self.text().rstrip().split("\n")[-lines:], width)
+
+    def excerpt(self, lines: int = 12, width: int = 200) -> str:
+        """Its first and last lines. Python ends with its error, and most languages begin with it."""
+        every = self.text().rstrip().split("\n")
+        if len(every) > 2 * lines + 1:
+            every[lines:-lines] = ["[…]"]
+        return _cut(every, width)
 
     def _gap(self) -> int:
         return self.written - len(self._start) - len(self._end)
@@ -52,6 +61,10 @@ class Log:
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state, _lock=threading.Lock())
+
+
+def _cut(lines: list[str], width: int) -> str:
+    return "\n".join(line if len(line) <= width else "…" + line[-width:] for line in lines)
 
 
 class Relay(Log):
