@@ -85,7 +85,7 @@ def test_windows_1250_after_a_utf_8_bom():
         ('"""\nfirst prize = a cake\n[the rules]\n"""', "first prize = a cake\n[the rules]\n"),
         ("'''\nfirst prize = “x”'''  # it's “y”", "first prize = “x”"),
         ('"a \\" „b” # c"', 'a " „b” # c'),
-        ("“Puchar „Zimy” i \"Kate’s\"”", "Puchar „Zimy” i \"Kate’s\""),
+        ('“Puchar „Zimy” i "Kate’s"”', 'Puchar „Zimy” i "Kate’s"'),
         ('[„a”, ‘b’, "c”]', ["a", "b", "c"]),
         ('"C:\\Users\\tom\\bot"', "C:\\Users\\tom\\bot"),
         ('"a\\tb\\\\c"', "a\tb\\c"),

@@ -1,13 +1,16 @@
 import io
 import os
+import re
 import tarfile
+import venv
 import zipfile
 
 import pytest
 
 from ryzykanci_referee.bots.limits import Limits
+from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.packaging.upload import file_names, pack, unpack
-from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.errors import BadInput, Failed
 
 CLEAN = {
     "bot.toml": b'run = "./go.sh"\n',
@@ -46,7 +49,13 @@ def written(folder, files):
 
 
 def test_every_packing_gives_the_same_bot(tmp_path):
-    litter = {"target/bot": b"x", "a/node_modules/b.js": b"x", ".git/HEAD": b"x", ".DS_Store": b"x"}
+    litter = {
+        "target/CACHEDIR.TAG": b"x",
+        "target/bot": b"x",
+        "a/node_modules/b.js": b"x",
+        ".git/HEAD": b"x",
+        ".DS_Store": b"x",
+    }
     windows = {"bot\\" + name.replace("/", "\\"): data for name, data in CLEAN.items()}
     windows["bot\\go.sh"] = CLEAN["go.sh"].replace(b"\n", b"\r\n")
     mac = {f"bot/{name}".replace("ż", "z\u0307"): data for name, data in CLEAN.items()}
@@ -140,3 +149,73 @@ def test_a_cut_off_archive(tmp_path, packer):
     path.write_bytes(path.read_bytes()[:30_000])
     with pytest.raises(Failed, match="cannot be read"):
         pack(path, SMALL)
+
+
+ENVIRONMENTS = ["my env/pyvenv.cfg", "my env/lib/python3.11/site-packages/six.py", "my env/x.dll"]
+ENVIRONMENTS += ["lib/c/conda-meta/history", "lib/c/python.exe", "lib/c/cwp.py"]
+AROUND_SOURCES = [
+    "pyvenv.cfg",
+    "bin/python",
+    "Scripts/pip.exe",
+    "lib/python3.11/site-packages/a.py",
+]
+AROUND_SOURCES += ["Lib/site-packages/a.py", "src/pyvenv.cfg", "src/bin/activate"]
+
+
+@pytest.mark.parametrize("packer", [written, zipped, tarred])
+@pytest.mark.parametrize(
+    ("kept", "left_out"),
+    [
+        (["env/game.py", "venv/a.py", "bin/a"], ENVIRONMENTS),
+        (["src/main.py", "src/data/weights"], AROUND_SOURCES),
+        (["target/pick.py", "src/main/java/target/A.java", "lib/target"], []),
+        (["Cargo.toml", "src/target/mod.rs", "j/pom.xml"], ["target/bot", "j/target/bot.jar"]),
+        ([], ["x/target/CACHEDIR.TAG", "x/target/release/bot"]),
+    ],
+)
+def test_only_what_tools_made_is_left_out(tmp_path, packer, kept, left_out):
+    files = dict.fromkeys(reversed(kept + left_out), b"x") | CLEAN
+    names = file_names(pack(packer(tmp_path / "bot", files), SMALL).archive)
+    assert sorted(names) == sorted([*CLEAN, *kept])
+
+
+def test_a_real_virtual_environment_is_left_out(tmp_path):
+    venv.create(written(tmp_path, CLEAN) / "snake", symlinks=os.name == "posix")
+    assert sorted(file_names(pack(tmp_path, SMALL).archive)) == sorted(CLEAN)
+
+
+def test_one_python_file_brings_what_it_imports(tmp_path):
+    needed = {
+        "mybot.py": b"import json, helpers\ndef f():\n    from tools.deep import g",
+        "helpers.py": b"import mybot, weights as w",
+        "weights.py": b"syntax error",
+        "tools/deep.py": b"from . import near\nimport far",
+        "tools/table.csv": b"1",
+        "far.py": b"",
+    }
+    others = dict.fromkeys(["old.py", "near.py", "json/a.py", "tools/__pycache__/a.pyc"], b"")
+    upload = pack(written(tmp_path, needed | others) / "mybot.py", SMALL)
+    assert sorted(file_names(upload.archive)) == sorted(["bot.toml", *needed])
+    assert (upload.program.name, upload.program.run) == ("mybot", ("python", "./mybot.py"))
+    received = pack(tmp_path / "mybot.py", SMALL, shown="mybot.py")
+    assert file_names(received.archive) == ["bot.toml", "mybot.py"]
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (["bot.toml.txt", "bot.py", "util.py"], "Rename bot.toml.txt to"),
+        (["Bot.toml.TXT", "bot.py"], "Rename Bot.toml.TXT to"),
+        (["bot (1).toml", "main.go"], "Rename bot (1).toml to"),
+        (["README.md", "mybot/bot.toml", "mybot/bot.py"], "There is mybot/bot.toml"),
+        (["tool.py", "a/b/bot.toml", "c/bot.toml"], "There are c/bot.toml and a/b/bot.toml"),
+        (["README.md", "mybot/bot.toml.txt"], "Rename mybot/bot.toml.txt to"),
+        (["README.md", "node_modules/a/bot.toml"], "Add one"),
+    ],
+)
+def test_a_misplaced_manifest_is_named(tmp_path, names, words):
+    files = dict.fromkeys(names, b'run = "python bot.py"')
+    with pytest.raises(Failed, match=re.escape(words)):
+        pack(zipped(tmp_path / "a.zip", {f"repo-main/{n}": d for n, d in files.items()}), SMALL)
+    with pytest.raises(BadInput, match=re.escape(words)):
+        find_program(str(written(tmp_path / "repo", files)))

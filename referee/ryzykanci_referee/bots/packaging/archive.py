@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ryzykanci_referee.bots.limits import MB, Limits
-from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
+from ryzykanci_referee.bots.packaging.left_out import kept_paths, left_out_among
 
 _DEPTH_LIMIT, _PATH_LIMIT, _NAME_LIMIT = 40, 1000, 255
 _SLACK = 5
@@ -38,17 +38,13 @@ class Entry:
 
 
 def folder_entries(folder: Path, products: Collection[str]) -> Iterator[Entry]:
-    for parent, folders, files in os.walk(folder, onerror=_raise):
-        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        kept = [n for n in folders + files if not _left_out(n) and prefix + n not in products]
-        folders[:] = [name for name in folders if name in kept]
-        for name in kept:
-            path = Path(parent, name)
-            if path.is_symlink():
-                target = os.path.relpath(os.path.realpath(path), os.path.realpath(parent))
-                yield _link(_safe(prefix + name), target)
-            elif path.is_file():
-                yield lone_file(prefix + name, path)
+    for name in kept_paths(folder, products, strict=True):
+        path = folder / name
+        if path.is_symlink():
+            target = os.path.relpath(os.path.realpath(path), os.path.realpath(path.parent))
+            yield _link(_safe(name), target)
+        elif path.is_file():
+            yield lone_file(name, path)
 
 
 def lone_file(name: str, path: Path) -> Entry:
@@ -56,10 +52,10 @@ def lone_file(name: str, path: Path) -> Entry:
 
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for info in archive.infolist():
-        spelled = _zip_name(info)
-        name = _safe(spelled)
-        if spelled.endswith(("/", "\\")) or _left_out(name):
+    names = [_safe(_zip_name(info)) for info in archive.infolist()]
+    left_out = left_out_among(names)
+    for name, info in zip(names, archive.infolist(), strict=True):
+        if info.filename.endswith(("/", "\\")) or left_out(name):
             continue
         if info.flag_bits & 1:
             raise BadArchive("it has a password. Pack it without one.")
@@ -76,14 +72,17 @@ def tar_entries(file: IO[bytes], limits: Limits) -> Iterator[Entry]:
     """Each must be read before the next is asked for."""
     stream: Any = _SmallReads(gzip.GzipFile(fileobj=file))
     with tarfile.open(fileobj=stream, mode="r:") as archive:
+        members = []
         for count, info in enumerate(archive):
-            name = _safe(info.name)
+            members.append((_safe(info.name), info))
             if info.offset_data + info.size > _SLACK * limits.unpacked_mb * MB:
                 raise BadArchive(too_large(limits))
             if count > _SLACK * limits.files:
                 raise BadArchive(too_many(limits))
             info.pax_headers = {}  # The archive keeps every header that it has read.
-            if info.isdir() or _left_out(name):
+        left_out = left_out_among(name for name, _ in members)
+        for name, info in members:
+            if info.isdir() or left_out(name):
                 continue
             if info.issym():
                 yield _link(name, info.linkname)
@@ -113,14 +112,6 @@ class _SmallReads:
         if not 0 <= size <= MB:
             raise BadArchive("it has an overlong header. Pack it again.")
         return self._file.read(size)
-
-
-def _raise(error: OSError) -> None:
-    raise error
-
-
-def _left_out(name: str) -> bool:
-    return any(part in NOT_SOURCES or part.startswith("._") for part in name.split("/"))
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:

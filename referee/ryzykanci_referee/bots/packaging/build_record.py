@@ -3,18 +3,16 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from ryzykanci_referee.bots.packaging.left_out import ALWAYS_LEFT_OUT, kept_paths
+from ryzykanci_referee.bots.packaging.left_out import STATE_FOLDER as STATE_FOLDER
 from ryzykanci_referee.bots.program import Program
 
-STATE_FOLDER = ".ryzykanci"
 _RECORD = Path(STATE_FOLDER, "build.json")
-NOT_SOURCES = frozenset(
-    {STATE_FOLDER, ".git", ".hg", ".idea", ".vscode", ".venv", ".gradle", ".DS_Store", "__MACOSX"}
-    | {"target", "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
-)
+NOT_SOURCES = ALWAYS_LEFT_OUT | {"target"}
+"""For copies of a kit. In an author's folder, `target` may be a source."""
 
 
 @dataclass
@@ -93,20 +91,9 @@ def _read(folder: Path) -> _LastBuild:
         return _LastBuild()
 
 
-def source_names(folder: Path, products: Iterable[str]) -> Iterator[str]:
-    """The paths in the folder of all its files that are not products."""
-    left_out = set(products)
-    for parent, folders, files in os.walk(folder):
-        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        folders[:] = [f for f in folders if f not in NOT_SOURCES and prefix + f not in left_out]
-        for name in files:
-            if name not in NOT_SOURCES and prefix + name not in left_out:
-                yield prefix + name
-
-
 def _digests(folder: Path, products: list[str]) -> dict[str, str]:
     digests = {}
-    for name in source_names(folder, products):
+    for name in kept_paths(folder, products):
         if (folder / name).is_file():
             with (folder / name).open("rb") as file:
                 digests[name] = hashlib.file_digest(file, "sha256").hexdigest()

@@ -10,7 +10,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +21,9 @@ from ryzykanci_referee.bots.limits import MB, Limits
 from ryzykanci_referee.bots.packaging import archive
 from ryzykanci_referee.bots.packaging.archive import BadArchive, Entry
 from ryzykanci_referee.bots.packaging.build_record import binary_products
+from ryzykanci_referee.bots.packaging.imports import files_of
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
+from ryzykanci_referee.bots.packaging.misplaced import misplaced_manifest
 from ryzykanci_referee.bots.packaging.parameter_table import with_defaults
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import BadInput, Failed, HostFault
@@ -54,30 +56,39 @@ class Upload:
 
 
 def pack(path: Path, limits: Limits, shown: str | None = None) -> Upload:
-    """From a folder, a .py file, a .zip or a .tar.gz. `shown` is its name for the user.
+    """From a folder, a .py file, a .zip or a .tar.gz.
+
+    `shown` is the name of a file that was received. Without it, a .py file brings the modules
+    beside it that it imports.
 
     Raises BadInput if there is no such file, Failed if it is refused, and HostFault if this machine
     cannot pack it.
     """
+    is_script = not shown and path.suffix.lower() == ".py" and os.path.isfile(path)
     shown = shown or str(path)
     if not os.path.exists(path):
         raise BadInput(f"{shown}: there is no such file or folder. Check the path.")
     if path.name.lower() == MANIFEST:
         path = path.parent
     try:
-        return _pack(path, limits, shown)
+        return _pack(path, limits, shown, is_script)
     except OSError as error:
         raise HostFault(
             f"This machine cannot pack a bot in its temporary folder: {error.strerror}."
         ) from None
 
 
-def _pack(path: Path, limits: Limits, shown: str) -> Upload:
+def _pack(path: Path, limits: Limits, shown: str, is_script: bool) -> Upload:
     """An OSError that it raises is not the upload's fault."""
     name = Path(os.path.abspath(path if path.is_dir() else shown)).name
     with ExitStack() as stack:
         spool = stack.enter_context(tempfile.TemporaryFile())
         try:
+            if is_script:
+                files = [archive.lone_file(own, path.parent / own) for own in files_of(path)]
+                return _repack(
+                    _spool(files, spool, limits), spool, "", shown, limits, files[0].name
+                )
             spans = _spool(_entries(path, name, limits, stack), spool, limits)
             return _repack(spans, spool, name if path.is_dir() else _stem(name), shown, limits)
         except BadArchive as error:
@@ -186,24 +197,24 @@ def _spool(entries: Iterable[Entry], spool: IO[bytes], limits: Limits) -> _Spans
     return spans
 
 
-def _repack(spans: _Spans, spool: IO[bytes], name: str, shown: str, limits: Limits) -> Upload:
+def _repack(
+    spans: _Spans, spool: IO[bytes], name: str, shown: str, limits: Limits, script: str = ""
+) -> Upload:
     while len(tops := {path.split("/")[0] for path in spans}) == 1 and not tops & spans.keys():
         name = tops.pop()  # One folder wraps everything.
         spans = {path.removeprefix(f"{name}/"): span for path, span in spans.items()}
     read = partial(_read, spool)
     manifests = sorted((path for path in spans if path.lower() == MANIFEST), reverse=True)
-    scripts = [path for path in spans if path.lower().endswith(".py")]
     if manifests:
         if spans[manifests[0]][1] > TOML_LIMIT:
             raise BadArchive(f"its {MANIFEST} is larger than {TOML_LIMIT:,} bytes. Shorten it.")
         manifest = decode(read(spans.pop(manifests[0])))
-    elif len(scripts) == 1 and "/" not in scripts[0]:
-        name = Path(scripts[0]).stem
-        manifest = f"run = {json.dumps(['python', f'./{scripts[0]}'], ensure_ascii=False)}\n"
+    elif script := script or _only_script(spans):
+        name = Path(script).stem
+        manifest = f"run = {json.dumps(['python', f'./{script}'], ensure_ascii=False)}\n"
     else:
-        raise BadArchive(
-            f'it has no {MANIFEST} at its top. Add one, with a line like: run = "python bot.py"'
-        )
+        advice = misplaced_manifest(spans) or 'Add one, with a line like: run = "python bot.py"'
+        raise BadArchive(f"it has no {MANIFEST} at its top. {advice}")
     try:
         program = parse_manifest(manifest, Path(shown, MANIFEST), name)
     except BadInput as error:
@@ -219,6 +230,13 @@ def _repack(spans: _Spans, spool: IO[bytes], name: str, shown: str, limits: Limi
                 raise BadArchive(_too_large_packed(limits))
     data = packed.getvalue()
     return Upload(program, digest_of(data), data)
+
+
+def _only_script(paths: Collection[str]) -> str:
+    """The one .py file, if it is at the top and no file was meant to be the manifest."""
+    scripts = [path for path in paths if path.lower().endswith(".py")]
+    meant = any(path.lower().endswith((f"/{MANIFEST}", f"{MANIFEST}.txt")) for path in paths)
+    return scripts[0] if len(scripts) == 1 and "/" not in scripts[0] and not meant else ""
 
 
 def _read(spool: IO[bytes], span: tuple[int, int]) -> bytes:

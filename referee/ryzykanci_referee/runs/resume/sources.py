@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ryzykanci_referee.bots.packaging.build_record import binary_products, source_names
+from ryzykanci_referee.bots.packaging.build_record import binary_products
+from ryzykanci_referee.bots.packaging.imports import files_of
+from ryzykanci_referee.bots.packaging.left_out import kept_paths
 from ryzykanci_referee.bots.program import Program
 
 Digests = dict[str, dict[str, str]]
@@ -52,10 +54,10 @@ def changes_since(earlier: Digests, programs: Sequence[Program]) -> Changes:
 def _sources(program: Program) -> list[str]:
     assert program.folder is not None
     if program.file:
-        return [program.file.name] if program.file.name.isprintable() else []
+        return [name for name in files_of(program.file) if name.isprintable()]
     return [
         name
-        for name in source_names(program.folder, binary_products(program.folder))
+        for name in kept_paths(program.folder, binary_products(program.folder))
         if name.isprintable() and not _NO_PART_OF_A_BOT.fullmatch(Path(name).name)
     ]
 
