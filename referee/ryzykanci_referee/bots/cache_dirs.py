@@ -26,6 +26,16 @@ def python_packages() -> Path:
     return root() / f"packages-{sys.implementation.cache_tag}"
 
 
+def approved_wheels() -> Path:
+    """The Python packages that an organiser has approved, for the bots that ask for them."""
+    return root() / f"wheels-{sys.implementation.cache_tag}"
+
+
+def python_libraries() -> Path:
+    """A folder for each set of Python packages that some bot's requirements.txt asks for."""
+    return root() / f"libraries-{sys.implementation.cache_tag}"
+
+
 def bots() -> Path:
     """The user's build cache."""
     return root() / "bots"

@@ -1,0 +1,120 @@
+"""Which of the packages that an upload names a host lacks."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from importlib.metadata import distributions
+from pathlib import Path
+
+from packaging.markers import default_environment
+from packaging.utils import canonicalize_name
+
+from ryzykanci_referee.bots import cache_dirs
+from ryzykanci_referee.bots.build.dependencies.manifests import cargo, go, maven, npm, pip
+from ryzykanci_referee.bots.build.dependencies.manifests.sources import Sources
+from ryzykanci_referee.bots.build.dependencies.package import Package
+from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
+from ryzykanci_referee.bots.sandbox.inventory import added_packages
+from ryzykanci_referee.errors import Failed
+
+__all__ = ["Package", "Stock", "has", "missing", "named", "python_stock", "stock"]
+
+Stock = dict[str, dict[str, list[str]]]
+"""For "pip", "cargo", "go", "npm" and "maven", the versions of each package that a host has.
+
+A registry is left out if builds can download from it. "markers" describes the host's Python, for
+requirements such as `colorama; os_name == "nt"`.
+"""
+MAX_PACKAGES = 1000
+_BUILT = {"cargo": cargo.read, "go": go.read, "npm": npm.read, "maven": maven.read}
+_PRIVATE_MARKERS = ("platform_release", "platform_version")
+
+
+def stock(sandboxed: bool = True) -> Stock:
+    """What this host has for a ladder's bots."""
+    wheels = (path.name.split("-")[:2] for path in cache_dirs.approved_wheels().glob("*.whl"))
+    approved = [(canonicalize_name(name), version) for name, version in wheels]
+    markers = default_environment().items()
+    found = {
+        "pip": _grouped([*python_stock(sandboxed).items(), *approved]),
+        "markers": {name: [str(value)] for name, value in markers if name not in _PRIVATE_MARKERS},
+    }
+    if sandboxed:
+        for registry, list_packages in _LISTS.items():
+            found[registry] = _grouped(list_packages(cache_dirs.dependencies() / registry))
+    return found
+
+
+def missing(archive: bytes, stock: Stock) -> list[Package]:
+    """For an Upload's archive. Raises Failed, with the reason, if a requirement is refused."""
+    lacking = (package for package in named(archive, stock) if not has(stock, package))
+    return sorted({p if p.registry == "pip" else replace(p, features=()) for p in lacking})
+
+
+def has(stock: Stock, package: Package) -> bool:
+    return package.is_among(stock[package.registry].get(package.name, []))
+
+
+def named(archive: bytes, stock: Stock) -> list[Package]:
+    """All that it asks of the stock's registries, whether the host has them or not."""
+    sources = Sources(archive)
+    program = parse_manifest(sources.text(MANIFEST), Path(MANIFEST), "bot")
+    packages: set[Package] = set()
+    if "pip" in stock and pip.may_run_python(program):
+        markers = {name: values[0] for name, values in stock.get("markers", {}).items()}
+        packages.update(pip.read(sources, markers))
+    for registry, read in _BUILT.items():
+        if program.build and registry in stock:  # Only a build can install them.
+            packages.update(read(sources))
+    if len(packages) > MAX_PACKAGES:
+        raise Failed(f"It names more than the limit of {MAX_PACKAGES:,} packages. Use fewer.")
+    return sorted(packages)
+
+
+def python_stock(sandboxed: bool) -> dict[str, str]:
+    """The version of each Python package that every bot can import."""
+    own = reversed(list(distributions()))  # The first on the path wins.
+    versions = {str(canonicalize_name(each.name or "")): each.version for each in own}
+    if not sandboxed:
+        return versions
+    added = {str(canonicalize_name(name)): version for name, version in added_packages().items()}
+    return added | {name: versions[name] for name in ("typing-extensions",) if name in versions}
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name, version in sorted(set(pairs)):
+        groups.setdefault(name, []).append(version)
+    return groups
+
+
+def _crates(folder: Path) -> Iterator[tuple[str, str]]:
+    for path in folder.glob("*"):
+        if found := re.fullmatch(r"(.+?)-(\d+\.\d+\.\d+.*)", path.name):
+            yield found[1], found[2]
+
+
+def _go_modules(folder: Path) -> Iterator[tuple[str, str]]:
+    def unescaped(text: str) -> str:
+        return re.sub("!(.)", lambda letter: letter[1].upper(), text)
+
+    for path in (top := folder / "cache/download").glob("**/@v/*.zip"):
+        yield unescaped(path.parent.parent.relative_to(top).as_posix()), unescaped(path.stem)
+
+
+def _npm_packages(folder: Path) -> Iterator[tuple[str, str]]:
+    if (path := folder / "versions.json").exists():
+        for name, versions in json.loads(path.read_bytes()).items():
+            yield from ((name, version) for version in versions)
+
+
+def _maven_artifacts(folder: Path) -> Iterator[tuple[str, str]]:
+    for path in folder.glob("*/*/**/*.pom"):
+        *group, artifact, version = path.parent.relative_to(folder).parts
+        # Maven also reads the .pom of versions that it does not go on to download.
+        if any(path.parent.glob("*.jar")) or b"<packaging>pom<" in path.read_bytes():
+            yield f"{'.'.join(group)}:{artifact}", version
+
+
+_LISTS = {"cargo": _crates, "go": _go_modules, "npm": _npm_packages, "maven": _maven_artifacts}
