@@ -75,6 +75,7 @@ READS = {
     "/healthz": ALL,
     "/metrics": ALL,
     "/api/v1/contest": ALL,
+    "/api/v1/check-settings": ALL,
     "/api/v1/standings": ALL,
     "/api/v1/finals": ALL,
     "/api/v1/finals/standings": ALL,

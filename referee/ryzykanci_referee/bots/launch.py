@@ -3,6 +3,7 @@
 import os
 import sys
 
+from ryzykanci_referee.bots.packaging.paths import portable_command
 from ryzykanci_referee.bots.process.line_stream import LineStream
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
@@ -20,11 +21,17 @@ _PASSED_ON = """
     USERNAME
 """.split()
 
-BOT_DEFAULTS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+BOT_DEFAULTS = {
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",
+    "GRPC_ENABLE_FORK_SUPPORT": "0",  # With it, a fork closes the parent's stream.
+}
 
 
 def command(program: Program) -> tuple[str, ...]:
-    return (sys.executable, *program.run[1:]) if program.runs_python else program.run
+    run = portable_command(program.run, program.folder)
+    return (sys.executable, *run[1:]) if program.runs_python else run
 
 
 def launch(program: Program, stream: Stream | LineStream, log: Log) -> Process:
@@ -37,7 +44,8 @@ def launch(program: Program, stream: Stream | LineStream, log: Log) -> Process:
     if program.sandbox:
         if socket:
             env["RYZYKANCI_ADDRESS"] = f"unix://{SOCKET}"
-        job = Job(program.sandbox, program.run, program.folder, env, socket, pipes=pipes)
+        run = portable_command(program.run, program.folder)
+        job = Job(program.sandbox, run, program.folder, env, socket, pipes=pipes)
         return SandboxedProcess(job, log, stream.bot_exited)
     host = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     return Process(command(program), program.folder, host | env, log, stream.bot_exited, pipes)

@@ -1,55 +1,39 @@
 """Whether a bot is fit to play, step by step. It stops at the first step that fails."""
 
-import re
 import statistics
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Literal, get_args
+from contextlib import ExitStack
+from functools import partial
+from typing import get_args
 
 from ryzykanci import Fault, Move
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
-from ryzykanci_referee.bots.build.hints import toolchain_hint
 from ryzykanci_referee.bots.limits import Limits
-from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
+from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.bots.program import Program
+from ryzykanci_referee.check.diagnosis import Evidence, advice
+from ryzykanci_referee.check.diagnosis.files import WHERE_TO_WRITE
+from ryzykanci_referee.check.result import Step as Step
 from ryzykanci_referee.check.trial import Overdue, Trial
+from ryzykanci_referee.check.upload import inspection
+from ryzykanci_referee.check.upload.rehearsal import Rehearsal
+from ryzykanci_referee.check.upload.terms import Terms
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.match.connection import EXIT_SECONDS
 from ryzykanci_referee.match.leg import GameSettings
 from ryzykanci_referee.match.wire.answers import BotFault
+from ryzykanci_referee.text import some_of
 
 _MANY_GAMES, _MANY_SLOW_GAMES, _SLOW = 16, 4, 0.01
 _KINDS = get_args(Move)
 
 
-@dataclass(frozen=True)
-class Step:
-    name: str
-    outcome: Literal["ok", "warning", "failed"]
-    detail: str
-    mend: str = ""
-    """How to fix it. The name is a key of `check --json`."""
-    log: str = ""
-
-    def __str__(self) -> str:
-        log = f"The end of its log:\n{self.log}" if self.log else ""
-        parts = [f"{self.outcome:8}{self.name:12}{self.detail}", self.mend, log]
-        return "\n".join(filter(None, parts)).replace("\n", "\n" + " " * 20)
-
-
-def _manifest_step(program: Program) -> Step:
-    if program.folder and not program.build:
-        used = set(re.split(r"[/\\ :;=]", " ".join(program.run)))
-        used |= set() if program.runs_python else {"node_modules"}
-        for name in sorted(NOT_SOURCES & used):
-            if (program.folder / name).exists():
-                detail = f"it needs {name}/, which is left out of an upload"
-                return Step("manifest", "warning", detail, "Add a `build` that makes it.")
-    return Step("manifest", "ok", f"{program.name} runs as: {' '.join(program.run)}")
-
-
 class Check:
-    """`find` reads the bot's manifest, and `build` returns it ready to run."""
+    """`find` reads the bot's manifest, and `build` returns it ready to run.
+
+    With `terms`, the bot is not an upload yet, and is also tested for what that would change.
+    """
 
     def __init__(
         self,
@@ -58,56 +42,94 @@ class Check:
         game_settings: GameSettings,
         memory_mb: int = Limits.memory_mb,
         should_stop: Callable[[], bool] = lambda: False,
+        terms: Terms | None = None,
     ) -> None:
         self._find, self._build, self._game_settings = find, build, game_settings
         self._memory_mb, self._should_stop = memory_mb, should_stop
+        self._terms = terms
+        self._rehearsal: Rehearsal | None = None
 
     def steps(self) -> Iterator[Step]:
+        with ExitStack() as stack:
+            for step in self._all_steps(stack):
+                yield step
+                if step.outcome == "failed":
+                    return
+
+    def _all_steps(self, stack: ExitStack) -> Iterator[Step]:
         try:
-            program = self._find()
+            self._found = program = self._find()
         except BadInput as error:
             yield Step("manifest", "failed", str(error))
             return
-        yield _manifest_step(program)
+        yield Step("manifest", "ok", f"{program.name} runs as: {' '.join(program.run)}")
+        rehearse = None
+        if self._terms and (sources := program.file or program.folder):
+            try:
+                upload = pack(sources, self._terms.limits)
+                packages = inspection.requirements(upload, self._terms)
+                yield from inspection.inspect(program, upload, self._terms)
+            except Failed as error:
+                yield Step(inspection.STEP, "failed", str(error))
+                return
+            rehearse = partial(Rehearsal, upload=upload, packages=packages, terms=self._terms)
         try:
             program = self._build(program)
         except Failed as error:
             yield Step("build", "failed", str(error))
             return
         yield Step("build", "ok", program.build or "nothing to build")
+        if rehearse and not program.sandbox:
+            self._rehearsal = rehearse(program, scratch=stack.enter_context(scratch_folder()))
+            program = self._rehearsal.program
         self._trial = Trial(program, self._game_settings, self._should_stop)
-        try:
-            for step in self._running():
-                yield step
-                if step.outcome == "failed":
-                    return
-        finally:
-            self._trial.close()
+        stack.callback(self._trial.close)
+        yield from self._running()
 
     def _running(self) -> Iterator[Step]:
         yield from self._start()
         for name, attempt, fix in (
             ("decisions", self._each_kind, ""),
-            ("seats", self._each_seat_count, "Take the table's size and your seat from the game."),
+            ("seats", self._each_seat, "A bot may get any seat, at a table of any size."),
             ("many games", self._many_games, "Keep state for each game, or set max_games to 1."),
             ("restart", self._restart, "A new process may take over a game in any round."),
             ("clock", self._clock, ""),
             ("memory", self._memory, ""),
             ("exit", self._exit, ""),
             ("same moves", self._same_moves, ""),
+            (inspection.STEP, self._own_folder, ""),
         ):
             try:
-                found = attempt()  # A step, or only the detail of one that is ok.
-                yield found if isinstance(found, Step) else Step(name, "ok", found)
+                found = attempt()  # A step, only the detail of one that is ok, or nothing to say.
+                if found:
+                    yield found if isinstance(found, Step) else Step(name, "ok", found)
             except Overdue as fault:
                 yield self._failure("clock", fault, self._think_less())
             except BotFault as fault:
                 yield self._failure(name, fault, f"{fault.hint} {fix}".strip())
 
     def _failure(self, name: str, fault: BotFault, fix: str) -> Step:
-        asked = f"Asked about {self._trial.asking}:\n" if self._trial.asking else ""
-        log = self._trial.log.tail()
-        return Step(name, "failed", asked + fault.detail, fix, "" if log in fault.detail else log)
+        """A cause that the bot's log or files show replaces `fix`."""
+        trial = self._trial
+        asked = f"Asked about {trial.asking}:\n" if trial.asking else ""
+        detail, log = self._as_at_home(fault.detail), self._as_at_home(trial.log.excerpt())
+        ran, rehearsal = trial.program, self._rehearsal
+        evidence = Evidence(
+            self._found if self._found.folder else ran,
+            fault.fault,
+            detail,
+            log,
+            uploaded=bool(ran.digest or (rehearsal and rehearsal.is_a_copy)),
+            sandboxed=bool(ran.sandbox),
+        )
+        fix = advice(evidence) or fix
+        return Step(name, "failed", asked + detail, fix, "" if log in detail else log)
+
+    def _as_at_home(self, text: str) -> str:
+        """With the author's own folder in place of its temporary copy."""
+        if self._rehearsal is None:
+            return text
+        return self._rehearsal.without_traces(text)
 
     def _start(self) -> Iterator[Step]:
         trial = self._trial
@@ -120,17 +142,8 @@ class Check:
                 yield Step("start", "ok", "it called Play")
                 fix = "Begin with a BotMessage whose hello.token is the value of RYZYKANCI_TOKEN."
                 yield self._failure("hello", fault, fix)
-            elif trial.program.protocol == "lines":
-                hint = toolchain_hint(trial.program, trial.log)
-                yield self._failure("start", fault, hint or fault.hint)
             else:
-                fix = (
-                    "`run` must start a program that connects to RYZYKANCI_ADDRESS and calls Play."
-                )
-                if trial.program.runs_python:
-                    fix += " With the SDK, end the file with run(YourBot)."
-                hint = toolchain_hint(trial.program, trial.log)
-                yield self._failure("start", fault, hint or fix)
+                yield self._failure("start", fault, fault.hint)
         else:
             yield Step("start", "ok", f"ready in {trial.connection.last_seconds:.2f} s")
             yield Step("hello", "ok", f"max_games {trial.max_games}")
@@ -152,12 +165,17 @@ class Check:
                 break
         return f"answered, though its play never led to {', '.join(missing)}"
 
-    def _each_seat_count(self) -> str:
+    def _each_seat(self) -> str:
+        trial, is_slow = self._trial, self._is_slow()
         for seat_count in range(MIN_SEATS, MAX_SEATS + 1):
-            self._trial.connection.messenger.seat = seat_count - 1
-            self._trial.play([self._trial.new_game(seat_count, 100)])
-        self._trial.connection.messenger.seat = 0
-        return f"played at tables of {MIN_SEATS} to {MAX_SEATS}"
+            for seat in reversed(range(seat_count)):
+                trial.connection.messenger.seat = seat
+                game = trial.new_game(seat_count, 100 + seat_count - 1 - seat)
+                if is_slow and seat < seat_count - 1:
+                    trial.play_first_round(game)
+                else:
+                    trial.play([game])
+        return f"played in every seat, at tables of {MIN_SEATS} to {MAX_SEATS}"
 
     def _many_games(self) -> str:
         count = min(self._trial.max_games, _MANY_SLOW_GAMES if self._is_slow() else _MANY_GAMES)
@@ -209,7 +227,7 @@ class Check:
         detail = f"After {stream} ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
             fix = f"When {stream} ends, stop your threads and exit with status 0."
-            return Step("exit", "failed", detail, fix, self._trial.log.tail())
+            return Step("exit", "failed", detail, fix, self._as_at_home(self._trial.log.tail()))
         return f"status 0 when {stream} ended"
 
     def _same_moves(self) -> str | Step:
@@ -224,3 +242,21 @@ class Check:
             )
             return Step("same moves", "warning", "one seed gave two different games", fix)
         return "one seed gave the same game twice"
+
+    def _own_folder(self) -> Step | None:
+        rehearsal, trial = self._rehearsal, self._trial
+        if not (rehearsal and self._terms and self._terms.sandboxed):
+            return None
+        if not (changed := rehearsal.take_changes()):
+            return None
+        if not rehearsal.is_a_copy:  # An editor may have saved them. Only the bot does it again.
+            trial.start()
+            rehearsal.take_changes()
+            trial.start()
+            trial.play([trial.new_game(4, 500)])
+            if not (again := rehearsal.take_changes()):
+                detail = f"{some_of(changed)} changed while the bot ran."
+                return Step(inspection.STEP, "warning", detail, WHERE_TO_WRITE)
+            changed = again
+        detail = f"The bot wrote in its own folder: {some_of(changed)}."
+        return Step(inspection.STEP, "failed", detail, WHERE_TO_WRITE)

@@ -67,6 +67,14 @@ class Trial:
             self._ask([])
         return moves
 
+    def play_first_round(self, game: Game) -> None:
+        """Random moves finish the game for it."""
+        self.play([game], until=lambda game: game.state.round > 1)
+        while game.advance():
+            game.play(game.any_move())
+        self.connection.messenger.game_over(game)
+        self.play([])
+
     def _reach_its_turn(self, game: Game) -> bool:
         while game.advance():
             if game.state.seat == self.connection.messenger.seat:

@@ -9,7 +9,9 @@ from typing import Any
 
 import httpx
 import typer
+from socksio import SOCKSError
 
+from ryzykanci_referee.cli.network import new_client, why_unreachable
 from ryzykanci_referee.cli.terminal import remark, warn
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.text import counted
@@ -19,6 +21,10 @@ _WAITS, _DEFAULT_WAIT_SECONDS, _MAX_WAIT_SECONDS = 10, 10, 600
 
 
 class Unreachable(Failed):
+    pass
+
+
+class NotFound(Failed):
     pass
 
 
@@ -36,11 +42,12 @@ class Server:
         self.address = f"{scheme}://{url.netloc.decode()}"
         if scheme == "http" and not local:
             warn(f"{self.address} has no TLS, so others on the network can read what is sent.")
-        self._client = httpx.Client(
+        self._use_proxy = not local or scheme == "https"  # A proxy cannot reach our loopback.
+        self._client = new_client(
+            self._use_proxy,
             base_url=f"{self.address}/api/v1",
             headers={"Origin": self.address},
             timeout=120,
-            trust_env=not local or scheme == "https",  # A proxy cannot reach our loopback.
         )
 
     def use(self, token: str) -> None:
@@ -72,10 +79,8 @@ class Server:
     def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
         try:
             return self._client.request(method, path, **request)
-        except httpx.HTTPError as error:
-            raise Unreachable(
-                f"{self.address} does not answer ({error}). Check the address."
-            ) from None
+        except (httpx.HTTPError, SOCKSError) as error:
+            raise Unreachable(f"{self.address} {why_unreachable(error, self._use_proxy)}") from None
 
     def _answer(self, response: httpx.Response) -> Any:
         if response.status_code == 204:
@@ -88,7 +93,7 @@ class Server:
             answer = response.json()
             if response.is_success:
                 return answer
-            raise Failed(str(answer["detail"]))
+            raise (NotFound if response.status_code == 404 else Failed)(str(answer["detail"]))
         except (ValueError, KeyError, TypeError):
             kind = Unreachable if response.is_server_error else Failed
             raise kind(

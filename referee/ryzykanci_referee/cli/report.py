@@ -1,11 +1,14 @@
 """How a run ends: the standings and the forfeits."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rich import box
 from rich.table import Table
 
 from ryzykanci import Fault
+from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.check.diagnosis import Evidence, advice
 from ryzykanci_referee.cli.terminal import indented, out, plain, print_json, remark, say
 from ryzykanci_referee.rating.standings import Standing
 from ryzykanci_referee.runs.run import Run
@@ -58,17 +61,34 @@ def print_standings(
     say(f"\nRating is skill − 3 sigma.{legend}", "dim")
 
 
-def report_forfeits(tally: Tally) -> None:
+def report_forfeits(run: Run) -> None:
+    tally = run.tally
     for (name, fault), forfeits in sorted(tally.forfeits.items()):
         example = forfeits.example
         remark(f"\n{name} forfeited {counted(forfeits.count, 'game')}: {fault}.", "bold red")
         remark(f"  In game {forfeits.example_game}:")
         remark(indented(example.detail))
         log_end = example.log_end or tally.logs[name].tail()
+        if fault is Fault.NO_START:
+            log_end = _with_its_start(log_end, tally.logs[name])
         repeats = fault is Fault.ERROR and log_end.endswith(example.detail[-100:])
         if log_end and not (repeats and len(log_end) <= len(example.detail)):
-            remark("  The end of its log:")
-            remark(indented(log_end), "dim")
+            remark("  Its log:" if fault is Fault.NO_START else "  The end of its log:")
+            remark(indented(log_end))
+        if program := run.bots.get(name):
+            sandboxed = run.options.sandbox
+            uploaded = sandboxed or run.options.scheduler is not None
+            if fix := advice(
+                Evidence(program, fault, example.detail, log_end, uploaded, sandboxed)
+            ):
+                remark(indented(fix, "  "), "bold")
+
+
+def _with_its_start(log_end: str, log: Log) -> str:
+    """Most languages print the error above a long trace. The log may hold many starts."""
+    first = log.excerpt().split("\n")[:12]
+    earlier = list(takewhile(lambda line: line != log_end.partition("\n")[0], first))
+    return "\n".join([*earlier, *(["[…]"] if earlier == first else []), log_end])
 
 
 def print_encounters(tally: Tally) -> None:
@@ -103,7 +123,7 @@ def print_summary(run: Run) -> None:
 
 
 def report_run(run: Run, as_json: bool, table: bool = True) -> None:
-    report_forfeits(run.tally)
+    report_forfeits(run)
     if as_json:
         print_json(run.as_json())
         return

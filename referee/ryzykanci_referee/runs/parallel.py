@@ -39,6 +39,7 @@ class ParallelRun(Run, ABC):
         """`flags` are the command's own, if a resumed run must repeat them."""
         super().__init__(options, tally, most_games)
         self._sources, self._reporter = programs, reporter
+        self.bots = {program.name: program for program in programs}
         self._jobs = chosen_jobs(options.jobs, reporter)
         self.games_played = 0
         plan = self._plan(flags)

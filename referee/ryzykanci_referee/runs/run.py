@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ryzykanci_referee.bots.program import unique_names
+from ryzykanci_referee.bots.program import Program, unique_names
 from ryzykanci_referee.errors import BadInput, HostFault, UserFacingError
 from ryzykanci_referee.replays.files import ReplayFolder
 from ryzykanci_referee.runs.options import RunOptions, chosen_game_settings, chosen_seed
@@ -28,6 +28,8 @@ class Run:
         self.options, self.tally, self.most_games = options, tally, most_games
         self.game_settings = chosen_game_settings(options.move_ms, options.reserve_ms, options.deck)
         self.seed = chosen_seed(options.seed)
+        self.bots: dict[str, Program] = {}
+        """By their names in the tally, as they were before any build."""
         self.seconds = 0.0
         self.failure: UserFacingError | None = None
         """What ended it early. The tally still holds the games that were finished."""

@@ -36,6 +36,8 @@ class Table(Run):
     ) -> None:
         self.names = tuple(unique_names([player.name for player in players]))
         super().__init__(options, Tally(self.names), games)
+        seated = zip(self.names, players, strict=True)
+        self.bots = {name: player for name, player in seated if isinstance(player, Program)}
         self._check_results()
         box = chosen_sandbox(options.sandbox)
         self._players = [p if isinstance(p, Guest) else built(p, box, reporter) for p in players]

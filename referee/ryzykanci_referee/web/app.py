@@ -6,7 +6,16 @@ from fastapi import APIRouter, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from ryzykanci_referee.web import metrics
-from ryzykanci_referee.web.api import accounts, bots, contest, games, practice, reviews, submissions
+from ryzykanci_referee.web.api import (
+    accounts,
+    bots,
+    check,
+    contest,
+    games,
+    practice,
+    reviews,
+    submissions,
+)
 from ryzykanci_referee.web.api.admin import bots as admin_bots
 from ryzykanci_referee.web.api.admin import class_lists, downloads, finals, people
 from ryzykanci_referee.web.api.admin import contest as admin_contest
@@ -21,7 +30,7 @@ from ryzykanci_referee.web.wheel import RELEASE
 
 API = "/api/v1"
 _ADMIN_MODULES = (admin_contest, people, class_lists, admin_bots, finals, downloads)
-_API_MODULES = (contest, bots, games, reviews, submissions, practice, play, accounts)
+_API_MODULES = (contest, check, bots, games, reviews, submissions, practice, play, accounts)
 API_ROUTERS: list[APIRouter] = [module.router for module in (*_API_MODULES, *_ADMIN_MODULES)]
 _PAGE_MODULES = (public, guides, sign_in, my, admin_pages, metrics)
 PAGE_ROUTERS: list[APIRouter] = [module.router for module in _PAGE_MODULES] + [play.pages]

@@ -3,7 +3,7 @@ import signal
 import zipfile
 from datetime import timedelta
 
-from helpers import PATIENT, eventually, ryzykanci, start
+from helpers import eventually, ryzykanci, start
 from ladders import PLAYS
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.moments import now
@@ -74,12 +74,13 @@ def test_a_failed_or_endless_build_gives_its_log_and_leaves_nothing(club):
     assert [*(club.folder / "builds").iterdir(), *(club.folder / "work").iterdir()] == []
 
 
-def test_check_warns_a_bot_that_needs_what_is_left_out(club):
+def test_check_fails_a_bot_that_needs_what_is_left_out(club):
     (folder := club.parent / "bot/target").mkdir(parents=True)
+    (folder / "CACHEDIR.TAG").touch()
     club.bot("bot/target/main")
     (folder.parent / "bot.toml").write_text('run = "python target/main.py"')
-    first = json.loads(ryzykanci("check", folder.parent, "--json", *PATIENT).stdout)["steps"][0]
-    assert first["outcome"] == "warning" and "target/" in first["detail"]
+    steps = json.loads(ryzykanci("check", folder.parent, "--json", status=1).stdout)["steps"]
+    assert "target/main.py is left out of an upload" in steps[-1]["mend"]
     assert "main.py" in club.do("submit", folder.parent, "--owner", "a", status=1).stdout
 
 

@@ -1,7 +1,10 @@
 """The message for a failed build, with advice where the cause is known."""
 
+import os
 import re
 
+from ryzykanci_referee.bots.packaging.paths import true_spelling
+from ryzykanci_referee.bots.packaging.run_line import ESCAPES
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 
@@ -9,6 +12,7 @@ _NOT_FOUND = re.compile(
     r"(?<![\w./+-])([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized"
     r"|cannot run ([\w.+-]+): No such"
 )
+_NO_FILE = re.compile(r"([^\s:'\"]+)['\"]?: (?:\[Errno 2\] )?(?:No such file|not found)")
 _OFFLINE = re.compile(
     "offline|GOPROXY=off|ENOTCACHED|EAI_AGAIN|dial tcp|name resolution|not resolve host"
     "|network is unreachable|no matching package|directory source",
@@ -25,12 +29,18 @@ _TOOLCHAINS = {
     "cmake": "CMake and a C++ compiler",
     "g++": "a C++ compiler",
     "ruby": "Ruby",
+    "lua": "Lua",
+    "php": "PHP",
+    "cc": "a C compiler",
+    "gcc": "a C compiler",
 }
 
 
 def build_failure(program: Program, how: str, log: Log) -> str:
     first = f"{program.name} did not build: `{program.build}` {how}."
-    hint = toolchain_hint(program, log)
+    hint = _misspelt_path(program, log) or toolchain_hint(log.tail(3), bool(program.sandbox))
+    if "ModuleNotFoundError" in log.tail(1) and program.sandbox:
+        hint = "If that module is a package, list it in requirements.txt."
     if program.sandbox and _OFFLINE.search(log.tail(40)):
         hint = (
             "A sandboxed build has no network. Whoever runs this machine can download what it "
@@ -39,18 +49,27 @@ def build_failure(program: Program, how: str, log: Log) -> str:
     return "\n".join(filter(None, [first, log.text().rstrip(), hint]))
 
 
-def toolchain_hint(program: Program, log: Log) -> str:
-    """What to install, if the log ends with a program or a module that was not found."""
-    if program.sandbox and "ModuleNotFoundError" in log.tail(1):
-        return (
-            "The sandbox has none of your Python packages. Whoever runs this machine can add one: "
-            "`ryzykanci prepare --package NAME`."
-        )
-    found = _NOT_FOUND.search(log.tail(3))
+def toolchain_hint(last_lines: str, sandboxed: bool) -> str:
+    """What to install, if a log ends with a program that was not found."""
+    found = _NOT_FOUND.search(last_lines)
     if not found:
         return ""
     tool = found[found.lastindex or 0]
-    where = (
-        " under /usr, or add it as a toolchain" if program.sandbox else ", and put it on the PATH"
-    )
+    where = " under /usr, or add it as a toolchain" if sandboxed else ", and put it on the PATH"
     return f"`{tool}` was not found. Install {_TOOLCHAINS.get(tool, 'it')}{where}."
+
+
+def _misspelt_path(program: Program, log: Log) -> str:
+    """A file that the log misses, and that Windows or macOS would have found."""
+    if program.folder is None or os.name == "nt":
+        return ""
+    said = log.excerpt()
+    for word in (program.build or "").split(" "):
+        written = word.translate(ESCAPES)
+        if "\\" in written and (actual := true_spelling(program.folder, written)):
+            return f"In `build`, write {written} as {actual}. Linux separates folders only with /."
+    for written in _NO_FILE.findall(said):
+        actual = true_spelling(program.folder, written)
+        if actual and actual != written.removeprefix("./"):
+            return f"The file is called {actual}, not {written}. On Linux, it must match exactly."
+    return ""

@@ -24,13 +24,7 @@ _Listing = Callable[[str], AbstractSet[str]]
 
 def kept_paths(folder: Path, products: Iterable[str] = (), strict: bool = False) -> Iterator[str]:
     """Of its files and links, relative. If `strict`, a folder that cannot be read is an OSError."""
-
-    @cache
-    def listing(path: str) -> AbstractSet[str]:
-        try:
-            return set(os.listdir(folder / path))
-        except OSError:
-            return set()
+    listing = _folder_listing(folder)
 
     def fail(error: OSError) -> None:
         raise error
@@ -59,7 +53,27 @@ def left_out_among(paths: Iterable[str]) -> Callable[[str], bool]:
     def itself(path: str) -> bool:
         return _is_left_out(path, lambda folder: listings.get(folder, frozenset()))
 
-    return lambda path: any(map(itself, accumulate(path.split("/"), "{}/{}".format)))
+    return lambda path: any(map(itself, _with_parents(path)))
+
+
+def is_left_out(folder: Path, path: str) -> bool:
+    listing = _folder_listing(folder)
+    return any(_is_left_out(each, listing) for each in _with_parents(path))
+
+
+def _with_parents(path: str) -> Iterator[str]:
+    return accumulate(path.split("/"), "{}/{}".format)
+
+
+def _folder_listing(folder: Path) -> _Listing:
+    @cache
+    def listing(path: str) -> AbstractSet[str]:
+        try:
+            return set(os.listdir(folder / path))
+        except OSError:
+            return set()
+
+    return listing
 
 
 def _is_left_out(path: str, listing: _Listing) -> bool:

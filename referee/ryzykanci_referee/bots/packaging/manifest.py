@@ -1,22 +1,24 @@
 """Finding the bot that a BOT argument names, and reading its bot.toml."""
 
 import os
-import shlex
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
 from ryzykanci_bots import BUNDLED
+from ryzykanci_referee.bots.packaging.left_out import kept_paths
+from ryzykanci_referee.bots.packaging.misplaced import misplaced_manifest
 from ryzykanci_referee.bots.packaging.parameter_table import parse_parameters
+from ryzykanci_referee.bots.packaging.run_line import EXAMPLE, parse_run, with_plain_quotes
 from ryzykanci_referee.bots.program import NAME_LIMIT, Program, Protocol, bundled
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import TOML_LIMIT, parse_toml, read_text
 from ryzykanci_referee.text import folded, one_line, suggestion
 
 MANIFEST = "bot.toml"
-_EXAMPLE = 'run = "python bot.py"'
 _KEYS = {folded(key): key for key in "name build run env protocol max_games parameters".split()}
-_SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1", "&"}
+_MOST_SEARCHED = 5000
 
 
 def find_program(word: str) -> Program:
@@ -45,7 +47,7 @@ def read_manifest(folder: Path) -> Program:
 
 def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
     keys: dict[str, object] = {}
-    for key, value in parse_toml(text, path, _EXAMPLE).items():
+    for key, value in parse_toml(text, path, EXAMPLE).items():
         if (known := _KEYS.get(folded(key))) is None:
             raise BadInput(
                 f"{path}: unknown key {key}.{suggestion(key, _KEYS.values())} "
@@ -57,8 +59,8 @@ def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
     _refuse_misplaced(path, keys.get("parameters"))
     program = Program(
         name=_tidy(_text(path, "name", keys.get("name", "")) or folder_name),
-        run=_command(path, keys.get("run")),
-        build=_text(path, "build", keys.get("build", "")) or None,
+        run=parse_run(path, keys.get("run"), text),
+        build=with_plain_quotes(_text(path, "build", keys.get("build", ""))) or None,
         env=_environment(path, keys.get("env", {})),
         parameters=parse_parameters(path, keys.get("parameters", {})),
         protocol=_protocol(path, keys.get("protocol", "grpc")),
@@ -90,10 +92,10 @@ def find_manifest(folder: Path) -> Path:
     for name in names:
         if name.lower() == MANIFEST:
             return folder / name
-    for name in names:
-        if name.lower().startswith(MANIFEST):
-            raise BadInput(f"{folder}: there is no {MANIFEST}. Rename {name} to that.")
-    raise BadInput(f"{folder}: there is no {MANIFEST}. Add one with a line like: {_EXAMPLE}")
+    advice = misplaced_manifest(islice(kept_paths(folder), _MOST_SEARCHED))
+    raise BadInput(
+        f"{folder}: there is no {MANIFEST}. {advice or f'Add one with a line like: {EXAMPLE}'}"
+    )
 
 
 def _tidy(name: str) -> str:
@@ -122,28 +124,6 @@ def _max_games(path: Path, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, int) or value < 1:
         raise BadInput(f"{path}: max_games must be a whole number from 1 up, with no quotes.")
     return min(value, 2**31 - 1)
-
-
-def _command(path: Path, run: object) -> tuple[str, ...]:
-    if isinstance(run, str):
-        lexer = shlex.shlex(run, posix=True)
-        lexer.whitespace_split, lexer.commenters = True, ""
-        if os.name == "nt":
-            lexer.escape = ""
-        try:
-            run = list(lexer)
-        except ValueError as error:
-            raise BadInput(f"{path}: run: {str(error).lower()}. Fix it, or use a list.") from None
-        if shell_words := _SHELL_WORDS.intersection(run):
-            raise BadInput(
-                f"{path}: run has no shell, so {min(shell_words)} cannot work. "
-                "Move the other steps to build, or into a script."
-            )
-    if not run:
-        raise BadInput(f"{path}: run is missing or empty. Add a line like: {_EXAMPLE}")
-    if not isinstance(run, list) or not all(isinstance(w, str) and "\0" not in w for w in run):
-        raise BadInput(f"{path}: run must be text or a list of texts, like: {_EXAMPLE}")
-    return tuple(run)
 
 
 def _environment(path: Path, table: object) -> dict[str, str]:

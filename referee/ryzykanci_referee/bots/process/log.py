@@ -46,8 +46,8 @@ class Log:
     def tail(self, lines: int = 12, width: int = 200) -> str:
         return _cut(self.text().rstrip().split("\n")[-lines:], width)
 
-    def excerpt(self, lines: int = 12, width: int = 200) -> str:
-        """Its first and last lines. Python ends with its error, and most languages begin with it."""
+    def excerpt(self, lines: int = 12, width: int = 400) -> str:
+        """Its first and last lines. Python ends with its error, and others begin with it."""
         every = self.text().rstrip().split("\n")
         if len(every) > 2 * lines + 1:
             every[lines:-lines] = ["[…]"]

@@ -94,7 +94,7 @@ def compare(
     with stop_signals() as stop, status_line() as show:
         run.play(stop.is_set, verdicts.Progress(run.duel, show))
     stopped = stop.is_set() or run.failure is not None
-    report.report_forfeits(run.tally)
+    report.report_forfeits(run)
     if as_json:
         print_json(run.as_json())
     else:

@@ -96,7 +96,7 @@ def tune(
     with stop_signals() as stop, status_line() as show:
         run.play(stop.is_set, _Progress(run, show))
 
-    report.report_forfeits(run.tally)
+    report.report_forfeits(run)
     values = {name: str(value) for name, value in run.best.items()}
     if as_json:
         print_json(run.as_json())

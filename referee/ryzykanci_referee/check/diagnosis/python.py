@@ -1,0 +1,79 @@
+"""Causes in what a Python bot imports."""
+
+import posixpath
+import re
+import sys
+from itertools import pairwise
+
+from ryzykanci_referee.bots.packaging.imports import PROVIDED_MODULES, SDK_MODULES
+from ryzykanci_referee.check.diagnosis.command import USE_PYTHON
+from ryzykanci_referee.check.diagnosis.evidence import Evidence
+from ryzykanci_referee.check.diagnosis.files import ONE_FILE, misspelt
+from ryzykanci_referee.text import folded
+
+_FRAME = re.compile(r'\s*File "(.+)", line \d+')
+_NAMED_MODULE = re.compile(r"(?:module|from|named) '(\w+)[\w.]*'")
+_NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
+_PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
+"""Well-known packages whose module has another name."""
+
+
+def hidden_module(evidence: Evidence) -> str:
+    """A file of the bot's that Python imported in place of a standard module, or the SDK's."""
+    if not evidence.python_error:
+        return ""
+    suspects = _NAMED_MODULE.findall(evidence.python_error)
+    frames = [evidence.relative(m[1]) for line in evidence.lines if (m := _FRAME.match(line))]
+    for caller, called in pairwise(frames):
+        if evidence.find(called) and (caller == called or not evidence.find(caller)):
+            path = re.sub(r"([/\\]__init__)?\.py$", "", called)
+            suspects += [] if caller == called else [re.split(r"[/\\]", path)[-1]]
+    for module in suspects:
+        stem = _beside_script(evidence, module)
+        for path in (f"{stem}.py", f"{stem}/__init__.py"):
+            if module in PROVIDED_MODULES and evidence.find(path) == path:
+                whose = "the SDK's" if module in SDK_MODULES else "Python's own"
+                name = path.removesuffix("__init__.py")
+                return f"Rename {name}: it hides {whose} module `{module}`."
+    return ""
+
+
+def missing_module(evidence: Evidence) -> str:
+    if not (missing := _NO_MODULE.match(evidence.python_error)):
+        return ""
+    module, _, inner = missing[1].partition(".")
+    stem = _beside_script(evidence, missing[1].replace(".", "/"))
+    for path in (f"{stem}.py", stem):
+        if (found := evidence.find(path)) and (advice := misspelt(path, found)):
+            return advice
+    if found := evidence.find(f"{stem}.py.txt"):
+        return f"Rename {found} to {stem}.py. Windows may hide the .txt ending."
+    if module in SDK_MODULES and not evidence.program.runs_python:
+        return USE_PYTHON
+    if inner or module in SDK_MODULES:
+        return ""
+    if module in sys.stdlib_module_names:
+        return f"Python has `{module}` only on some systems, and not here. Do without it."
+    if evidence.find(f"{stem}.py"):
+        if evidence.uploaded and evidence.program.file:
+            return f"{stem}.py is not uploaded. Import it with a plain `import {module}`."
+        return ""
+    return _missing_package(evidence, module)
+
+
+def _missing_package(evidence: Evidence, module: str) -> str:
+    package, file = _PACKAGES.get(module, module), evidence.program.file
+    for_all = f"Whoever runs this machine can add it: `ryzykanci prepare --package {package}`."
+    listed = re.findall(r"(?m)^[\w.-]+", evidence.read("requirements.txt").decode(errors="replace"))
+    if not file and folded(package) in map(folded, listed):
+        return for_all if evidence.sandboxed else ""
+    advice = f"If `{module}` is a package, list {package} in requirements.txt, beside bot.toml."
+    if file:
+        advice += f" For that, {ONE_FILE.format(file.name)}"
+    elif evidence.program.digest:
+        advice += f" If {module}.py is your own file, it is not in the upload: upload the folder."
+    return f"{advice}\n{for_all}" if evidence.sandboxed else advice
+
+
+def _beside_script(evidence: Evidence, path: str) -> str:
+    return posixpath.join(posixpath.dirname(evidence.script), path)

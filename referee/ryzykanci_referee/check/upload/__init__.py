@@ -1,0 +1,1 @@
+"""What `check` does at home so that it rejects what a ladder would."""
