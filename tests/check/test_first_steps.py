@@ -50,6 +50,7 @@ def played(bot):
     [
         ({"bot.py": f"def f(:\n{GOOD}"}, "SyntaxError"),
         ({"bot.py": "def f(:", "bot.toml": ON_LINES}, "SyntaxError"),
+        ({"bot.py": "input(); 1 / 0", "bot.toml": ON_LINES}, "ZeroDivisionError"),
         ({"statistics.py": "1 / 0", "run": "python statistics.py"}, "ZeroDivisionError"),
         ({"bot.py": "print('x: not found; Read-only file system'); [][0]"}, "IndexError"),
         ({"bot.py": "open('nowhere.txt')"}, "FileNotFoundError"),
@@ -57,7 +58,7 @@ def played(bot):
 )
 def test_no_advice_without_a_known_cause(tmp_path, files, error):
     last = checked(folder_of(tmp_path, files))[-1]
-    assert (last["name"], last["mend"]) == ("start", "")
+    assert last["mend"] == ""
     assert last["log"].split("\n")[-1].startswith(error)
     assert f'File "{tmp_path}{os.sep}' in last["log"]
 
@@ -85,8 +86,11 @@ CAUSES = {
     "no ./": ({"run": "my-bot", "my-bot": "#!/bin/sh"}, "write ./my-bot"),
     "no python": ({"run": "bot.py", "bot.py": GOOD}, 'run = "python bot.py"'),
     "no build": ({"run": "./bot"}, "add a `build`"),
+    "script's tool": ({"run": "./go", "go": "#!/bin/sh\nno-such-tool"}, "`no-such-tool` was not"),
+    "env's tool": ({"run": "./go", "go": "#!/usr/bin/env no-such-tool"}, "`no-such-tool` was not"),
     "no tool": ({"run": "no-such-tool x"}, "`no-such-tool` was not found"),
     "reads lines": ({"bot.py": LINES}, 'add protocol = "lines"'),
+    "parses a line": ({"bot.py": "import sys; int(sys.stdin.readline())"}, 'protocol = "lines"'),
     "input()": ({"bot.py": f"input()\n{GOOD}"}, "no keyboard"),
     "SDK on lines": ({"bot.py": GOOD, "bot.toml": ON_LINES}, 'Remove protocol = "lines"'),
     "lines": ({"bot.py": "input(); import util", "Util.py": "", "bot.toml": ON_LINES}, "Util.py"),

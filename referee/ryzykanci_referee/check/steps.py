@@ -106,7 +106,14 @@ class Check:
             except Overdue as fault:
                 yield self._failure("clock", fault, self._think_less())
             except BotFault as fault:
-                yield self._failure(name, fault, f"{fault.hint} {fix}".strip())
+                trial = self._trial
+                # A lines bot has no Hello, so it may fail to start only after its first line.
+                died_at_start = (
+                    fault.fault is Fault.CRASH and trial.log.written and not trial.seconds
+                )
+                yield self._failure(
+                    name, fault, "" if died_at_start else f"{fault.hint} {fix}".strip()
+                )
 
     def _failure(self, name: str, fault: BotFault, fix: str) -> Step:
         """A cause that the bot's log or files show replaces `fix`."""

@@ -10,7 +10,7 @@ from ryzykanci_referee.bots.program import Program
 
 _NOT_FOUND = re.compile(
     r"(?<![\w./+-])([\w.+-]+): (?:command )?not found|'([\w.+-]+)' is not recognized"
-    r"|cannot run ([\w.+-]+): No such"
+    r"|(?:cannot run |env: ['‘]?)([\w.+-]+)['’]?: No such"
 )
 _NO_FILE = re.compile(r"([^\s:'\"]+)['\"]?: (?:\[Errno 2\] )?(?:No such file|not found)")
 _OFFLINE = re.compile(
@@ -63,12 +63,11 @@ def _misspelt_path(program: Program, log: Log) -> str:
     """A file that the log misses, and that Windows or macOS would have found."""
     if program.folder is None or os.name == "nt":
         return ""
-    said = log.excerpt()
-    for word in (program.build or "").split(" "):
+    for word in (program.build or "").split(" ")[:100]:
         written = word.translate(ESCAPES)
         if "\\" in written and (actual := true_spelling(program.folder, written)):
             return f"In `build`, write {written} as {actual}. Linux separates folders only with /."
-    for written in _NO_FILE.findall(said):
+    for written in _NO_FILE.findall(log.excerpt())[:10]:
         actual = true_spelling(program.folder, written)
         if actual and actual != written.removeprefix("./"):
             return f"The file is called {actual}, not {written}. On Linux, it must match exactly."

@@ -6,6 +6,8 @@ import unicodedata
 from pathlib import Path
 
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]|~[/\\]")
+_MOST_WORDS = 32
+"""Each may take a look through a large folder."""
 
 
 def path_parts(written: str) -> list[str]:
@@ -42,7 +44,8 @@ def portable_command(run: tuple[str, ...], folder: Path | None) -> tuple[str, ..
     """`run` with each path spelled as the file is. A word that names no file stays as it is."""
     if folder is None:
         return run
-    return (_program(run[0], folder), *(_argument(word, folder) for word in run[1:]))
+    arguments = (_argument(word, folder) for word in run[1:_MOST_WORDS])
+    return (_program(run[0], folder), *arguments, *run[_MOST_WORDS:])
 
 
 def _program(word: str, folder: Path) -> str:

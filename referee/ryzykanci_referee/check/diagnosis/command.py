@@ -33,9 +33,8 @@ def not_for_linux(word: str, content: bytes) -> str:
 
 def cannot_run(evidence: Evidence) -> str:
     word = evidence.run[0]
-    refused = re.search(r"exited with status 12[67] ", evidence.detail)
-    names = {word, *path_parts(word)[-1:]}
-    if not (refused and any(name in line for name in names for line in evidence.lines[-2:])):
+    name = re.escape(re.split(r"[/\\]", word)[-1])
+    if not re.search(rf"(^cannot run|: exec:) .*{name}: ", evidence.lines[-1]):
         return ""
     found = evidence.find(word)
     content = evidence.read(found) if found else b""
@@ -66,13 +65,15 @@ def missing_tool(evidence: Evidence) -> str:
 
 def _bad_script(evidence: Evidence, word: str, content: bytes) -> str:
     first_line = content.partition(b"\n")[0]
-    if not content or (b"\0" in content and "Permission denied" not in evidence.log):
+    if not content:
         return ""
     if not evidence.uploaded:  # An upload is repaired.
         if "Permission denied" in evidence.log:
             return f"Make it executable: chmod +x {word}"
         if first_line.endswith(b"\r") or first_line.startswith(b"\xef\xbb\xbf#!"):
             return f"{word} was saved for Windows. Save it with LF line endings, and no BOM."
+    if b"\0" in content:
+        return ""
     if b"#!" not in first_line[:5]:
         return f"{word} has no #! line. In `run`, put its interpreter before it."
     return f"The program in the first line of {word} could not be started. Correct that line."

@@ -16,7 +16,7 @@ CODE = re.compile(
     re.IGNORECASE,
 )
 """The name of a source file."""
-_MOST_FILES, _MOST_BYTES = 200, 100_000
+_MOST_FILES, _MOST_BYTES = 300, 100_000
 _PYTHON_ERROR = re.compile(
     r"[\w.]*(Error|Exception)\b.*|.*: can't open file .*|.*No module named .*"
 )
@@ -63,12 +63,16 @@ class Evidence:
 
     @cached_property
     def code(self) -> str:
-        """The text of its source files, within limits."""
-        if self.program.file or self.program.folder is None:
+        """The text of its source files. Nothing if there are too many to read them all."""
+        folder = self.program.folder
+        if self.program.file or folder is None:
             return self.read(self.script).decode(errors="replace")
-        paths = filter(CODE.fullmatch, islice(kept_paths(self.program.folder), 50 * _MOST_FILES))
-        names = [*map(self.find, self.run), *islice(paths, _MOST_FILES)]
-        return b"\n".join(map(self.read, filter(None, names))).decode(errors="replace")
+        paths = list(islice(kept_paths(folder), _MOST_FILES + 1))
+        if len(paths) > _MOST_FILES:
+            return ""
+        named = {word.removeprefix("./") for word in self.run}
+        texts = (self.read(path) for path in paths if CODE.fullmatch(path) or path in named)
+        return b"\n".join(text for text in texts if b"\0" not in text).decode(errors="replace")
 
     def find(self, written: str) -> str | None:
         """The true spelling of a path in its folder."""

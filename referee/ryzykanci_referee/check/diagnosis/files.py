@@ -38,7 +38,7 @@ def missing_file(evidence: Evidence) -> str:
         found = list(_CANDIDATE.finditer(line))
         quoted = [match[1] or match[2] for match in found if not match[3]]
         written = quoted[-1:] if evidence.python_error else quoted or [m[3] for m in found]
-        for path in (evidence.relative(each.replace("\\\\", "\\")) for each in written):
+        for path in (evidence.relative(each.replace("\\\\", "\\")) for each in written[:3]):
             if cause := why_missing(evidence, path, sure=bool(evidence.python_error or quoted)):
                 return cause
     return ""

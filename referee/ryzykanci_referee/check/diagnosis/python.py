@@ -4,6 +4,7 @@ import posixpath
 import re
 import sys
 from itertools import pairwise
+from pathlib import PurePath
 
 from ryzykanci_referee.bots.packaging.imports import PROVIDED_MODULES, SDK_MODULES
 from ryzykanci_referee.check.diagnosis.command import USE_PYTHON
@@ -11,7 +12,7 @@ from ryzykanci_referee.check.diagnosis.evidence import Evidence
 from ryzykanci_referee.check.diagnosis.files import ONE_FILE, misspelt
 from ryzykanci_referee.text import folded
 
-_FRAME = re.compile(r'\s*File "(.+)", line \d+')
+_FRAME = re.compile(r'\s*File "(.+)", line \d+, in (.*)')
 _NAMED_MODULE = re.compile(r"(?:module|from|named) '(\w+)[\w.]*'")
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "PyYAML"}
@@ -23,17 +24,18 @@ def hidden_module(evidence: Evidence) -> str:
     if not evidence.python_error:
         return ""
     suspects = _NAMED_MODULE.findall(evidence.python_error)
-    frames = [evidence.relative(m[1]) for line in evidence.lines if (m := _FRAME.match(line))]
+    frames = [found for line in evidence.lines if (found := _FRAME.match(line))]
     for caller, called in pairwise(frames):
-        if evidence.find(called) and (caller == called or not evidence.find(caller)):
-            path = re.sub(r"([/\\]__init__)?\.py$", "", called)
-            suspects += [] if caller == called else [re.split(r"[/\\]", path)[-1]]
+        is_imported = called[2] == "<module>" and evidence.find(evidence.relative(called[1]))
+        if is_imported and not evidence.find(evidence.relative(caller[1])):
+            path = PurePath(called[1])
+            suspects.append(path.parent.name if path.stem == "__init__" else path.stem)
     for module in suspects:
         stem = _beside_script(evidence, module)
-        for path in (f"{stem}.py", f"{stem}/__init__.py"):
-            if module in PROVIDED_MODULES and evidence.find(path) == path:
+        for own in (f"{stem}.py", f"{stem}/__init__.py"):
+            if module in PROVIDED_MODULES and evidence.find(own) == own:
                 whose = "the SDK's" if module in SDK_MODULES else "Python's own"
-                name = path.removesuffix("__init__.py")
+                name = own.removesuffix("__init__.py")
                 return f"Rename {name}: it hides {whose} module `{module}`."
     return ""
 
