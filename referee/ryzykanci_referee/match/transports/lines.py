@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from ryzykanci import Fault
 from ryzykanci.v1.referee_pb2 import Answer, RefereeMessage
 from ryzykanci_referee.bots.process.line_stream import LineStream
+from ryzykanci_referee.bots.process.stopwatch import poll
 from ryzykanci_referee.bots.process.stream import MESSAGE_LIMIT
 from ryzykanci_referee.match.wire.answers import BotFault
 from ryzykanci_referee.match.wire.json_lines import as_lines
@@ -18,8 +19,13 @@ from ryzykanci_referee.text import counted, one_line
 _ANSWER = re.compile(rb"(-?\d{1,9})(?:[ \t](.*))?", re.DOTALL)
 _NEAR_MISS = re.compile(rb"""(\[1\] |["'\[({]|.*index\W+)?-?\d+(\.\d*)?\W*""", re.IGNORECASE)
 _SHOWN = 80
-_PROBE_SECONDS = 0.5
-_ONE_LINE = "Print one line for each decision, such as `2` or `2 a note`."
+_PROBE_SECONDS, _READER_SECONDS = 0.5, 0.01
+_ONE_LINE = "Print one line for each decision: an index into legalMoves, like `2` or `2 a note`."
+_BLANK = "and has printed a blank line in place of an answer."
+_SILENT = (
+    "but no answer came on its standard output. It may have forgotten to flush, "
+    "or be reading all its input first."
+)
 
 
 class LinesTransport:
@@ -27,13 +33,16 @@ class LinesTransport:
         self.stream = LineStream(max_games)
         self.unanswered = 0
         """Finished games that were sent since its last answer. It may still be reading them."""
-        self._has_finished_a_game = False
+        self._move_counts: list[int] = []
         self._last_line = b""
+        self._follows_finished = False
+        self._cleared: set[str] = set()
 
     def send(self, message: bytes) -> None:
         parsed = RefereeMessage.FromString(message)
         self.unanswered += len(parsed.finished)
-        self._has_finished_a_game |= bool(parsed.finished)
+        self._follows_finished = self.unanswered > 0
+        self._move_counts = [len(decision.legal_moves) for decision in parsed.decisions]
         self.stream.send(as_lines(parsed), len(parsed.decisions))
 
     def read(self, reply: bytes, ids: Sequence[int]) -> list[Answer | None]:
@@ -47,6 +56,26 @@ class LinesTransport:
             Answer(game_id=game, move_index=int(match[1]), note=_text(match[2] or b""))
             for game, match in zip(ids, found, strict=True)
         ]
+
+    def doubts(self, answers: Sequence[Answer | None]) -> bool:
+        """Whether to `rule_out_extra_lines`. Each reason counts once, since the wait is free time.
+
+        A line too many, if it came late, would pass for the answer to the next decision.
+        """
+        pairs = zip(answers, self._move_counts, strict=True)
+        reasons = {"after finished" if self._follows_finished else "first"} if answers else set()
+        if any(answer and answer.move_index >= count for answer, count in pairs):
+            reasons.add("illegal")
+        is_new = not reasons <= self._cleared
+        self._cleared |= reasons
+        return is_new
+
+    def rule_out_extra_lines(self) -> None:
+        self.stream.waits_for_more(_PROBE_SECONDS)
+        for reply in poll(self.stream.inbox, _READER_SECONDS)[0]:
+            if isinstance(reply, bytes):
+                raise self.unasked(reply)
+            self.stream.inbox.put(None)
 
     def slow_start(self, seconds: float) -> BotFault:
         detail = f"The bot did not read its standard input within {seconds:.3g} s."
@@ -75,12 +104,12 @@ class LinesTransport:
         if unended := bytes(stream.unended).strip():
             detail += f" It printed {_quoted(unended)} with no newline after it."
             hint = "End each answer with a newline."
-        elif not stream.has_read_all(_PROBE_SECONDS):
+        elif not stream.has_read_all(_PROBE_SECONDS / 2):
             if decisions == 1:  # Of many, a slow bot may have read only the first.
                 detail += " It has stopped reading its standard input."
                 hint = "Read every line, one at a time."
         elif stream.waits_for_more(_PROBE_SECONDS) and stream.inbox.empty():
-            detail += " It waits for more input, so it may have forgotten to flush its output."
+            detail += f" It waits for more input, {_BLANK if stream.printed_blank else _SILENT}"
             hint = "Read one line, print the answer, and flush standard output. Then read the next."
         return BotFault(Fault.TIMEOUT, detail, hint)
 
@@ -95,8 +124,7 @@ class LinesTransport:
         if not before:
             detail = f"The bot printed {_quoted(extra)} before it had read a decision."
             return BotFault(Fault.BAD_ANSWER, detail, "Read a line first, and then answer it.")
-        # A bot that answers twice is caught long before its first game ends.
-        mistake = "answered a `finished` line" if self._has_finished_a_game else "answered twice"
+        mistake = "answered a `finished` line" if self._follows_finished else "answered twice"
         detail = f"The bot {mistake}: it printed {_quoted(before)} and then {_quoted(extra)}."
         return BotFault(Fault.BAD_ANSWER, detail, f"{_ONE_LINE} Print nothing for `finished`.")
 
@@ -108,7 +136,9 @@ class LinesTransport:
         if _NEAR_MISS.fullmatch(line[:_SHOWN]):
             detail = f"{printed}, but an answer starts with a plain whole number."
             return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
-        detail = f"{printed}, which is only for answers. Other text belongs on standard error."
+        detail = (
+            f"{printed}, where only a move's index belongs. Use standard error for the rest."
+        )
         return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
 
 
