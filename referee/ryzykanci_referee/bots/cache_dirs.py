@@ -32,7 +32,7 @@ def approved_wheels() -> Path:
 
 
 def python_libraries() -> Path:
-    """A folder for each set of Python packages that some bot's requirements.txt asks for."""
+    """A folder for each version of a Python package that some bot's requirements.txt asks for."""
     return root() / f"libraries-{sys.implementation.cache_tag}"
 
 

@@ -18,6 +18,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
+from ryzykanci_referee.bots.build.dependencies.fetch.download import DOWNLOAD_MB
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput
@@ -98,6 +99,7 @@ class Settings:
     settled_games: Annotated[int, _between(0, 10**9)] = 2000
     trickle_minutes: Count = 10
     min_free_mb: Annotated[int, _between(0, 10**12)] = 200
+    download_mb: Count = DOWNLOAD_MB
     toolchains: Folders = ()
     deck: File = None
     database: Text = ""

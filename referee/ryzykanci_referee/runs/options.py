@@ -80,9 +80,8 @@ def check_seats(seats: int, advice: str = "Change --seats.") -> None:
 
 def built(program: Program, sandbox: Sandbox | None, reporter: Reporter) -> Program:
     """Returns it ready to run, and shows that it is being built."""
-    return policy.built(
-        program, sandbox, partial(reporter.busy, f"Building {program.name}: {program.build}")
-    )
+    building = partial(reporter.busy, f"Building {program.name}: {program.build}")
+    return policy.built(program, sandbox, building, reporter.warn, reporter.busy)
 
 
 def ready_to_play(

@@ -8,7 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from ryzykanci_referee.web import metrics
 from ryzykanci_referee.web.api import accounts, bots, contest, games, practice, reviews, submissions
 from ryzykanci_referee.web.api.admin import bots as admin_bots
-from ryzykanci_referee.web.api.admin import class_lists, downloads, finals, people
+from ryzykanci_referee.web.api.admin import class_lists, downloads, finals, package_requests, people
 from ryzykanci_referee.web.api.admin import contest as admin_contest
 from ryzykanci_referee.web.error_responses import HANDLED, error_response
 from ryzykanci_referee.web.guard import Guard
@@ -20,7 +20,15 @@ from ryzykanci_referee.web.site import Site
 from ryzykanci_referee.web.wheel import RELEASE
 
 API = "/api/v1"
-_ADMIN_MODULES = (admin_contest, people, class_lists, admin_bots, finals, downloads)
+_ADMIN_MODULES = (
+    admin_contest,
+    people,
+    class_lists,
+    admin_bots,
+    package_requests,
+    finals,
+    downloads,
+)
 _API_MODULES = (contest, bots, games, reviews, submissions, practice, play, accounts)
 API_ROUTERS: list[APIRouter] = [module.router for module in (*_API_MODULES, *_ADMIN_MODULES)]
 _PAGE_MODULES = (public, guides, sign_in, my, admin_pages, metrics)

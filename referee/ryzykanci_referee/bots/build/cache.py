@@ -44,6 +44,10 @@ class BuildCache:
         """For builds outside a sandbox."""
         return Limits()
 
+    def pins(self, digest: str) -> list[str] | None:
+        """The Python packages that were chosen for a bot. None leaves it to requirements.txt."""
+        return None
+
     def is_built(self, program: Program) -> bool:
         return (self._entry(program) / "bot").is_dir()
 
@@ -117,11 +121,12 @@ class UserCache(BuildCache):
         super().__init__(cache_dirs.bots())
 
     def archive(self, digest: str) -> bytes:
+        os.utime(self._archive_path(digest).parent)  # Marks it as used.
         return self._archive_path(digest).read_bytes()
 
     def can_build(self, program: Program) -> bool:
-        digest = program.digest
-        return digest is None or self.is_built(program) or self._archive_path(digest).exists()
+        """A built bot needs its sources too, since they name its packages."""
+        return program.digest is None or self._archive_path(program.digest).exists()
 
     def add_sources(self, digest: str, archive: bytes) -> None:
         path = self._archive_path(digest)

@@ -26,11 +26,21 @@ def built(
     program: Program,
     sandbox: Sandbox | None,
     while_building: Callable[[], AbstractContextManager[object]] = nullcontext,
+    warn: Callable[[str], None] = lambda _: None,
+    busy: Callable[[str], AbstractContextManager[object]] = lambda _: nullcontext(),
 ) -> Program:
     """Returns it ready to run. A sandboxed bot is built as a ladder would build it."""
+    folder = None if program.file else program.folder
+    if sandbox:
+        program = packed(program, sandbox)
+    if folder and (folder / "requirements.txt").is_file():
+        # Imported here, because it is slow to load and most bots have no such file.
+        from ryzykanci_referee.bots.build.dependencies.requirements import with_requirements
+
+        program = with_requirements(program, folder, warn, busy)
     if sandbox is None:
         build_in_place(program, while_building)
         return program
-    program, cache = packed(program, sandbox), UserCache()
+    cache = UserCache()
     with while_building() if program.build and not cache.is_built(program) else nullcontext():
         return cache.build(program)

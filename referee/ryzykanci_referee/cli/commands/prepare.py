@@ -10,7 +10,12 @@ from typer import Exit, Option
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import packages
-from ryzykanci_referee.bots.build.dependencies.libraries import MANAGERS, downloads_for, prepare_kit
+from ryzykanci_referee.bots.build.dependencies.libraries import (
+    MANAGERS,
+    downloads_for,
+    maven_download,
+    prepare_kit,
+)
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
 from ryzykanci_referee.bots.sandbox.probe import local_sandbox, require_sandbox
@@ -35,6 +40,10 @@ def prepare(
     remove_package: Annotated[
         list[str] | None, Option(metavar="NAME", help="Remove an added Python package.")
     ] = None,
+    maven: Annotated[
+        list[str] | None,
+        Option(metavar="GROUP:ARTIFACT:VERSION", help="Add a Maven artifact and what it needs."),
+    ] = None,
 ) -> None:
     """Download what sandboxed builds need, because they have no network.
 
@@ -44,6 +53,8 @@ def prepare(
     if package or remove_package:
         names = packages.checked(package or []), packages.checked(remove_package or [])
         tasks.append(("Python packages", partial(packages.change_packages, *names)))
+    if maven:
+        tasks.append(maven_download(maven))
     require_sandbox(local_sandbox())
     for language in lang or ([] if tasks else _installed_kits()):
         if language in MANAGERS:

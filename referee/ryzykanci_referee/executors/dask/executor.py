@@ -75,12 +75,14 @@ class DaskExecutor(Executor):
 
     def _try(self, match: Match, workers: list[str] | None) -> _Outcome:
         key, client = f"match-{secrets.token_hex(16)}", self._scheduler.client
+        pins = {p.digest: self._cache.pins(p.digest) for p in match.programs if p.digest}
         with self._lock:
             self._games[key] = None  # Until a worker has begun it.
         try:
             if client is None:
                 raise ConnectionError
-            future = client.submit(task.play, match, Installation.here(), key=key, workers=workers)
+            wanted = Installation.here(pins)
+            future = client.submit(task.play, match, wanted, key=key, workers=workers)
             return self._await(client, future, workers)
         except LOST:
             time.sleep(_TICK)

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -20,6 +20,7 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
 from ryzykanci_referee.bots.sandbox.probe import attempt, require_sandbox
 from ryzykanci_referee.errors import HostFault, Stopped, UserFacingError
+from ryzykanci_referee.executors.dask.builds import built
 from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.host import usable_cores
 from ryzykanci_referee.match.match import Match, MatchResult
@@ -41,10 +42,12 @@ class Installation:
     release: str
     packages: frozenset[str]
     """Added for sandboxed bots."""
+    pins: dict[str, list[str] | None] = field(default_factory=dict)
+    """Each bot's own Python packages, by its digest. The worker downloads them."""
 
     @classmethod
-    def here(cls) -> "Installation":
-        return cls(_RELEASE, frozenset(added_packages()))
+    def here(cls, pins: dict[str, list[str] | None] | None = None) -> "Installation":
+        return cls(_RELEASE, frozenset(added_packages()), pins or {})
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def play(match: Match, wanted: Installation) -> MatchResult | MissingBots | Work
         if missing := {p.digest for p in match.programs if p.digest and not can_build(p)}:
             return MissingBots(worker.address, sorted(missing))
         tell(0)
-        programs = tuple(UserCache().build(program, should_stop) for program in match.programs)
+        programs = tuple(built(program, wanted.pins, should_stop) for program in match.programs)
         return _play_here(replace(match, programs=programs), should_stop, tell)
     except Stopped:
         return MatchResult(whole=False)

@@ -15,8 +15,10 @@ from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.steps import Check
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds, stored_program
+from ryzykanci_referee.ladder.bots.needs import MustWait, Needs, as_stored
 from ryzykanci_referee.ladder.db.models import (
     PENDING,
+    UNDECIDED,
     Bot,
     Owner,
     Source,
@@ -32,7 +34,7 @@ from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import printable
 
 MAX_WAITING = 3
-"""For each owner, on the site."""
+"""For each owner: in the site's queue, and again among those that wait for packages."""
 _LANGUAGES = {
     ".py": "Python", ".go": "Go", ".rs": "Rust", ".java": "Java", ".ts": "TypeScript",
     ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".mjs": "JavaScript",
@@ -101,10 +103,10 @@ def place_in_queue(session: Session, submission: Submission) -> int:
 def examine(
     ladder: Ladder, submission_id: int, should_stop: Callable[[], bool]
 ) -> Submission | None:
-    """Build and check a submission, and store the verdict.
+    """Build and check a submission, and store the verdict, or the packages that it waits for.
 
     Returns None if another process took it, or if its owner was deleted meanwhile. After a
-    HostFault or Stopped, the submission is still waiting.
+    HostFault or Stopped, the submission is still in the queue.
     """
     with ladder.naming_full_disks():
         lock = ladder.try_lock(f"submission-{submission_id}")
@@ -126,19 +128,25 @@ def _examine(
         if submission.status not in PENDING:
             return None
         submission.status, submission.log = Status.CHECKING, ""
-    digest, passed = submission.digest, False
+    digest, passed, wait = submission.digest, False, None
     try:
         if not (passed := _check(ladder, submission, should_stop)):
             ladder.check_room()  # A full disk may be why it failed.
+    except MustWait as packages:
+        wait = packages
     except Exception:
         with ladder.reading() as session:  # A deletion takes the bot's files from under it.
             if not session.get_one(Owner, submission.owner_id).deleted:
                 raise
     with ladder.writing() as session:
         submission = session.get_one(Submission, submission_id)
-        if not submission.owner.deleted:
+        if wait and not submission.owner.deleted:
+            _start_waiting(session, submission, wait)
+        elif not submission.owner.deleted:
             _give_verdict(session, ladder.settings, submission, passed)
         unwanted = drop_source_if_unused(session, digest)
+        if wait:  # Its next build may turn out differently, once it has the packages.
+            unwanted = not session.scalar(select(exists().where(Version.digest == digest)))
     if unwanted:
         with suppress(OSError):  # The verdict stands, and the build is pruned later.
             LadderBuilds(ladder).discard(digest)
@@ -165,12 +173,44 @@ def _check(ladder: Ladder, submission: Submission, should_stop: Callable[[], boo
         return stored_program(ladder, submission.digest, submission.name)
 
     settings, passed = ladder.settings, False
-    for step in Check(
-        find, build, settings.game_settings, settings.limits.memory_mb, should_stop
-    ).steps():
-        write(str(step))
+    check = Check(find, build, settings.game_settings, settings.limits.memory_mb, should_stop)
+    needs = Needs(ladder, submission, should_stop, write)
+    if refusal := needs.before_check():
+        write(str(refusal))
+        return False
+    for step in check.steps():
         passed = step.outcome != "failed"
+        refusal = None if passed else needs.explain(step)
+        write(str(step))
+        if refusal:
+            write(str(refusal))
     return passed
+
+
+def _start_waiting(session: Session, submission: Submission, wait: MustWait) -> None:
+    submission.status, submission.approved = Status.WAITING, False
+    submission.awaited, submission.stamp = as_stored(wait.packages), wait.stamp
+    submission.download = wait.failure
+    submission.log += f"{wait.verdict}\n"
+    alike = {"owner_id": submission.owner_id, "dry_run": submission.dry_run}
+    theirs = select(Submission).filter_by(status=Status.WAITING, **alike)
+    for old in session.scalars(theirs.order_by(Submission.id.desc())).all()[MAX_WAITING:]:
+        reject_waiting(session, old, f"Dropped, because {MAX_WAITING} newer ones are waiting.")
+
+
+def reject_waiting(session: Session, submission: Submission, why: str) -> None:
+    _close(submission, Status.REJECTED, f"{why} {_still_playing(submission.owner)}")
+    drop_source_if_unused(session, submission.digest)
+
+
+def _close(submission: Submission, status: Status, verdict: str) -> None:
+    submission.status, submission.log = status, f"{submission.log}{printable(verdict)}\n"
+    submission.awaited, submission.approved, submission.download = None, False, ""
+
+
+def _still_playing(owner: Owner) -> str:
+    playing = [f"{bot.name} version {bot.active.number}" for bot in owner.bots if bot.active]
+    return f"Still playing: {', '.join(playing) or 'nothing'}."
 
 
 def _give_verdict(
@@ -185,12 +225,9 @@ def _give_verdict(
                 verdict = f"It passed the check. This was a dry run, so it is not entered. {closed}"
         else:
             verdict = _enter(session, settings, submission)
-        submission.status = Status.ACCEPTED
+        _close(submission, Status.ACCEPTED, verdict)
     except Failed as refusal:
-        playing = [f"{b.name} version {b.active.number}" for b in submission.owner.bots if b.active]
-        verdict = f"{refusal} Still playing: {', '.join(playing) or 'nothing'}."
-        submission.status = Status.REJECTED
-    submission.log += f"{verdict}\n"
+        _close(submission, Status.REJECTED, f"{refusal} {_still_playing(submission.owner)}")
 
 
 def _enter(session: Session, settings: Settings, submission: Submission) -> str:
@@ -216,7 +253,7 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
 
 
 def drop_source_if_unused(session: Session, digest: str) -> bool:
-    awaited = exists().where(Submission.digest == digest, Submission.status.in_(PENDING))
+    awaited = exists().where(Submission.digest == digest, Submission.status.in_(UNDECIDED))
     if session.scalar(select(exists().where(Version.digest == digest) | awaited)):
         return False
     session.execute(delete(Source).where(Source.digest == digest))

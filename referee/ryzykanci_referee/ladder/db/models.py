@@ -52,11 +52,14 @@ class Base(DeclarativeBase):
 class Status(StrEnum):
     QUEUED = "queued"
     CHECKING = "checking"
+    WAITING = "waiting"
+    """For packages that the server lacks."""
     ACCEPTED = "accepted"
     REJECTED = "rejected"
 
 
 PENDING = (Status.QUEUED, Status.CHECKING)
+UNDECIDED = (*PENDING, Status.WAITING)
 
 
 class Kind(StrEnum):
@@ -194,6 +197,10 @@ class Source(Base):
     __tablename__ = "sources"
     digest: Mapped[str] = mapped_column(primary_key=True)
     archive: Mapped[bytes] = mapped_column(deferred=True)
+    pins: Mapped[str] = mapped_column(server_default="", default="")
+    """Its own Python packages, like "numpy==2.2.0 six==1.17.0"."""
+    locks: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    """The lock files that its first sandboxed build wrote, by name. None until then."""
 
 
 class Rated:
@@ -256,6 +263,13 @@ class Submission(Base):
     status: Mapped[str] = mapped_column(default=Status.QUEUED, index=True)
     log: Mapped[str] = mapped_column(default="")
     version_id: Mapped[int | None] = mapped_column(ForeignKey("versions.id"))
+    awaited: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    """The packages that it waits for, or waited for. None once it has a verdict."""
+    stamp: Mapped[str] = mapped_column(server_default="", default="")
+    """Of the server's packages, when those were last found to be missing."""
+    approved: Mapped[bool] = mapped_column(server_default=false(), default=False)
+    download: Mapped[str] = mapped_column(server_default="", default="")
+    """For admins: its progress, or why it failed."""
 
     owner: Mapped[Owner] = relationship(lazy="joined", innerjoin=True)
 

@@ -113,7 +113,8 @@ def _erase_owner(session: Session, owner: models.Owner) -> list[str]:
     for submission in session.scalars(select(models.Submission).filter_by(owner_id=owner.id)):
         digests.add(submission.digest)
         submission.name, submission.log, submission.digest = "", "", nothing
-        if submission.status in models.PENDING:
+        submission.awaited, submission.approved, submission.download = None, False, ""
+        if submission.status in models.UNDECIDED:
             submission.status = models.Status.REJECTED
     session.execute(update(models.Practice).filter_by(owner_id=owner.id).values(waiting=False))
     labels = {str(version.id): version.bot.label for version in versions}

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.db.models import (
-    PENDING,
+    UNDECIDED,
     Account,
     Action,
     Bot,
@@ -84,7 +84,9 @@ def regroup(
     teams = {a: team_of(a) for owner in owners.values() for a in owner.accounts}
     teams |= dict(moves) | dict.fromkeys(leaving, "")
     left = {account.owner for account in (*moves, *leaving)}
-    entered = select(Submission.owner_id).where(Submission.status.in_(PENDING), ~Submission.dry_run)
+    entered = select(Submission.owner_id).where(
+        Submission.status.in_(UNDECIDED), ~Submission.dry_run
+    )
     with_bots = {o.id for o in owners.values() if o.bots} | set(session.scalars(entered))
     names = {a: team or a.nickname for a, team in teams.items() if a not in leaving}
     renamed = _renamed(owners, names, with_bots)

@@ -3,6 +3,7 @@
 import math
 import time
 
+from ryzykanci_referee.ladder.bots import package_requests
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
 from ryzykanci_referee.ladder.db import database
 from ryzykanci_referee.ladder.db.database import Outage
@@ -27,6 +28,7 @@ class Housekeeping:
             return
         try:
             self._apply_rating_system()
+            package_requests.release(self._ladder)
             if time.monotonic() > self._swept_at + _SWEEP_SECONDS:
                 self._swept_at = time.monotonic()
                 self._sweep()

@@ -10,6 +10,7 @@ from ryzykanci_referee.ladder.db.models import (
     Finals,
     Kind,
     Owner,
+    Status,
     StoredGame,
     StoredMatch,
     StoredSeat,
@@ -74,11 +75,15 @@ def _results(session: Session, run: Finals | None) -> Iterator[tuple[Owner, Line
     team_ranks = {owner_id: rank for rank, owner_id in enumerate(best, 1)}
     counts = select(Submission.owner_id, func.count()).where(~Submission.dry_run)
     submitted = dict(session.execute(counts.group_by(Submission.owner_id)).all())
+    held = select(Submission.owner_id).filter_by(status=Status.WAITING, dry_run=False)
+    waiting = set(session.scalars(held))
     source, counted_games = source_of(session, run), _counted_games(session, run)
     for owner in _graded_owners(session):
         row = best.get(owner.id)
         figures = row.as_json() if row else {}
         status, note = _status(owner, run, row, owner.id in submitted)
+        if owner.id in waiting:
+            note = f"{note} A submission is waiting for packages.".lstrip()
         line: Line = {
             "status": status,
             "submissions": submitted.get(owner.id, 0),

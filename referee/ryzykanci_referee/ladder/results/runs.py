@@ -6,7 +6,14 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder.db.models import PENDING, Account, Finals, StoredMatch, Submission
+from ryzykanci_referee.ladder.db.models import (
+    PENDING,
+    Account,
+    Finals,
+    Status,
+    StoredMatch,
+    Submission,
+)
 from ryzykanci_referee.ladder.errors import found
 from ryzykanci_referee.ladder.ladder import fact
 from ryzykanci_referee.ladder.moments import now
@@ -97,6 +104,8 @@ def publish(session: Session, by: Actor, run: Finals) -> None:
     waiting = select(Submission.id).where(Submission.status.in_(PENDING), ~Submission.dry_run)
     if session.scalar(waiting.limit(1)):
         raise Failed("A submission is waiting to be checked. Publish when it has its verdict.")
+    if session.scalar(select(Submission.id).filter_by(status=Status.WAITING, dry_run=False)):
+        raise Failed("A submission is waiting for packages. Approve or decline it first.")
     run.rating = run.rating or fact(session, "rating")
     last_match, last_account = (
         session.scalar(select(func.max(column))) or 0 for column in (StoredMatch.id, Account.id)

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.db.models import Finals, StoredMatch
+from ryzykanci_referee.ladder.db.models import Finals, Status, StoredMatch, Submission
 from ryzykanci_referee.ladder.play.finals_schedule import finalists
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import some_of
@@ -25,6 +25,23 @@ def after_rulings(session: Session) -> list[str]:
                 f"disqualified {some_of(list(dict.fromkeys(ruled)))}."
             )
     return notices
+
+
+def waiting_for_packages(session: Session) -> list[str]:
+    """One notice, or none."""
+    waiting = select(Submission).filter_by(status=Status.WAITING, dry_run=False)
+    names = [
+        f"{row.owner.name}/{row.name}" for row in session.scalars(waiting.order_by(Submission.id))
+    ]
+    notice = (
+        "These were submitted in time, but wait for packages: {}. Until you approve them, on the "
+        "admin page or with `ladder approve`, they are not in the finals or the grades."
+    )
+    return [notice.format(some_of(list(dict.fromkeys(names))))] if names else []
+
+
+def before_finals(session: Session) -> list[str]:
+    return waiting_for_packages(session) + after_rulings(session)
 
 
 def before_resuming(session: Session, settings: Settings, run: Finals) -> list[str]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from ryzykanci_referee.ladder.bots.needs import awaited_by
 from ryzykanci_referee.ladder.bots.submissions import place_in_queue
 from ryzykanci_referee.ladder.db import models
 from ryzykanci_referee.ladder.db.models import Status, Version
@@ -27,6 +28,7 @@ class Submission(BaseModel):
     dry_run: bool
     status: Status
     place_in_queue: int | None = Field(description="Counted from 1. Null unless it is queued.")
+    waiting_for: list[str] = Field(description="The packages that it needs and the server lacks.")
     log: str = Field(description="It grows during the check. The last line is the verdict.")
     bot_id: int | None
     version: int | None
@@ -34,12 +36,13 @@ class Submission(BaseModel):
     @classmethod
     def of(cls, session: Session, row: models.Submission) -> "Submission":
         version = session.get(Version, row.version_id) if row.version_id else None
-        queued = row.status == Status.QUEUED
+        queued, waits = row.status == Status.QUEUED, row.status == Status.WAITING
         own = ("id", "name", "digest", "received_at", "dry_run", "status", "log")
         return cls(
             **{key: getattr(row, key) for key in own},
             owner=row.owner.name,
             place_in_queue=place_in_queue(session, row) if queued else None,
+            waiting_for=[str(package) for package in awaited_by(row) if waits],
             bot_id=version.bot_id if version else None,
             version=version.number if version else None,
         )

@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.bots import package_requests, submissions
 from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import deadlines
 from ryzykanci_referee.ladder.people.user import User
@@ -60,6 +60,14 @@ def list_submissions(
 def get_submission(submission_id: PathId, site: TheSite, user: SignedIn) -> Submission:
     """One of your submissions, with its place in the queue and its log so far."""
     return site.read(queues.own_submission, submission_id, user)
+
+
+@router.delete("/submissions/{submission_id}")
+def cancel_submission(submission_id: PathId, site: TheSite, user: SignedIn) -> Submission:
+    """Cancel a submission of yours that waits for packages."""
+    with site.ladder.writing() as session:
+        row = package_requests.cancel(session, site.ladder.settings, user, submission_id)
+        return Submission.of(session, row)
 
 
 def _admit(site: Site, user: User, dry_run: bool) -> None:

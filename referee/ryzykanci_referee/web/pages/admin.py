@@ -16,6 +16,7 @@ from ryzykanci_referee.ladder.views import notices
 from ryzykanci_referee.ladder.views.accounts import asking_for_deletion, list_accounts
 from ryzykanci_referee.ladder.views.actions import list_actions
 from ryzykanci_referee.ladder.views.finals import list_runs
+from ryzykanci_referee.ladder.views.package_requests import list_requests
 from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.ladder.views.queues import list_submissions
 from ryzykanci_referee.web.pages.sign_in import SCHOOL_DONE
@@ -42,6 +43,7 @@ def admin_page(request: Request, site: TheSite, user: Admin) -> Response:
             finals_error=finals_error(session),
             open_to=deadlines.still_open_to(session, site.ladder.settings),
             after_rulings=notices.after_rulings(session),
+            requests=list_requests(session),
             asking=asking_for_deletion(session),
             without_members=teams.without_members(session),
             source=runs.source_of(session, runs.graded_run(session)),
@@ -137,7 +139,7 @@ def admin_finals_page(request: Request, site: TheSite, _: Admin) -> Response:
             changed={run.id: notices.changed_bots(session, run) for run in every_run},
             resuming={run.id: notices.before_resuming(session, settings, run) for run in every_run},
             default_source=default.name if (default := runs.default_run(session)) else "the ladder",
-            after_rulings=notices.after_rulings(session),
+            notices=notices.before_finals(session),
             playing=finals_request(session) is not None,
             state=site.service.state,
             finals_error=finals_error(session),
@@ -156,6 +158,7 @@ def grades_page(request: Request, site: TheSite, _: Admin, run: QueryId = None) 
             "admin/grades.html",
             rows=grades.person_rows(session, finals),
             source=runs.source_of(session, finals),
+            notices=notices.waiting_for_packages(session),
             run_id=finals and finals.id,
             runs=[each for each in list_runs(session) if each.rounds],
         )

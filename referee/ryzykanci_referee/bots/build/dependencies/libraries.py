@@ -12,6 +12,8 @@ from pathlib import Path
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import npm, packages, store
+from ryzykanci_referee.bots.build.dependencies.fetch import go
+from ryzykanci_referee.bots.build.dependencies.manifests.maven import COORDINATES
 from ryzykanci_referee.bots.build.dependencies.store import run_tool
 from ryzykanci_referee.bots.build.run import build_copy
 from ryzykanci_referee.bots.cache_dirs import DEPENDENCIES_INSIDE as _INSIDE
@@ -32,6 +34,7 @@ _KEEP_CRATES = (
     f"rm -rf {_CRATES} && {{build}} && cargo clean --release --package bot --package simulator"
     f" && mkdir -p {_CRATES} .home/.cargo && mv {_CRATES} .home/.cargo"
 )
+_MAVEN_GET = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:get"
 _SETTINGS = {
     ".config/go/env": f"GOMODCACHE={_INSIDE}/go\nGOPROXY=off\nGOSUMDB=off\nGOTOOLCHAIN=local\n",
     ".cargo/config.toml": (
@@ -52,8 +55,7 @@ _SETTINGS = {
 def _fetch_go(project: Path, cache: Path) -> None:
     env = {"GOMODCACHE": str(cache), "GOTOOLCHAIN": "local", "GOWORK": "off"}
     run_tool(["go", "mod", "download", "-modcacherw"], project, env)
-    for records in ("cache/vcs", "cache/download/sumdb"):
-        shutil.rmtree(cache / records, ignore_errors=True)
+    go.drop_records(cache)
 
 
 def _fetch_cargo(project: Path, cache: Path) -> None:
@@ -62,8 +64,15 @@ def _fetch_cargo(project: Path, cache: Path) -> None:
 
 def _fetch_maven(project: Path, cache: Path) -> None:
     """Only a real build shows what Maven's plug-ins need."""
-    flags = ["--batch-mode", "--quiet", "-Dmaven.test.skip=true", f"-Dmaven.repo.local={cache}"]
-    run_tool(["mvn", "clean", "package", *flags], project)
+    _run_maven(["clean", "package", "-Dmaven.test.skip=true"], project, cache)
+    _drop_maven_records(cache)
+
+
+def _run_maven(words: list[str], project: Path, cache: Path) -> None:
+    run_tool(["mvn", *words, "--batch-mode", "--quiet", f"-Dmaven.repo.local={cache}"], project)
+
+
+def _drop_maven_records(cache: Path) -> None:
     for records in ("_remote.repositories", "*.lastUpdated", "resolver-status.properties"):
         for path in list(cache.rglob(records)):
             path.unlink()
@@ -126,6 +135,22 @@ def downloads_for(folder: Path) -> list[Download]:
     return downloads
 
 
+def maven_download(artifacts: list[str]) -> Download:
+    for artifact in artifacts:
+        if not COORDINATES.fullmatch(artifact):
+            raise BadInput(f"{artifact} is not a Maven artifact. Write GROUP:ARTIFACT:VERSION.")
+    return ", ".join(artifacts), partial(_prepare_maven, artifacts)
+
+
+def _prepare_maven(artifacts: list[str]) -> None:
+    with store.staging() as staging:
+        cache = staging / "dependencies/maven"
+        for artifact in artifacts:
+            _run_maven([_MAVEN_GET, f"-Dartifact={artifact}"], staging, cache)
+        _drop_maven_records(cache)
+        add_to_cache(cache.parent)
+
+
 def _prepare_like(folder: Path, manager: Manager) -> None:
     with store.staging() as staging:
         left_out = shutil.ignore_patterns(*NOT_SOURCES)
@@ -135,9 +160,15 @@ def _prepare_like(folder: Path, manager: Manager) -> None:
 
 def _fetch(manager: Manager, staging: Path) -> None:
     new = staging / "dependencies"
-    for each in MANAGERS.values():
-        (new / each.folder).mkdir(parents=True)
+    (new / manager.folder).mkdir(parents=True)
     manager.fetch(staging / "project", new / manager.folder)
+    add_to_cache(new)
+
+
+def add_to_cache(new: Path) -> None:
+    """Move in a folder of downloads, with the settings that make builds use them."""
+    for each in MANAGERS.values():
+        (new / each.folder).mkdir(exist_ok=True)
     home = new / cache_dirs.HOME
     for name, text in _SETTINGS.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from importlib.metadata import distributions
+from importlib.metadata import distributions, version
 from pathlib import Path
 
 from packaging.markers import default_environment
@@ -34,7 +34,7 @@ _PRIVATE_MARKERS = ("platform_release", "platform_version")
 def stock(sandboxed: bool = True) -> Stock:
     """What this host has for a ladder's bots."""
     wheels = (path.name.split("-")[:2] for path in cache_dirs.approved_wheels().glob("*.whl"))
-    approved = [(canonicalize_name(name), version) for name, version in wheels]
+    approved = [(canonicalize_name(name), number) for name, number in wheels]
     markers = default_environment().items()
     found = {
         "pip": _grouped([*python_stock(sandboxed).items(), *approved]),
@@ -74,18 +74,18 @@ def named(archive: bytes, stock: Stock) -> list[Package]:
 
 def python_stock(sandboxed: bool) -> dict[str, str]:
     """The version of each Python package that every bot can import."""
-    own = reversed(list(distributions()))  # The first on the path wins.
-    versions = {str(canonicalize_name(each.name or "")): each.version for each in own}
-    if not sandboxed:
-        return versions
-    added = {str(canonicalize_name(name)): version for name, version in added_packages().items()}
-    return added | {name: versions[name] for name in ("typing-extensions",) if name in versions}
+    if sandboxed:
+        pairs = [*added_packages().items(), ("typing-extensions", version("typing-extensions"))]
+    else:  # The first on the path wins.
+        about = [each.metadata for each in distributions()][::-1]
+        pairs = [(each["Name"], each["Version"]) for each in about if "Name" in each]
+    return {canonicalize_name(name): number for name, number in pairs}
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for name, version in sorted(set(pairs)):
-        groups.setdefault(name, []).append(version)
+    for name, number in sorted(set(pairs)):
+        groups.setdefault(name, []).append(number)
     return groups
 
 

@@ -8,9 +8,12 @@ layout of npm's cacache library.
 import base64
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import nodesemver
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies.store import run_tool
@@ -30,20 +33,38 @@ _FIELDS = """
 """.split()
 
 
+@dataclass(frozen=True)
+class Release:
+    name: str
+    about: dict[str, Any]
+    """As in a lock file: its version, its integrity and its dependencies."""
+    archives: dict[str, Path]
+    """By digest. Empty for a release that is for another platform."""
+
+
 def fetch_npm(project: Path, cache: Path) -> None:
     downloads = project.with_name("downloads")
     flags = ["--ignore-scripts", "--include=dev", "--no-audit", "--no-fund", "--package-lock"]
     run_tool(["npm", "install", *flags, f"--cache={downloads}"], project)
+    releases = []
+    for name, entry in _locked(project):
+        paths = {d: _content(downloads / "_cacache", d) for d in entry["integrity"].split()}
+        releases.append(Release(name, entry, {d: p for d, p in paths.items() if p.exists()}))
+    add_releases(releases, cache)
+
+
+def add_releases(releases: Iterable[Release], cache: Path) -> None:
+    """Fill a new folder, which is then merged into the cache. Hold `store.staging` around both."""
     earlier = cache_dirs.dependencies() / cache.name / _VERSIONS
     known = json.loads(earlier.read_bytes()) if earlier.exists() else {}
-    for name, entry in _locked(project):
+    for release in releases:
+        name, entry = release.name, release.about
         address, integrity = f"{REGISTRY}{name}/-/{entry['version']}.tgz", entry["integrity"]
         version = {field: entry[field] for field in _FIELDS if field in entry}
         version |= {"name": name, "dist": {"tarball": address, "integrity": integrity}}
         known.setdefault(name, {})[entry["version"]] = version
-        for digest in integrity.split():  # Archives for other platforms were not downloaded.
-            if (archive := _content(downloads / "_cacache", digest)).exists():
-                _put(cache, address, archive.read_bytes(), digest, _ACCEPT_ANY)
+        for digest, archive in release.archives.items():
+            _put(cache, address, archive.read_bytes(), digest, _ACCEPT_ANY)
         _put_metadata(cache, name, known[name])
     (cache / _VERSIONS).write_text(json.dumps(known))
     home = cache.parent / _HOME_CACHE
@@ -60,7 +81,8 @@ def _locked(project: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _put_metadata(cache: Path, name: str, versions: dict[str, object]) -> None:
-    data = json.dumps({"name": name, "dist-tags": {}, "versions": versions}).encode()
+    tags = {"latest": latest} if (latest := nodesemver.max_satisfying(versions, "*")) else {}
+    data = json.dumps({"name": name, "dist-tags": tags, "versions": versions}).encode()
     digest = "sha512-" + base64.b64encode(hashlib.sha512(data).digest()).decode()
     _put(cache, REGISTRY + name.replace("/", "%2f"), data, digest, _ACCEPT_METADATA)
 

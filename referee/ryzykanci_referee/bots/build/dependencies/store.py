@@ -17,6 +17,7 @@ from ryzykanci_referee.bots.sandbox.export import make_readable
 from ryzykanci_referee.errors import Failed, HostFault
 
 _KEPT_SECONDS = 86_400
+_STAMP = "downloads.stamp"
 
 
 @contextmanager
@@ -30,6 +31,7 @@ def staging() -> Iterator[Path]:
             folder.mkdir(mode=0o700)
             try:
                 yield folder
+                (cache_dirs.root() / _STAMP).write_text(secrets.token_hex(8))
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
@@ -37,6 +39,14 @@ def staging() -> Iterator[Path]:
             f"The cache cannot be written: {error}. Fix that, or set {cache_dirs.VARIABLE} to "
             "another folder."
         ) from None
+
+
+def stamp() -> str:
+    """It changes whenever packages are added."""
+    try:
+        return (cache_dirs.root() / _STAMP).read_text()
+    except OSError:
+        return ""
 
 
 def run_tool(command: Sequence[object], folder: Path, env: Mapping[str, str] | None = None) -> None:

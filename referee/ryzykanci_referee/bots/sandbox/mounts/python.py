@@ -12,6 +12,8 @@ from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.sandbox.mounts.view import View
 
 _VENV, _BASE, _ADDED = "/toolchains/venv", "/toolchains/python", "/toolchains/python-packages"
+LIBRARIES = "/toolchains/python-libraries"
+"""A bot imports only those that are on its PYTHONPATH."""
 _NAME = f"python{sysconfig.get_python_version()}{sysconfig.get_config_var('abi_thread') or ''}"
 _SITE = f"{_VENV}/lib/{_NAME}/site-packages"
 # Nothing else of our own environment is shown, so that a bot finds the same packages on any host.
@@ -25,6 +27,8 @@ def python_view() -> View:
     if cache_dirs.python_packages().is_dir():
         added.mounts[_ADDED] = cache_dirs.python_packages().resolve()
         added.texts[f"{_SITE}/added.pth"] = f"import site; site.addsitedir({_ADDED!r})\n"
+    if cache_dirs.python_libraries().is_dir():
+        added.mounts[LIBRARIES] = cache_dirs.python_libraries()
     return _environment() | added
 
 

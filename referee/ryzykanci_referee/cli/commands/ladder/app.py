@@ -10,6 +10,7 @@ from ryzykanci_referee.cli.commands.ladder import (
     ending,
     maintenance,
     owners,
+    package_requests,
     running,
 )
 
@@ -25,6 +26,11 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         running.disqualify,
         running.reinstate,
         running.yardstick,
+    ],
+    "Requests for packages": [
+        package_requests.requests,
+        package_requests.approve,
+        package_requests.decline,
     ],
     "Owners": [
         owners.owners,

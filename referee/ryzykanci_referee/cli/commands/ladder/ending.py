@@ -99,7 +99,7 @@ def finals(
         with executor_for(ladder, jobs, scheduler) as executor, ladder.reading() as session:
             run, guess = plan_finals(session, ladder.settings, request, executor.jobs)
             resuming = notices.before_resuming(session, ladder.settings, run)
-            for notice in resuming + notices.after_rulings(session):
+            for notice in resuming + notices.before_finals(session):
                 warn(notice)
         print_json(vars(guess)) if as_json else say(str(guess))
         return
@@ -133,7 +133,7 @@ def _warn_before_finals(ladder: Ladder, request: FinalsRequest) -> None:
             warn(f"Submissions are still open to {late}. Later ones will not be in these finals.")
         run = run_to_resume(session, request)
         resuming = notices.before_resuming(session, ladder.settings, run) if run else []
-        for notice in notices.after_rulings(session):
+        for notice in notices.before_finals(session):
             warn(notice)
     if resuming:
         warn(" ".join([*resuming, "For a new run with the current bots, add --new."]))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ryzykanci_referee.cli import options
-from ryzykanci_referee.cli.terminal import busy, game_progress, print_json, say
+from ryzykanci_referee.cli.terminal import busy, game_progress, print_json, say, warn
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance import backup as backups
@@ -17,6 +17,7 @@ from ryzykanci_referee.ladder.results import audit, runs
 from ryzykanci_referee.ladder.results import export as exports
 from ryzykanci_referee.ladder.results.standings import games_stored
 from ryzykanci_referee.ladder.settings import DATABASE_VARIABLE
+from ryzykanci_referee.ladder.views import notices
 from ryzykanci_referee.text import counted
 
 _PROBLEMS_SHOWN = 50
@@ -63,6 +64,8 @@ def export(
     with Ladder(folder).reading() as session:
         finals = runs.with_results(runs.find_run(session, run)) if run else runs.graded_run(session)
         exports.export(session, target, replays, finals)
+        for notice in notices.waiting_for_packages(session):
+            warn(notice)
         say(f"Exported to {target}. The grades come from: {runs.source_of(session, finals)}.")
     say(f"{target / 'people.csv'} has a row for each person, and owners.csv for each owner.")
 

@@ -13,6 +13,7 @@ from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.upload import Upload, pack, with_values_as_defaults
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.cli import options
+from ryzykanci_referee.cli.commands.submit.progress import show_until_done
 from ryzykanci_referee.cli.terminal import print_json, remark, say
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.runs.naming import split_values, with_values
@@ -47,16 +48,11 @@ def submit(
         updates = submit_local(packing, folder, owner, dry_run, sandboxed, show)
     else:
         raise BadInput("Give either --server URL, or --ladder DIR and --owner NAME.")
-    log, place = "", None
-    for latest in updates:
-        if latest["place_in_queue"] not in (None, place):
-            show(f"It is number {(place := latest['place_in_queue'])} in the queue.")
-        if news := latest["log"].removeprefix(log):
-            show(news.rstrip("\n"))
-        log = latest["log"]
+    latest = show_until_done(updates, show)
     if as_json:
         keys = ("version", "status", "name", "digest", "log")
-        print_json({"submission": latest["id"]} | {key: latest[key] for key in keys})
+        waiting = {"waiting_for": latest.get("waiting_for", [])}  # An older server has no such key.
+        print_json({"submission": latest["id"]} | {key: latest[key] for key in keys} | waiting)
     raise Exit(0 if latest["status"] == "accepted" else 1)
 
 

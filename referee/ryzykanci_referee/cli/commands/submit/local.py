@@ -4,16 +4,18 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.upload import Upload
 from ryzykanci_referee.cli.commands.ladder.playing import open_to_play
-from ryzykanci_referee.cli.terminal import stop_signals
+from ryzykanci_referee.cli.terminal import quoted, stop_signals
 from ryzykanci_referee.errors import Failed, HostFault, Overloaded, Stopped
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.db.database import Outage
-from ryzykanci_referee.ladder.db.models import PENDING
+from ryzykanci_referee.ladder.db.models import PENDING, Status
+from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now, when
 from ryzykanci_referee.ladder.views.queues import get_submission
 
@@ -28,18 +30,30 @@ def submit_local(
     sandboxed: bool,
     show: Callable[[str], None],
 ) -> Iterator[dict[str, Any]]:
-    """Yields the submission until it has a verdict. If no ladder runs, this process checks it.
-
-    It waits through an outage of the database, a full disk and an overloaded host.
-    """
     received_at = now()
     ladder = open_to_play(folder, sandboxed)
     upload = pack(ladder.settings.limits)
-    ours: Future[object] | None = None
-    told = False
-    with stop_signals() as stop, ThreadPoolExecutor(1) as thread:
+    with stop_signals() as stop:
         number = submissions.receive(ladder, owner, upload, received_at, dry_run)
         show(f"Received as submission {number} at {when(received_at, ladder.settings.deadline)}.")
+        for latest in follow(ladder, number, stop, show):
+            yield latest
+    if latest["status"] == Status.WAITING:
+        flags = f"--ladder {quoted(folder)}{'' if sandboxed else ' --no-sandbox'}"
+        if not all(name.endswith("(maven)") for name in latest["waiting_for"]):
+            show(f"To approve it: ryzykanci ladder approve {number} {flags}")
+
+
+def follow(
+    ladder: Ladder, number: int, stop: Event, show: Callable[[str], None]
+) -> Iterator[dict[str, Any]]:
+    """Yields the submission until it leaves the queue. If no ladder runs, this process checks it.
+
+    It waits through an outage of the database, a full disk and an overloaded host.
+    """
+    ours: Future[object] | None = None
+    told = False
+    with ThreadPoolExecutor(1) as thread:
         while not stop.is_set():
             try:
                 if ours and ours.done() and not isinstance(ours.exception(), Stopped):

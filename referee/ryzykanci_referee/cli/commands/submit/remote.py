@@ -18,7 +18,7 @@ _POLL_SECONDS, _RETRY_SECONDS = 0.5, 60
 def submit_remote(
     pack: Callable[[Limits], Upload], address: str, dry_run: bool, show: Callable[[str], None]
 ) -> Iterator[dict[str, Any]]:
-    """Yields the submission until it has a verdict.
+    """Yields the submission until it has a verdict, or waits for packages.
 
     It keeps trying while the server or its database restarts.
     """
@@ -38,6 +38,8 @@ def submit_remote(
             if latest["status"] not in ("queued", "checking"):
                 if latest["bot_id"]:
                     show(f"Its page is {server.address}/bots/{latest['bot_id']}")
+                if latest["status"] == "waiting":
+                    show(f"You need not submit it again. Follow it at {server.address}{path}")
                 return
             time.sleep(_POLL_SECONDS)
             try:

@@ -57,7 +57,7 @@ def estimate_finals(plan: Annotated[FinalsPlan, Query()], site: TheSite) -> Fina
         late = deadlines.still_open_to(session, settings)
         said = [str(guess), *notices.before_resuming(session, settings, run)]
         said += [f"Submissions are still open to {late}."] if late else []
-        summary = " ".join(said + notices.after_rulings(session))
+        summary = " ".join(said + notices.before_finals(session))
         return FinalsEstimate(**vars(guess), summary=summary, name=run.name)
 
 
