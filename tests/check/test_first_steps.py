@@ -216,13 +216,19 @@ def test_check_rejects_an_absolute_path_and_warns_of_paths_in_the_code(tmp_path)
 def test_check_allows_what_a_ladder_does(tmp_path):
     code = """
 import rich.markdown, tempfile  # Rich needs markdown-it-py and Pygments.
+import psutil  # Needed by a package that only this bot has.
 tempfile.TemporaryFile().write(b"x")
 try:
     open("optional.log", "w")
 except OSError:
     pass
 """
-    files = {"bot.py": code + LINES, "bot.toml": ON_LINES, "requirements.txt": "rich"}
+    files = {
+        "bot.py": code + LINES,
+        "bot.toml": f'{ON_LINES}\nenv.PYTHONPATH = "vendor"',
+        "requirements.txt": "rich\nabacus",
+        "vendor/abacus-1.dist-info/METADATA": "Name: abacus\nVersion: 1\nRequires-Dist: psutil",
+    }
     assert {step["outcome"] for step in checked(folder_of(tmp_path, files), status=0)} == {"ok"}
 
 

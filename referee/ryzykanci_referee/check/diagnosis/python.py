@@ -65,16 +65,17 @@ def missing_module(evidence: Evidence) -> str:
 
 def _missing_package(evidence: Evidence, module: str) -> str:
     package, file = _PACKAGES.get(module, module), evidence.program.file
-    for_all = f"Whoever runs this machine can add it: `ryzykanci prepare --package {package}`."
     listed = re.findall(r"(?m)^[\w.-]+", evidence.read("requirements.txt").decode(errors="replace"))
     if not file and folded(package) in map(folded, listed):
-        return for_all if evidence.sandboxed else ""
+        return ""
     advice = f"If `{module}` is a package, list {package} in requirements.txt, beside bot.toml."
     if file:
         advice += f" For that, {ONE_FILE.format(file.name)}"
     elif evidence.program.digest:
         advice += f" If {module}.py is your own file, it is not in the upload: upload the folder."
-    return f"{advice}\n{for_all}" if evidence.sandboxed else advice
+    if evidence.sandboxed and not evidence.program.digest:
+        advice += f"\nTo give it to every bot here, run `ryzykanci prepare --package {package}`."
+    return advice
 
 
 def _beside_script(evidence: Evidence, path: str) -> str:

@@ -5,10 +5,11 @@ import os
 import re
 import shutil
 import site
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from importlib.metadata import PackageNotFoundError, distribution
+from importlib.metadata import distributions
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -71,27 +72,32 @@ class Rehearsal:
         wanted = [(p.name, p.features) for p in packages if p.registry == "pip"]
         wanted += [(name, ()) for name in terms.importable]
         ours = [path for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
+        env = self.program.env
+        own = env["PYTHONPATH"].split(os.pathsep) if "PYTHONPATH" in env else ours
+        added = [str(self.folder / entry) for entry in own if entry not in ours]
+        wanted += [(each.name, ()) for each in distributions(path=added) if each.name]
         rules = {
             "hidden": [*site.getsitepackages(), site.getusersitepackages(), *ours],
-            "allowed": sorted(PROVIDED_MODULES | _modules_of(wanted)),
+            "allowed": sorted(PROVIDED_MODULES | _modules_of(wanted, [*added, *sys.path])),
             "folder": str(self.folder),
             "read_only": terms.sandboxed,
         }
         folder.mkdir()
         shutil.copyfile(_GUARD, folder / "sitecustomize.py")
         (folder / "guard.json").write_text(json.dumps(rules))
-        env = self.program.env
-        path = [str(folder), *([env["PYTHONPATH"]] if "PYTHONPATH" in env else ours)]
-        self.program = replace(self.program, env=env | {"PYTHONPATH": os.pathsep.join(path)})
+        path = os.pathsep.join([str(folder), *own])
+        self.program = replace(self.program, env=env | {"PYTHONPATH": path})
 
 
-def _modules_of(wanted: Iterable[tuple[str, tuple[str, ...]]]) -> set[str]:
+def _modules_of(wanted: Iterable[tuple[str, tuple[str, ...]]], path: list[str]) -> set[str]:
     """Of these packages with their extras, and of all that they need, where they are installed."""
     modules: set[str] = set()
     todo = list(wanted)
     for name, extras in todo:  # The list grows.
-        with suppress(PackageNotFoundError, InvalidRequirement):
-            package = distribution(name)
+        package = next(iter(distributions(name=name, path=path)), None)
+        if package is None:
+            continue
+        with suppress(InvalidRequirement):
             modules |= {file.parts[0].partition(".")[0] for file in package.files or ()}
             for needed in map(Requirement, package.requires or ()):
                 marker, entry = needed.marker, (needed.name, tuple(sorted(needed.extras)))

@@ -136,9 +136,7 @@ class LinesTransport:
         if _NEAR_MISS.fullmatch(line[:_SHOWN]):
             detail = f"{printed}, but an answer starts with a plain whole number."
             return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
-        detail = (
-            f"{printed}, where only a move's index belongs. Use standard error for the rest."
-        )
+        detail = f"{printed}, where only a move's index belongs. Use standard error for the rest."
         return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
 
 
