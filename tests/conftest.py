@@ -59,3 +59,14 @@ def new_database(request):
     if request.param == "sqlite":
         return lambda: None
     return request.getfixturevalue("postgres").new_database
+
+
+@pytest.fixture
+def registries(tmp_path, monkeypatch):
+    """Every package manager uses them, and the cache folder is empty."""
+    from registries import Registries
+
+    with Registries(tmp_path) as registries:
+        for name, value in (registries.env | {"RYZYKANCI_CACHE": str(tmp_path / "cache")}).items():
+            monkeypatch.setenv(name, value)
+        yield registries

@@ -23,6 +23,7 @@ from helpers import (
 )
 from ladders import PLAYS, Club, running
 from ryzykanci_referee.executors.dask import client
+from registries import bot_needing
 from servers import PASSWORD, Dask, free_port
 from sites import Server
 
@@ -234,3 +235,40 @@ def test_tune_gives_each_candidate_its_values_and_sends_the_bot_once(dask, tmp_p
     )
     assert there == here and there["found"] != there["defaults"]
     assert len(received(dask, "one")) <= before + 1
+
+
+def test_workers_download_a_bots_packages(tmp_path, registries, club):
+    registries.wheel("dice", "1.0")
+    bot = bot_needing(tmp_path / "bot", "dice", "import dice; assert dice.VERSION == '1.0'")
+    with Dask(tmp_path) as dask:
+        dask.start_scheduler()
+        dask.start_worker("one")
+        words = ["tournament", bot, "random", "--games", 2, "--scheduler", dask.address, *PATIENT]
+        registries.broken = True
+        done = in_process(*words, "--json", status=1)
+        assert "cannot be reached" in done.stderr and json.loads(done.stdout)["games"] == 0
+        registries.broken = False
+        assert summary(*words)["bots"]["bot"]["forfeits"] == 0
+
+        # A ladder's bot gets the version that was approved, and not the latest.
+        (bot / "requirements.txt").write_text("dice>0")
+        club.withdraw("saboteur", "greedy")
+        club.do("submit", bot, "--owner", "Ada", status=1)
+        club.do("approve", 1)
+        registries.wheel("dice", "2.0")
+        rows = club.json("run", "--games", 2, "--scheduler", dask.address)["standings"]
+        assert [(row["games"] > 0, row["forfeits"]) for row in rows] == [(True, 0)] * 2
+
+
+@pytest.mark.long
+def test_workers_download_the_crates_of_a_sandboxed_build(tmp_path, registries):
+    need("bwrap")
+    need("cargo")
+    registries.crate("dice", "1.0.0")
+    manifest = '[package]\nname = "bot"\n[lib]\npath = "lib.rs"\n[dependencies]\ndice = "1"'
+    bot = bot_needing(tmp_path / "bot", build="cargo check", Cargo__toml=manifest, lib__rs="")
+    with Dask(tmp_path) as dask:
+        dask.start_scheduler()
+        dask.start_worker("one")
+        words = [bot, "random", "--games", 2, "--sandbox", "--scheduler", dask.address, *PATIENT]
+        assert summary("tournament", *words)["bots"]["bot"]["games"] == 2

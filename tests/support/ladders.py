@@ -24,7 +24,7 @@ from ryzykanci_referee.ladder.results import audit
 from ryzykanci_referee.ladder.settings import configured_url, template
 
 PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
-_PLAYING = ("submit", "run", "finals", "practice")
+_PLAYING = ("approve", "submit", "run", "finals", "practice")
 
 
 class Club:

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import exists, select, update
 
 from ryzykanci_referee.bots.build.dependencies import python_libraries, store
-from ryzykanci_referee.bots.build.dependencies.clues import named_by_build
+from ryzykanci_referee.bots.build.dependencies.clues import blames_a_package, named_by_build
 from ryzykanci_referee.bots.build.dependencies.fetch.download import DownloadFailed, Refused, Watch
 from ryzykanci_referee.bots.build.dependencies.fetch.packages import fetch_for
 from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS, names_the_sdk
@@ -144,6 +144,8 @@ class Needs:
             clues = [p for p in named_by_build(failed.detail) if p.registry in used]
             lacking = lacking or [package for package in clues if not has(own, package)]
         if lacking := [package for package in lacking if package.registry not in self._fetched]:
+            if not blames_a_package(str(failed)):  # Its owner may have something to fix as well.
+                self._write(str(failed))
             raise MustWait(lacking, self._stamp)
 
     def _choose_versions(self, asked: list[Package], binding: bool) -> None:

@@ -1,4 +1,4 @@
-"""Packages that only a failed build can name, because no file of the bot does."""
+"""What the output of a failed build says about packages."""
 
 import re
 
@@ -12,10 +12,20 @@ _CRATE = re.compile(
     re.ASCII,
 )
 _ARTIFACT = re.compile(r"Could not find artifact ([^\s:]+:[^\s:]+):(?:jar|pom):([^\s:]+) in")
+_NOT_DOWNLOADED = re.compile(
+    "offline|directory source|not resolve host|GOPROXY=off|dial tcp|ENOTCACHED|ETARGET|EAI_AGAIN"
+    "|could not be resolved|ModuleNotFoundError|ImportError",
+    re.IGNORECASE,
+)
 _MAX_CLUES = 20
 
 
+def blames_a_package(output: str) -> bool:
+    return bool(_NOT_DOWNLOADED.search(output))
+
+
 def named_by_build(output: str) -> list[Package]:
+    """Those that no file of the bot may name."""
     found = {Package("cargo", m[1] or m[2], m[3] or "") for m in _CRATE.finditer(output)}
     for name, version in _ARTIFACT.findall(output):
         if COORDINATES.fullmatch(f"{name}:{version}"):

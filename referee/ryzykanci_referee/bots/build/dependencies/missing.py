@@ -16,7 +16,6 @@ from ryzykanci_referee.bots.build.dependencies.manifests.sources import Sources
 from ryzykanci_referee.bots.build.dependencies.package import Package
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
-from ryzykanci_referee.errors import Failed
 
 __all__ = ["Package", "Stock", "has", "missing", "named", "python_stock", "stock"]
 
@@ -26,7 +25,6 @@ Stock = dict[str, dict[str, list[str]]]
 A registry is left out if builds can download from it. "markers" describes the host's Python, for
 requirements such as `colorama; os_name == "nt"`.
 """
-MAX_PACKAGES = 1000
 _BUILT = {"cargo": cargo.read, "go": go.read, "npm": npm.read, "maven": maven.read}
 _PRIVATE_MARKERS = ("platform_release", "platform_version")
 
@@ -67,8 +65,6 @@ def named(archive: bytes, stock: Stock) -> list[Package]:
     for registry, read in _BUILT.items():
         if program.build and registry in stock:  # Only a build can install them.
             packages.update(read(sources))
-    if len(packages) > MAX_PACKAGES:
-        raise Failed(f"It names more than the limit of {MAX_PACKAGES:,} packages. Use fewer.")
     return sorted(packages)
 
 

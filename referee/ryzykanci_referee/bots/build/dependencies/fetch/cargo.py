@@ -1,14 +1,17 @@
 """Crates, through a Cargo.toml of our own."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import tomlkit
 
 from ryzykanci_referee.bots.build.dependencies.fetch.download import Download
+from ryzykanci_referee.bots.build.dependencies.manifests.cargo import CRATES_IO
 from ryzykanci_referee.bots.build.dependencies.package import Package
 
+_EXACT = re.compile(r"=\d+\.\d+\.\d+(-[\w.-]+)?")
 _SETTINGS = ("config.toml", "config", "credentials.toml", "credentials")
 
 
@@ -29,6 +32,10 @@ def fetch(download: Download, packages: Sequence[Package], target: Path) -> None
         (download.subfolder(f"cargo/members/{number}") / "lib.rs").touch()
         (project / f"members/{number}/Cargo.toml").write_text(tomlkit.dumps(manifest))
     (project / "Cargo.toml").write_text('[workspace]\nmembers = ["members/*"]\nresolver = "2"\n')
+    # Cargo takes a yanked version only if a lock file has it.
+    exact = [(name, versions[1:]) for name, versions in features if _EXACT.fullmatch(versions)]
+    locked = [{"name": name, "version": number, "source": CRATES_IO[0]} for name, number in exact]
+    (project / "Cargo.lock").write_text(tomlkit.dumps({"version": 3, "package": locked}))
     # A home of its own, so that the size limit covers what it downloads.
     home = download.subfolder("cargo-home")
     usual = Path(os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo")).absolute()

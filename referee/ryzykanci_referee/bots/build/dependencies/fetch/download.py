@@ -17,7 +17,7 @@ from ryzykanci_referee.bots.process.temp_dirs import remove_abandoned, scratch_f
 from ryzykanci_referee.errors import Failed, HostFault, Stopped
 
 DOWNLOAD_MB = 1000
-_MINUTES, _POLL_SECONDS = 30, 0.25
+_MINUTES, _POLL_SECONDS = 30, 0.5
 
 
 class Refused(Failed):

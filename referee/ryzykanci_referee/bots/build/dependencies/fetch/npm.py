@@ -25,6 +25,7 @@ from ryzykanci_referee.bots.build.dependencies.manifests.sources import items, t
 from ryzykanci_referee.bots.build.dependencies.npm import Release
 from ryzykanci_referee.bots.build.dependencies.package import Package
 from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.text import one_line
 
 _AT_ONCE, _MAX_RELEASES = 4, 2000
 _PLATFORM = "JSON.stringify({os: process.platform, cpu: process.arch})"
@@ -48,7 +49,9 @@ def fetch(
     releases = []
     for manifest in manifests:
         dist = manifest["dist"]
-        integrity = dist.get("integrity") or _integrity("sha1", bytes.fromhex(dist["shasum"]))
+        integrity = dist.get("integrity") or _integrity(
+            "sha1", bytes.fromhex(dist.get("shasum", ""))
+        )
         own = {digest: archives[digest] for digest in integrity.split() if digest in archives}
         if manifest in needed and not own:
             raise DownloadFailed(f"The archive of {manifest['name']} does not match its checksum.")
@@ -112,9 +115,12 @@ def _dependencies(manifest: _Manifest) -> Iterator[tuple[Package, bool]]:
     for name, spec in (peers | table(manifest.get("dependencies")) | optional).items():
         if name not in items(manifest.get("bundleDependencies")):
             try:
-                package = parse(f"{manifest['name']}@{manifest['version']}", name, spec)
-            except Failed as refusal:
-                raise Refused(f"A dependency of {refusal}") from None
+                package = parse("npm", name, spec)
+            except Failed:
+                raise Refused(
+                    f"{manifest['name']}@{manifest['version']} needs {one_line(name)[:200]} from a "
+                    "URL, from git or by a tag. Packages are fetched only by name and version."
+                ) from None
             yield package, name in optional
 
 

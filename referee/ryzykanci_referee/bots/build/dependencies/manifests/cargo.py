@@ -21,7 +21,7 @@ from ryzykanci_referee.bots.build.dependencies.package import Package, as_npm_ra
 
 _MANIFEST, _LOCK = "Cargo.toml", "Cargo.lock"
 _KINDS = ("dependencies", "build-dependencies", "dev-dependencies")
-_CRATES_IO = (
+CRATES_IO = (
     "registry+https://github.com/rust-lang/crates.io-index",
     "sparse+https://index.crates.io/",
 )
@@ -43,6 +43,7 @@ def read(sources: Sources) -> Iterator[Package]:
     for file in files:  # It grows as path dependencies are found.
         manifest = sources.toml(file)
         for key, entry in _entries(manifest):
+            sources.count_entry()
             origin = file
             if entry.get("workspace"):
                 origin, base = _MANIFEST, _as_table(shared.get(key))
@@ -74,7 +75,8 @@ def _is_vendored(sources: Sources) -> bool:
 
 def _locked(sources: Sources) -> Iterator[Package]:
     for entry in map(table, items(sources.toml(_LOCK).get("package"))):
-        if entry.get("source") in _CRATES_IO:
+        if entry.get("source") in CRATES_IO:
+            sources.count_entry()
             version = str(entry.get("version")).partition("+")[0]
             yield _package(_LOCK, str(entry.get("name")), f"={version}", [])
 

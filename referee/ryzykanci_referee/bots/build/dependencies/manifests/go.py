@@ -28,6 +28,7 @@ def read(sources: Sources) -> Iterator[Package]:
     for verb, words in directives:
         if verb != "require" or len(words) != 2:
             continue
+        sources.count_entry()
         target = replaced.get(tuple(words)) or replaced.get((words[0],)) or words
         if len(target) == 1:
             inside(_MANIFEST, words[0], target[0])

@@ -27,6 +27,7 @@ def read(sources: Sources) -> Iterator[Package]:
         for entry in project.findall("{*}properties/*")
     }
     for entry in (entry for place in _PLACES for entry in project.findall(place)):
+        sources.count_entry()
         group = entry.findtext("{*}groupId", "org.apache.maven.plugins")
         words = [group, entry.findtext("{*}artifactId", ""), entry.findtext("{*}version", "")]
         found = COORDINATES.fullmatch(":".join(properties.get(w.strip(), w.strip()) for w in words))

@@ -37,6 +37,7 @@ def read(sources: Sources) -> Iterator[Package]:
     for file in files:  # It grows as path dependencies are found.
         manifest = sources.json(file)
         for name, spec in (pair for kind in _KINDS for pair in table(manifest.get(kind)).items()):
+            sources.count_entry()
             if str(spec).startswith(_LOCAL):
                 folder = inside(file, name, re.sub("^(file|link):", "", spec))
                 if (other := posixpath.normpath(f"{folder}/{_MANIFEST}")) not in files:
@@ -82,6 +83,7 @@ def _locked(sources: Sources) -> Iterator[Package]:
         is_own = entry.get("link") or entry.get("inBundle") or origin.startswith("file:")
         if "node_modules/" not in path or is_own or "version" not in entry:
             continue
+        sources.count_entry()
         name = str(entry.get("name", path.rpartition("node_modules/")[2]))
         if origin and not (origin.startswith("http") and "/-/" in origin):
             raise refusal(file, name, NOT_BY_NAME)

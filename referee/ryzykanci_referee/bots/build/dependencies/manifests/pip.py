@@ -34,6 +34,7 @@ def read(sources: Sources, markers: Mapping[str, str]) -> Iterator[Package]:
     text = sources.text(REQUIREMENTS, TOML_LIMIT)
     included = included_packages(sources.names)
     for line in lines(text):
+        sources.count_entry()
         if (package := parse(line, markers)) and package.name not in included:
             yield package
 

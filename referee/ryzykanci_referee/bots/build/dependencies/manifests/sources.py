@@ -12,13 +12,14 @@ from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.files import decode
 from ryzykanci_referee.text import one_line
 
+MAX_ENTRIES = 2000
 _FILE_LIMIT, _TOTAL_LIMIT = 2_000_000, 8_000_000
 
 
 class Sources:
     def __init__(self, archive: bytes) -> None:
         self._files = zipfile.ZipFile(io.BytesIO(archive))
-        self._bytes_read = 0
+        self._bytes_read = self._entries = 0
         self.names = frozenset(self._files.namelist())
 
     def text(self, name: str, limit: int = _FILE_LIMIT) -> str:
@@ -32,6 +33,12 @@ class Sources:
         if self._bytes_read > _TOTAL_LIMIT:
             raise Failed(f"The lists of packages are larger than {_TOTAL_LIMIT:,} bytes together.")
         return decode(self._files.read(name))
+
+    def count_entry(self) -> None:
+        """Call it for each entry of a list, so that an endless list is refused quickly."""
+        self._entries += 1
+        if self._entries > MAX_ENTRIES:
+            raise Failed(f"It lists more than the limit of {MAX_ENTRIES:,} packages. Use fewer.")
 
     def toml(self, name: str) -> dict[str, Any]:
         # tomllib's time grows with the square of a dotted key's length.
