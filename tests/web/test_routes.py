@@ -110,6 +110,7 @@ READS = {
     "/api/v1/admin/shared-code": ADMIN,
     "/api/v1/admin/accounts": ADMIN,
     "/api/v1/admin/invitations": ADMIN,
+    "/api/v1/admin/package-requests": ADMIN,
 }
 # In this order, with a body that is valid, so that only who is asking decides.
 WRITES = {
@@ -123,6 +124,9 @@ WRITES = {
     ),
     "POST /games/{game_id}/review": ((401, 201, 200, 200), None),
     "POST /submissions": ((401, 201, 201, 201), b"raise SystemExit"),
+    "DELETE /submissions/{submission_id}": ((401, 403, 409, 403), None),
+    "POST /admin/package-requests/{submission_id}/approval": ((401, 403, 403, 409), None),
+    "POST /admin/package-requests/{submission_id}/refusal": ((401, 403, 403, 409), {}),
     "POST /tables/{table_id}/moves": ((404, 404, 409, 404), {"turn": 999, "move": 0}),
     "POST /tables": ((201, 201, 201, 201), {"opponents": ["random"]}),
     "POST /tokens": ((401, 201, 201, 201), {}),
