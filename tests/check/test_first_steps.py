@@ -68,6 +68,13 @@ CAUSES = {
     "run not reached": ({"bot.py": GOOD.replace("__main__", "main")}, "before it reached its call"),
     "random.py": ({"bot.py": GOOD, "random.py": GOOD}, "Rename random.py: it hides Python's"),
     "it is copy.py": ({"copy.py": GOOD, "run": "python copy.py"}, "Rename copy.py"),
+    "CRLF log": (
+        {
+            "bot.py": f"import sys; sys.stderr.reconfigure(newline='\\r\\n')\n{GOOD}",
+            "random.py": GOOD,
+        },
+        "Rename random.py",
+    ),
     "queue/": ({"a/b.py": GOOD, "a/queue/__init__.py": "", "run": "python a/b.py"}, "a/queue/:"),
     "ryzykanci.py": ({"ryzykanci.py": GOOD, "run": "python ryzykanci.py"}, "hides the SDK's"),
     "google.py": ({"bot.py": GOOD, "google.py": ""}, "Rename google.py"),

@@ -64,6 +64,7 @@ class Log:
 
 
 def _cut(lines: list[str], width: int) -> str:
+    lines = [line.removesuffix("\r") for line in lines]
     return "\n".join(line if len(line) <= width else "…" + line[-width:] for line in lines)
 
 
