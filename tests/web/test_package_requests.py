@@ -112,6 +112,7 @@ def test_numpy_is_approved_and_keeps_to_the_limits_on_128_cores(site, tmp_path):
         'env = { LD_PRELOAD = "/bot/cores.so" }\n'
     )
     waits_is_approved_and_plays(site, "Ada", bot, "numpy (pip)")
+    assert "numpy==" in site.admin.get("/server").text
 
 
 def test_a_crate_is_approved(site, tmp_path):

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from ryzykanci_referee.bots.build.dependencies.missing import approved_python
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.sandbox.inventory import Available
 from ryzykanci_referee.errors import HostFault
@@ -38,6 +39,7 @@ class Contest(BaseModel):
     limits: Limits
     toolchains: dict[str, str] | None = Field(description="Versions. Null if they are not known.")
     packages: dict[str, str] | None = Field(description="Python packages, apart from the SDK.")
+    approved: list[str] = Field(description="More of them, for a bot whose requirements name them.")
 
 
 class Standing(Results):
@@ -72,6 +74,7 @@ def get_contest(
         sandbox=ladder.sandboxed,
         toolchains=available.toolchains if available else None,
         packages=available.packages if available else None,
+        approved=["==".join(pair) for pair in approved_python()],
     )
 
 

@@ -13,11 +13,9 @@ from packaging.utils import canonicalize_name
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies.manifests import cargo, go, maven, npm, pip
 from ryzykanci_referee.bots.build.dependencies.manifests.sources import Sources
-from ryzykanci_referee.bots.build.dependencies.package import Package
+from ryzykanci_referee.bots.build.dependencies.package import Package as Package
 from ryzykanci_referee.bots.packaging.manifest import MANIFEST, parse_manifest
 from ryzykanci_referee.bots.sandbox.inventory import added_packages
-
-__all__ = ["Package", "Stock", "has", "missing", "named", "python_stock", "stock"]
 
 Stock = dict[str, dict[str, list[str]]]
 """For "pip", "cargo", "go", "npm" and "maven", the versions of each package that a host has.
@@ -31,11 +29,9 @@ _PRIVATE_MARKERS = ("platform_release", "platform_version")
 
 def stock(sandboxed: bool = True) -> Stock:
     """What this host has for a ladder's bots."""
-    wheels = (path.name.split("-")[:2] for path in cache_dirs.approved_wheels().glob("*.whl"))
-    approved = [(canonicalize_name(name), number) for name, number in wheels]
     markers = default_environment().items()
     found = {
-        "pip": _grouped([*python_stock(sandboxed).items(), *approved]),
+        "pip": _grouped([*python_stock(sandboxed).items(), *approved_python()]),
         "markers": {name: [str(value)] for name, value in markers if name not in _PRIVATE_MARKERS},
     }
     if sandboxed:
@@ -66,6 +62,12 @@ def named(archive: bytes, stock: Stock) -> list[Package]:
         if program.build and registry in stock:  # Only a build can install them.
             packages.update(read(sources))
     return sorted(packages)
+
+
+def approved_python() -> list[tuple[str, str]]:
+    """The names and versions that a bot gets if its requirements.txt asks for them."""
+    wheels = (path.name.split("-")[:2] for path in cache_dirs.approved_wheels().glob("*.whl"))
+    return sorted((canonicalize_name(name), number) for name, number in wheels)
 
 
 def python_stock(sandboxed: bool) -> dict[str, str]:

@@ -46,6 +46,7 @@ def approve(
         with ladder.writing() as session:
             package_requests.approve(session, SHELL, number)
         latest = show_until_done(follow(ladder, number, stop, say), say)
+    package_requests.release(ladder)
     with ladder.reading() as session:
         for each in list_requests(session):
             if each.submission_id == number and each.detail:

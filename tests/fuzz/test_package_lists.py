@@ -1,0 +1,68 @@
+"""A damaged list of packages names packages or is refused. Anything else would block the queue."""
+
+import io
+import json
+import os
+import re
+import zipfile
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from ryzykanci_referee.bots.build.dependencies.missing import missing
+from ryzykanci_referee.errors import Failed
+
+LONG = os.environ.get("FUZZ_EXAMPLES")
+STOCK = {
+    "pip": {"dice": ["1.0"]},
+    "cargo": {"dice": ["1.0.0"]},
+    "npm": {"dice": ["1.0.0"]},
+    "go": {},
+    "maven": {},
+}
+SAMPLES = {
+    "requirements.txt": "dice[fast]>=1.0,<2 ; python_version > '3'\ncards==1.* \\\n --hash=a:0\n",
+    "Cargo.toml": (
+        '[workspace]\nmembers = ["*"]\n[features]\na = ["dice/b"]\n[dependencies]\n'
+        'dice = { version = ">=1, <2", features = ["a"] }\nb = { path = "b" }\nc.workspace = true\n'
+    ),
+    "go.mod": "require (\n a.test/b v1.0.0\n)\nreplace a.test/b v1.0.0 => a.test/c v1.0.0\n",
+    "package.json": json.dumps({"dependencies": {"dice": "^1.0.0 || 2.x", "b": "npm:c@1 - 2"}}),
+    "package-lock.json": json.dumps({"packages": {"node_modules/dice": {"version": "1.0.0"}}}),
+    "pom.xml": (
+        '<?xml version="1.0" encoding="UTF-8"?><project><properties><v>1</v></properties>'
+        "<dependencies><dependency><groupId>a</groupId><artifactId>b</artifactId>"
+        "<version>${v}</version></dependency></dependencies></project>"
+    ),
+}
+AWKWARD = [
+    *"""0 -1 1.5 true null [] {} [[]] "" "-x" "*" "x.1" "1.0.0-" "^" "01" ~= === => ( ) ٣ -""".split(),
+    *("", "\0", "\n", " ", "9" * 5000, "[" * 5000, "a." * 20_000, '"' + "9" * 90 + '"'),
+]
+
+
+@pytest.mark.timeout(0 if LONG else 900)
+@pytest.mark.parametrize("name", SAMPLES)
+@settings(
+    max_examples=int(LONG or 60),
+    derandomize=not LONG,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(data=st.data())
+def test_a_damaged_list(name, data):
+    text = SAMPLES[name]
+    for _ in range(data.draw(st.integers(1, 3))):
+        word = data.draw(st.sampled_from([r'"[^"\n]*"|\S', r"\w+|\S"]))
+        start, end = data.draw(st.sampled_from([found.span() for found in re.finditer(word, text)]))
+        text = text[:start] + data.draw(st.sampled_from(AWKWARD)) + text[end:]
+    files = {"bot.toml": 'run = "python a.py"\nbuild = "make"', "package.json": "{}", name: text}
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    with suppress(Failed):
+        for package in missing(packed.getvalue(), STOCK):
+            assert re.fullmatch(r"[\w@][ -~]*", str(package), re.ASCII)
