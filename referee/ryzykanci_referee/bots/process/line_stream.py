@@ -32,8 +32,10 @@ class LineStream:
         """Of a reply that is not complete yet. Blank lines are left out."""
         self.unended = bytearray()
         """What it has printed since its last newline."""
+        self.printed_blank = False
+        """Whether it has printed a blank line since it was last sent any."""
         self._wanted = 0
-        self._has_sent = False
+        self._has_begun_a_line = False
         self._outbox: SimpleQueue[bytes | Hello | threading.Event | None] = SimpleQueue()
         self._closed = threading.Event()
         try:
@@ -42,7 +44,7 @@ class LineStream:
         except OSError as error:
             raise HostFault(f"The referee cannot open a pipe: {error.strerror}.") from None
         self.pipes = Pipes(self._its_input.fileno(), self._its_output.fileno())
-        self._outbox.put(_LINE_START)
+        self._begin_a_line()
         self._outbox.put(Hello(max_games=max_games))
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -50,20 +52,24 @@ class LineStream:
 
     def send(self, lines: bytes, wanted: int) -> None:
         """The reply is the next `wanted` lines. Never blocks, even if the bot does not read."""
-        self._wanted = wanted
-        self._outbox.put(lines if self._has_sent else lines.removeprefix(_LINE_START))
-        self._has_sent = True
+        self._wanted, self.printed_blank = wanted, False
+        if lines:
+            self._outbox.put(lines.removeprefix(_LINE_START) if self._has_begun_a_line else lines)
+            self._has_begun_a_line = False
         if not wanted:
             self.inbox.put(b"")
 
     def has_read_all(self, seconds: float) -> bool:
+        """If so, we have also read all that it printed before that."""
         self._outbox.put(done := threading.Event())
         return done.wait(seconds)
 
     def waits_for_more(self, seconds: float) -> bool:
-        """Whether it takes one more byte. Its input is of no use afterwards."""
-        self._outbox.put(_LINE_START)
-        return self.has_read_all(seconds)
+        """Whether it is done with all its lines, and takes the first byte of the next one."""
+        if not self.has_read_all(seconds / 2):
+            return False
+        self._begin_a_line()
+        return self.has_read_all(seconds / 2)
 
     def bot_exited(self) -> None:
         """What it printed last comes first."""
@@ -73,7 +79,7 @@ class LineStream:
 
     def end(self) -> None:
         """End its input, unless that would leave it with the first byte of a line."""
-        if self._has_sent:
+        if not self._has_begun_a_line:
             self._outbox.put(None)
 
     def close(self, grace: float | None = None) -> None:
@@ -83,6 +89,11 @@ class LineStream:
         self._its_input.close()
         self._its_output.close()
 
+    def _begin_a_line(self) -> None:
+        if not self._has_begun_a_line:
+            self._outbox.put(_LINE_START)
+            self._has_begun_a_line = True
+
     def _write(self) -> None:
         with suppress(OSError, ValueError), self._input as pipe:  # `close` causes these.
             for item in iter(self._outbox.get, None):
@@ -91,21 +102,22 @@ class LineStream:
                     while rest:
                         rest = rest[pipe.write(rest) :]
                     continue
-                self._await_empty_input()
+                self._await_empty(self._its_input, self._input)
                 if isinstance(item, Hello):
                     self.inbox.put(item)
                 else:
+                    self._await_empty(self._output, self._its_output)
                     item.set()
 
-    def _await_empty_input(self) -> None:
+    def _await_empty(self, reading: FileIO, writing: FileIO) -> None:
         if sys.platform == "win32":
-            os.fsync(self._input)  # On a pipe, this waits for the reader.
+            os.fsync(writing)  # On a pipe, this waits for the reader.
         else:
             import fcntl
             import termios
 
             seconds = _FIRST_POLL
-            while any(fcntl.ioctl(self._its_input, termios.FIONREAD, bytes(4))):
+            while any(fcntl.ioctl(reading, termios.FIONREAD, bytes(4))):
                 self._closed.wait(seconds := min(_POLL, 1.5 * seconds))
 
     def _read(self) -> None:
@@ -130,7 +142,9 @@ class LineStream:
         *ended, rest = chunk.split(b"\n")
         if ended:
             ended[0], self.unended = bytes(self.unended + ended[0]), bytearray()
-            self.lines += filter(None, (line.removeprefix(_BOM).strip() for line in ended))
+            lines = [line.removeprefix(_BOM).strip() for line in ended]
+            self.lines += filter(None, lines)
+            self.printed_blank |= not all(lines)
         self.unended += rest
 
 
