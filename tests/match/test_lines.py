@@ -26,6 +26,7 @@ from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.packaging.manifest import find_program
 from ryzykanci_referee.bots.process.log import Log
+from ryzykanci_referee.check import trial
 from ryzykanci_referee.check.rerun import messages_to
 from ryzykanci_referee.check.trial import Trial
 from ryzykanci_referee.errors import BadInput
@@ -252,6 +253,30 @@ def test_check_shows_the_mistake_and_the_fix(tmp_path):
     assert "`hm` on standard output" in last["detail"] and "one line for each" in last["mend"]
 
 
+def test_check_shows_an_answer_that_went_to_the_log(tmp_path, monkeypatch):
+    monkeypatch.setattr(trial, "GRACE_SECONDS", 0)
+    bot = lines_bot(tmp_path / "mine", "def decide(decision): print(0, file=sys.stderr)")
+    checked = in_process("check", bot, "--move-ms", 100, "--reserve-ms", 200, "--json", status=1)
+    assert json.loads(checked.stdout)["steps"][-1]["log"] == "0"
+
+
+def test_check_warns_of_state_that_games_share(tmp_path):
+    code = ON_LINES.replace('chances[decision["gameId"]]', "chances[0]").replace("del ", "pass # ")
+    for max_games, outcome in (1, "ok"), (2, "warning"):
+        bot = lines_bot(tmp_path / str(max_games), code, max_games)
+        last = json.loads(in_process("check", bot, *PATIENT, "--json").stdout)["steps"][-1]
+        assert last["outcome"] == outcome
+    assert "beside another" in last["detail"]
+
+
+def test_an_error_above_a_long_trace_is_shown(tmp_path):
+    code = "def decide(decision): sys.exit('no such variable' + '\\n  at somewhere' * 25)"
+    played = in_process(
+        "play", lines_bot(tmp_path / "mine", code), "random", "--games", 2, *PATIENT
+    )
+    assert "no such variable" in played.stderr
+
+
 def test_a_fault_costs_one_game_of_many(tmp_path):
     code = """
     def choose(decision):
@@ -283,12 +308,12 @@ def test_the_adapter_is_not_on_its_clock(tmp_path, monkeypatch):
 
 
 def test_the_time_for_a_finished_game_is_kept_until_its_next_answer(tmp_path):
-    with closing(Trial(program(tmp_path), GameSettings(Clock(9000, 0)), lambda: False)) as trial:
-        trial.start()
-        trial.play([trial.new_game(2, 1)])
-        assert trial.connection.question([]).limit_ms == 9000
-        trial.play([trial.new_game(2, 2)], until=lambda game: game.state.round > 1)
-        assert trial.connection.question([]).limit_ms == 0
+    with closing(Trial(program(tmp_path), GameSettings(Clock(9000, 0)), lambda: False)) as games:
+        games.start()
+        games.play([games.new_game(2, 1)])
+        assert games.connection.question([]).limit_ms == 9000
+        games.play([games.new_game(2, 2)], until=lambda game: game.state.round > 1)
+        assert games.connection.question([]).limit_ms == 0
 
 
 def test_batches_larger_than_a_pipe_do_not_block(tmp_path):

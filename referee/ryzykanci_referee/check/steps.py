@@ -1,12 +1,12 @@
 """Whether a bot is fit to play, step by step. It stops at the first step that fails."""
 
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import get_args
 
-from ryzykanci import Fault, Move
+from ryzykanci import Event, Fault, Move
 from ryzykanci.rules.choices import MAX_SEATS, MIN_SEATS
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.upload import pack
@@ -130,7 +130,8 @@ class Check:
             sandboxed=bool(ran.sandbox),
         )
         fix = advice(evidence) or fix
-        return Step(name, "failed", asked + detail, fix, "" if log in detail else log)
+        repeats = fault.fault is Fault.ERROR and log in detail
+        return Step(name, "failed", asked + detail, fix, "" if repeats else log)
 
     def _as_at_home(self, text: str) -> str:
         """With the author's own folder in place of its temporary copy."""
@@ -233,22 +234,30 @@ class Check:
         stream = "the input" if self._on_lines else "the stream"
         detail = f"After {stream} ended, it {connection.process.how_it_ended()}."
         if connection.process.status != 0:
-            fix = f"When {stream} ends, stop your threads and exit with status 0."
+            fix = f"When {stream} ends, exit with status 0. Stop any threads first."
             return Step("exit", "failed", detail, fix, self._as_at_home(self._trial.log.tail()))
         return f"status 0 when {stream} ended"
 
     def _same_moves(self) -> str | Step:
-        moves = []
-        for _ in range(2):
-            self._trial.start()
-            moves.append(self._trial.play([self._trial.new_game(4, 400)]))
-        if moves[0] != moves[1]:
-            fix = (
-                "That is allowed, but its games cannot be repeated. Use the seeded random "
-                "generator, and limit any search by a count instead of the clock."
-            )
-            return Step("same moves", "warning", "one seed gave two different games", fix)
-        return "one seed gave the same game twice"
+        alone = self._one_game(others=0)
+        others = int(self._trial.max_games > 1 and not self._is_slow())
+        if self._one_game(others) == alone:
+            return "one seed gave the same game twice"
+        if others and self._one_game(others=0) == alone:
+            fix = "Keep each game's state and random generator apart, or set max_games to 1."
+            return Step("same moves", "warning", "it played a game differently beside another", fix)
+        fix = (
+            "That is allowed, but its games cannot be repeated. Use the seeded random "
+            "generator, and limit any search by a count instead of the clock."
+        )
+        return Step("same moves", "warning", "one seed gave two different games", fix)
+
+    def _one_game(self, others: int) -> Sequence[Event]:
+        """Always the same deal, played by a new process together with that many others."""
+        self._trial.start()
+        games = [self._trial.new_game(4, 400 + deal) for deal in range(1 + others)]
+        self._trial.play(games)
+        return games[0].state.events
 
     def _own_folder(self) -> Step | None:
         rehearsal, trial = self._rehearsal, self._trial

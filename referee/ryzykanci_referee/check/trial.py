@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
-from ryzykanci import Fault, Move
+from ryzykanci import Fault
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.match.connection import Connection
@@ -58,14 +58,12 @@ class Trial:
 
     def play(
         self, games: Sequence[Game], until: Callable[[Game], bool] = lambda game: False
-    ) -> list[Move]:
-        """Play these games together, to their end or `until`. Returns the bot's moves."""
-        moves = []
+    ) -> None:
+        """Play these games together, to their end or `until`."""
         while games := [game for game in games if self._reach_its_turn(game) and not until(game)]:
-            moves += self._ask(games)
+            self._ask(games)
         if self.connection.messenger.finished:
             self._ask([])
-        return moves
 
     def play_first_round(self, game: Game) -> None:
         """Random moves finish the game for it."""
@@ -83,7 +81,7 @@ class Trial:
         self.connection.messenger.game_over(game)
         return False
 
-    def _ask(self, games: Sequence[Game]) -> list[Move]:
+    def _ask(self, games: Sequence[Game]) -> None:
         connection = self.connection
         self.asking = f"{len(games)} decisions" if games else "the end of a game"
         if len(games) == 1:
@@ -99,16 +97,14 @@ class Trial:
                 f"and had {connection.last_limit_ms:,} with what was left of its reserve.",
             )
         self._measure_memory()
-        moves = []
         for game, answer in zip(games, answers, strict=True):
             if fault := fault_in(answer, game.state.legal_moves):
                 self.asking = _situation(game)
                 raise fault
             assert answer is not None
-            moves.append(game.state.legal_moves[answer.move_index])
-            self.kinds.add(type(moves[-1]))
-            game.play(moves[-1])
-        return moves
+            move = game.state.legal_moves[answer.move_index]
+            self.kinds.add(type(move))
+            game.play(move)
 
     def _measure_memory(self) -> None:
         process = self.connection.process

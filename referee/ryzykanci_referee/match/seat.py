@@ -221,6 +221,7 @@ class BotSeat(Seat):
         return self._seat not in game.state.forfeited
 
     def _forfeit(self, game: Game, fault: BotFault) -> None:
-        log_end = "" if fault.fault in self._faults_seen else self._log.tail()
+        lines = 40 if fault.fault is Fault.CRASH else 12  # The error may be above a long trace.
+        log_end = "" if fault.fault in self._faults_seen else self._log.tail(lines)
         self._faults_seen.add(fault.fault)
         game.forfeit(self._seat, fault.fault, fault.detail, log_end)

@@ -68,7 +68,8 @@ def parse_manifest(text: str, path: Path, folder_name: str) -> Program:
     )
     if "max_games" in keys and program.protocol != "lines":
         raise BadInput(
-            f'{path}: max_games is only for protocol = "lines". A gRPC bot sets it in its code.'
+            f'{path}: max_games is only for protocol = "lines". Add that line if the bot reads '
+            "standard input. A gRPC bot sets max_games in its code."
         )
     if both := program.env.keys() & program.parameters.keys():
         raise BadInput(f"{path}: {min(both)} is in both env and [parameters]. Keep one.")
