@@ -23,8 +23,8 @@ from helpers import (
     summary,
 )
 from ladders import PLAYS, Club, running
-from ryzykanci_referee.executors.dask import client
 from registries import bot_needing
+from ryzykanci_referee.executors.dask import client
 from servers import PASSWORD, Dask, free_port
 from sites import Server
 

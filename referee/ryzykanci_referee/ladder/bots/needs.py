@@ -13,19 +13,19 @@ from ryzykanci_referee.bots.build.dependencies import python_libraries, store
 from ryzykanci_referee.bots.build.dependencies.clues import blames_a_package, named_by_build
 from ryzykanci_referee.bots.build.dependencies.fetch.download import DownloadFailed, Refused, Watch
 from ryzykanci_referee.bots.build.dependencies.fetch.packages import fetch_for
-from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS, names_the_sdk
-from ryzykanci_referee.bots.build.dependencies.manifests.sources import Sources
+from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS
 from ryzykanci_referee.bots.build.dependencies.missing import (
     Package,
     has,
+    is_binding,
     missing,
     named,
     python_stock,
     stock,
 )
-from ryzykanci_referee.check.steps import Step
+from ryzykanci_referee.bots.packaging.upload import file_names
+from ryzykanci_referee.check.result import Step
 from ryzykanci_referee.errors import Failed
-from ryzykanci_referee.ladder.bots.builds import stored_program
 from ryzykanci_referee.ladder.db.models import Source, Submission, Version
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.text import listed, printable, some_of
@@ -111,14 +111,10 @@ class Needs:
         awaited = awaited_by(self._submission)
         if self._submission.approved:
             self._fetch(awaited)
-        sources = Sources(self._archive)
-        if REQUIREMENTS not in sources.names or (self._known and not awaited):
+        if REQUIREMENTS not in file_names(self._archive) or (self._known and not awaited):
             return
         own = {k: v for k, v in stock(self._ladder.sandboxed).items() if k in ("pip", "markers")}
-        program = stored_program(self._ladder, self._submission.digest, self._submission.name)
-        # `pip freeze` lists the SDK, and much else that the bot never imports.
-        binding = program.runs_python and not program.build
-        binding = binding and not names_the_sdk(sources.text(REQUIREMENTS))
+        binding = is_binding(self._archive)
         try:
             asked, lacking = named(self._archive, own), missing(self._archive, own)
         except Failed as refusal:

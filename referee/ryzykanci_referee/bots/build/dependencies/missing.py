@@ -64,6 +64,19 @@ def named(archive: bytes, stock: Stock) -> list[Package]:
     return sorted(packages)
 
 
+def is_binding(archive: bytes) -> bool:
+    """Whether its requirements.txt must be met before the bot is even tried.
+
+    A build shows by itself whether it lacks a package. `pip freeze` lists the SDK, and much else
+    that a bot never imports.
+    """
+    sources = Sources(archive)
+    program = parse_manifest(sources.text(MANIFEST), Path(MANIFEST), "bot")
+    if program.build or not program.runs_python:
+        return False
+    return not pip.names_the_sdk(sources.text(pip.REQUIREMENTS))
+
+
 def approved_python() -> list[tuple[str, str]]:
     """The names and versions that a bot gets if its requirements.txt asks for them."""
     wheels = (path.name.split("-")[:2] for path in cache_dirs.approved_wheels().glob("*.whl"))
