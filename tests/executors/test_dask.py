@@ -244,6 +244,7 @@ def test_tune_gives_each_candidate_its_values_and_sends_the_bot_once(dask, tmp_p
     assert len(received(dask, "one")) <= before + 1
 
 
+@pytest.mark.long
 def test_workers_download_a_bots_packages(tmp_path, registries, club):
     registries.wheel("dice", "1.0")
     bot = bot_needing(tmp_path / "bot", "dice", "import dice; assert dice.VERSION == '1.0'")

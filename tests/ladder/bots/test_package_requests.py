@@ -91,6 +91,7 @@ def test_an_approval_changes_no_other_bot(club, registries, tmp_path, sandboxed)
         assert [record.forfeits for record in result.records] == [(), ()]
 
 
+@pytest.mark.long
 def test_packages_that_were_approved_apart_need_no_second_approval(club, registries):
     desk = Desk(club)
     registries.wheel("cards", "1.0")
@@ -168,6 +169,7 @@ def test_prepare_releases_a_submission(club):
     assert desk.released(waiting).status == "accepted"
 
 
+@pytest.mark.long
 def test_a_crate_that_only_a_feature_needs_is_named_and_rebuilds_keep_their_versions(
     club, registries
 ):
@@ -215,6 +217,7 @@ def test_the_organiser_is_told_before_the_finals_and_the_grades(club, tmp_path):
     club.do("publish", "Finals 1")
 
 
+@pytest.mark.long
 def test_a_download_that_is_killed_starts_again(club, registries, tmp_path):
     desk = Desk(club)
     waiting = desk.submit("Ada", "dice", "import dice")
