@@ -69,4 +69,4 @@ def test_it_plays_on_a_ladder(tmp_path):
     club.enter("Ada", ROOT / "example_bots/lua")
     club.do("run", "--games", 1)
     row = club.standings()["lua"]
-    assert row["games"] > 0 and row["forfeits"] == 0
+    assert row["games"] > 0 and row["forfeits"] == 0 and row["language"] == "Lua"

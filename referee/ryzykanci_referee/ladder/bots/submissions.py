@@ -38,7 +38,8 @@ MAX_WAITING = 3
 _LANGUAGES = {
     ".py": "Python", ".go": "Go", ".rs": "Rust", ".java": "Java", ".ts": "TypeScript",
     ".cpp": "C++", ".cc": "C++", ".c": "C", ".js": "JavaScript", ".mjs": "JavaScript",
-    ".rb": "Ruby", ".kt": "Kotlin", ".cs": "C#", ".hs": "Haskell",
+    ".rb": "Ruby", ".kt": "Kotlin", ".cs": "C#", ".hs": "Haskell", ".lua": "Lua", ".php": "PHP",
+    ".pl": "Perl", ".tcl": "Tcl", ".r": "R", ".jl": "Julia", ".ml": "OCaml", ".swift": "Swift",
 }  # fmt: skip
 
 
