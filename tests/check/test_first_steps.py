@@ -257,3 +257,10 @@ def test_the_sandbox_gives_the_same_advice(tmp_path, monkeypatch, case):
     monkeypatch.setenv("RYZYKANCI_CACHE", str(tmp_path / "cache"))
     files, words = REJECTED[case]
     assert words in checked(folder_of(tmp_path / "bot", files), "--sandbox")[-1]["mend"]
+
+
+def test_a_frozen_list_that_a_ladder_would_pass_over_is_only_a_warning(tmp_path):
+    frozen = "ryzykanci==0.1.0\nmine @ file:///home/ada/mine\n"
+    steps = checked(folder_of(tmp_path, {"bot.py": GOOD, "requirements.txt": frozen}), status=0)
+    [warning] = [step for step in steps if step["outcome"] != "ok"]
+    assert "mine @ file" in warning["detail"] and "without its packages" in warning["mend"]

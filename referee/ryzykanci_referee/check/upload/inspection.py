@@ -8,7 +8,13 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ryzykanci_referee.bots.build.dependencies.missing import Package, Stock, missing, named
+from ryzykanci_referee.bots.build.dependencies.missing import (
+    Package,
+    Stock,
+    is_binding,
+    missing,
+    named,
+)
 from ryzykanci_referee.bots.packaging.paths import is_absolute, loosely, path_parts
 from ryzykanci_referee.bots.packaging.upload import Upload
 from ryzykanci_referee.bots.program import Program
@@ -17,6 +23,7 @@ from ryzykanci_referee.check.diagnosis.evidence import CODE
 from ryzykanci_referee.check.diagnosis.files import OUTSIDE, spelling_advice
 from ryzykanci_referee.check.result import Step
 from ryzykanci_referee.check.upload.terms import Terms
+from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.text import listed
 
 STEP = "upload"
@@ -33,7 +40,18 @@ _MOST_BYTES, _MOST_WARNINGS = 200_000, 3
 
 def requirements(upload: Upload, terms: Terms) -> list[Package]:
     """Raises Failed if a ladder would refuse one."""
-    return named(upload.archive, terms.stock or _ANY_LINUX)
+    return named(upload.archive, _stock(upload, terms)[0])
+
+
+def _stock(upload: Upload, terms: Terms) -> tuple[Stock, str]:
+    """Without Python's packages if a ladder would pass over requirements.txt, and the reason."""
+    stock = terms.stock or _ANY_LINUX
+    try:
+        named(upload.archive, {key: stock[key] for key in ("pip", "markers") if key in stock})
+    except Failed as refusal:
+        if not is_binding(upload.archive):
+            return {key: stock[key] for key in stock if key != "pip"}, str(refusal)
+    return stock, ""
 
 
 def inspect(program: Program, upload: Upload, terms: Terms) -> Iterator[Step]:
@@ -47,7 +65,10 @@ def inspect(program: Program, upload: Upload, terms: Terms) -> Iterator[Step]:
         warnings = dict.fromkeys(_bad_paths(program, program.folder, files, paths))
         for detail, fix in list(warnings)[:_MOST_WARNINGS]:
             yield Step(STEP, "warning", detail, fix)
-    if terms.stock and (lacking := missing(upload.archive, terms.stock)):
+    stock, refusal = _stock(upload, terms)
+    if refusal:
+        yield Step(STEP, "warning", refusal, "A ladder will try the bot without its packages.")
+    if terms.stock and (lacking := missing(upload.archive, stock)):
         detail = f"The server lacks {listed([str(package) for package in lacking])}."
         yield Step(STEP, "warning", detail, "An upload waits until an admin adds what it lacks.")
     for tool in (program.run[0], *(program.build or "").split()[:1]):
