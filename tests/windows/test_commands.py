@@ -155,7 +155,7 @@ def test_a_lines_bot_plays_as_it_does_on_linux(pc):
 @pytest.mark.parametrize(
     ("code", "named"),
     [
-        (LINES.replace("print(0,", "print('thinking',"), "only for answers"),
+        (LINES.replace("print(0,", "print('thinking',"), "`thinking zażółć` on standard output"),
         ("import sys\nfor line in sys.stdin: pass", "forgotten to flush"),
         ("import sys, time\ninput()\nprint(0)\ntime.sleep(600)", "stopped reading"),
         ("raise SystemExit(3)", "exited with status 3 before it read"),
