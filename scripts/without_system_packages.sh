@@ -9,7 +9,7 @@ set -euo pipefail
 programs=(
     bwrap chromium curl git openssl initdb ruby protoc grpc_cpp_plugin pkg-config micromamba
     cc c++ gcc g++ cmake clang-format clang-tidy cargo rustc go gofmt java javac mvn node npm
-    lua lua5.4 php wine
+    lua lua5.4 php tclsh wine
 )
 
 if [[ ${1-} != --inside ]]; then

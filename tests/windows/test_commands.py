@@ -309,3 +309,23 @@ def test_the_commands_of_the_start_page_work(pc, club, tmp_path):
         console.wait(800)
     assert (pc.folder / "venv/Scripts/ryzykanci.exe").exists(), console.text
     assert "mybot is fit to play" in console.text and "Error" not in console.text, console.text
+
+
+def test_a_bots_requirements_are_installed(pc):
+    bot = folder_bot(pc, "mój bot", 'run = "python bot.py"')
+    sdk_bot(bot / "bot.py", FIRST_MOVE, "import bitarray")
+    (bot / "requirements.txt").write_text("bitarray\r\n", "utf-16")  # As PowerShell's > saves it.
+    assert no_forfeits(as_json(pc, "play", bot.name, "random", *PATIENT))
+    assert "is fit to play" in pc.ryzykanci("check", bot.name, *PATIENT).stdout
+
+
+def test_check_catches_what_only_windows_allows(pc):
+    bot = folder_bot(pc, "bot", r"run = 'python kod\bot.py'")
+    (bot / "kod").mkdir()
+    sdk_bot(bot / "kod/bot.py", FIRST_MOVE)
+    assert "is fit to play" in pc.ryzykanci("check", "bot", *PATIENT).stdout
+    (bot / "data.txt").touch()
+    sdk_bot(bot / "kod/bot.py", FIRST_MOVE, "open('Data.txt')")
+    assert "data.txt" in pc.ryzykanci("check", "bot", *PATIENT, status=1).stdout
+    sdk_bot(bot / "kod/bot.py", FIRST_MOVE, "open('log.txt', 'w')")
+    assert "log.txt" in pc.ryzykanci("check", "bot", *PATIENT, status=1).stdout

@@ -10,6 +10,7 @@ import pickle
 import sys
 import threading
 import time
+import traceback
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -73,5 +74,9 @@ class _Worker:
 
 if __name__ == "__main__":
     collect_rarely()
-    _Worker(Pool(int(sys.argv[1]))).run()
+    try:
+        _Worker(Pool(int(sys.argv[1]))).run()
+    except Exception:
+        traceback.print_exc()
+        os._exit(1)  # An ordinary exit would wait for ever for the threads of its bots' streams.
     os._exit(0)
