@@ -167,7 +167,7 @@ AROUND_SOURCES += ["Lib/site-packages/a.py", "src/pyvenv.cfg", "src/bin/activate
     ("kept", "left_out"),
     [
         (["env/game.py", "venv/a.py", "bin/a"], ENVIRONMENTS),
-        (["src/main.py", "src/data/weights"], AROUND_SOURCES),
+        (["src/main.py", "src/data/weights", "bin/start.sh"], AROUND_SOURCES),
         (["target/pick.py", "src/main/java/target/A.java", "lib/target"], []),
         (["Cargo.toml", "src/target/mod.rs", "j/pom.xml"], ["target/bot", "j/target/bot.jar"]),
         ([], ["x/target/CACHEDIR.TAG", "x/target/release/bot"]),

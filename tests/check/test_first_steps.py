@@ -88,6 +88,14 @@ CAUSES = {
     "own python": ({"run": r"venv\Scripts\python.exe bot.py"}, "Begin `run` with `python`"),
     "winsound": ({"bot.py": "import winsound"}, "only on some systems"),
     "package": ({"bot.py": "import sklearn"}, "list scikit-learn in requirements.txt"),
+    "own module": ({"bot.py": "import util", "lib/util.py": ""}, "from lib import util"),
+    "misspelt": ({"bot.py": "import stratgy", "strategy.py": ""}, "Did you mean strategy?"),
+    "list's case": ({"bot.py": "import dice", "Requirements.txt": "dice"}, "Rename Requirements"),
+    "list.txt.txt": ({"bot.py": "import dice", "requirements.txt.txt": "dice"}, "Rename require"),
+    "list unused": (
+        {"run": "./go", "go": f"#!{sys.executable}\nimport dice", "requirements.txt": "dice"},
+        "only if `run` begins with `python`",
+    ),
     "bot.exe": ({"run": "bot.exe", "bot.exe": "MZ\0"}, "compiled for Windows"),
     "start.bat": ({"run": "start.bat", "start.bat": "python bot.py"}, "only on Windows"),
     "no ./": ({"run": "my-bot", "my-bot": "#!/bin/sh"}, "write ./my-bot"),
@@ -189,6 +197,10 @@ REJECTED = {
     ),
     "our package": ({"bot.py": f"import psutil\n{GOOD}"}, "list psutil in requirements.txt"),
     "bad requirement": ({"bot.py": GOOD, "requirements.txt": "./mine"}, "is a path"),
+    "pip in build": (
+        {"bot.py": GOOD, "bot.toml": 'build = "pip3 install --help"\nrun = "python bot.py"'},
+        "installed for you",
+    ),
     "left out": ({"bot.py": "open('.idea/w')", ".idea/w": ""}, ".idea/w is left out"),
     "above": ({"run": "python ../bot.py", "../bot.py": GOOD}, "../bot.py is outside"),
     "read above": ({"bot.py": "open('../w')", "../w": ""}, "../w is outside"),
@@ -264,3 +276,33 @@ def test_a_frozen_list_that_a_ladder_would_pass_over_is_only_a_warning(tmp_path)
     steps = checked(folder_of(tmp_path, {"bot.py": GOOD, "requirements.txt": frozen}), status=0)
     [warning] = [step for step in steps if step["outcome"] != "ok"]
     assert "mine @ file" in warning["detail"] and "without its packages" in warning["mend"]
+
+
+def test_a_node_bot_with_no_build_is_told_to_add_one(tmp_path):
+    need("node")
+    files = {"bot.js": "require('@club/dice')", "run": "node bot.js"}
+    files["package.json"] = json.dumps({"dependencies": {"@club/dice": "1"}})
+    assert 'build = "npm install"' in checked(folder_of(tmp_path, files))[-1]["mend"]
+
+
+def test_check_warns_of_a_neighbour_that_stops_a_one_file_bot_only_at_home(tmp_path):
+    folder_of(tmp_path, {"mybot.py": GOOD, "random.py": GOOD, "other.py": ""})
+    steps = checked(tmp_path / "mybot.py", status=0)
+    [warning] = [step for step in steps if step["outcome"] != "ok"]
+    assert warning["mend"] == "Rename random.py."
+
+
+def test_check_warns_of_requirements_that_a_script_would_not_get(tmp_path):
+    files = {"bot.toml": 'run = "./go"\nprotocol = "lines"', "requirements.txt": "dice"}
+    steps = checked(folder_of(tmp_path, files | {"go": f"#!{sys.executable}\n{LINES}"}), status=0)
+    [warning] = [step for step in steps if step["outcome"] != "ok"]
+    assert "only if `run` begins with `python`" in warning["mend"]
+
+
+def test_a_step_adds_no_advice_to_a_cause_that_is_named(tmp_path):
+    code = "import json, sys\nfor n, line in enumerate(sys.stdin):\n"
+    code += "    message = json.loads(line)\n    assert 'decision' in message or not small\n"
+    code += "    if 'decision' in message:\n"
+    code += "        small = len(message['decision']['view']['players']) == 2\n        print(0)\n"
+    last = checked(folder_of(tmp_path, {"bot.py": code, "bot.toml": ON_LINES}))[-1]
+    assert last["name"] == "seats" and last["mend"].endswith("after a `finished` line.")

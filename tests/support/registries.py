@@ -66,7 +66,7 @@ class Registries(ThreadingHTTPServer):
     def handle_error(self, *_):
         """Some tests kill a tool in the middle of a download."""
 
-    def wheel(self, name, version, requires=(), files=None):
+    def wheel(self, name, version, requires=(), files=None, platform="any"):
         info, about = f"{name}-{version}.dist-info", [f"Name: {name}", f"Version: {version}"]
         about += [f"Requires-Dist: {each}" for each in requires]
         files = {f"{name}.py": f"VERSION = {version!r}", **(files or {})} | {
@@ -74,7 +74,7 @@ class Registries(ThreadingHTTPServer):
             f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
             f"{info}/RECORD": "",
         }
-        self._write(f"pip/{name}/{name}-{version}-py3-none-any.whl", _zip(files))
+        self._write(f"pip/{name}/{name}-{version}-py3-none-{platform}.whl", _zip(files))
 
     def source_package(self, name, version, code):
         """Returns its address."""

@@ -22,7 +22,7 @@ from ryzykanci_referee.check.upload.terms import Terms
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.match.connection import EXIT_SECONDS
 from ryzykanci_referee.match.leg import GameSettings
-from ryzykanci_referee.match.wire.answers import BotFault
+from ryzykanci_referee.match.wire.answers import BotFault, Mistake
 from ryzykanci_referee.text import some_of
 
 _MANY_GAMES, _MANY_SLOW_GAMES, _SLOW = 16, 4, 0.01
@@ -105,6 +105,8 @@ class Check:
                     yield found if isinstance(found, Step) else Step(name, "ok", found)
             except Overdue as fault:
                 yield self._failure("clock", fault, self._think_less())
+            except Mistake as fault:
+                yield self._failure(name, fault, fault.hint)
             except BotFault as fault:
                 trial = self._trial
                 # A lines bot has no Hello, so it may fail to start only after its first line.

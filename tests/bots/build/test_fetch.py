@@ -41,6 +41,7 @@ def builds_offline(folder):
     ("requirement", "reason"),
     [
         ("source", "source has no wheel for Python .* would run its code"),
+        ("windows", "windows has no wheel .* Remove it, or add a marker"),
         ("linked", "needs source from a URL"),
         ("dice==2.0", "dice==2.0 has no wheel .* Choose another version"),
         ("ancient", "conflict: ancient 1.0 depends on protobuf<3; this machine has protobuf=="),
@@ -52,6 +53,7 @@ def test_python_packages_that_cannot_be_had_by_name(tmp_path, registries, requir
     registries.wheel("dice", "1.0")
     registries.wheel("ancient", "1.0", ["protobuf<3"])
     registries.wheel("protobuf", "2.0")
+    registries.wheel("windows", "1.0", platform="win32")
     with pytest.raises(Refused, match=reason):
         fetch(bot_needing(tmp_path / "bot", requirement))
     assert not (tmp_path / "ran").exists() and cached_files() == {}

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from ryzykanci_referee.bots.build.dependencies.manifests.cargo import CRATES_IO
 from ryzykanci_referee.bots.build.dependencies.missing import missing, stock
 from ryzykanci_referee.bots.kits import Language, create_kit
 from ryzykanci_referee.bots.limits import Limits
@@ -47,6 +48,7 @@ def test_requirements_are_compared_by_name_and_version(lacking, encoding):
         "six",
     ]
     files = {"requirements.txt": "\r\n".join(lines).encode(encoding), "vendor/six.py": ""}
+    files["backends/numpy.py"] = ""
     assert lacking(files) == ["numpy<2 (pip)", "scikit-learn[fast]==1.5 (pip)"]
 
 
@@ -156,6 +158,39 @@ def test_maven_artifacts_are_named_with_their_properties_filled_in(lacking):
 def test_other_sources_than_the_registry_are_refused(lacking, name, content, reason):
     with pytest.raises(Failed, match=f"^{name}: .*{reason}"):
         lacking({name: content})
+
+
+def numbered(line):
+    return "".join(line.replace("#", str(number)) + "\n" for number in range(900))
+
+
+WORDS = "[" + '"a/b",' * 100_000 + "]"
+LOCKED = f'[[package]]\nname = "a"\nversion = "1.0.#"\nsource = "{CRATES_IO[0]}"'
+TANGLED = {
+    "features": {
+        "Cargo.toml": f"features.x = {WORDS}\n" + numbered('target.t#.dependencies.a="1"')
+    },
+    "workspace": {
+        "Cargo.toml": f"workspace.dependencies.a.features = {WORDS.replace('/', '')}\n"
+        + numbered("target.t#.dependencies.a.workspace = true")
+    },
+    "crates": {
+        "Cargo.toml": numbered('dependencies.a# = { package = "a", version = "2" }'),
+        "Cargo.lock": numbered(LOCKED),
+    },
+    "npm": {
+        "package.json": {"dependencies": {f"a{n}": "npm:a@2" for n in range(900)}},
+        "package-lock.json": {
+            "packages": {f"{n}/node_modules/a": {"version": f"1.0.{n}"} for n in range(900)}
+        },
+    },
+}
+
+
+@pytest.mark.parametrize("case", TANGLED)
+def test_lists_that_would_take_long_to_read_are_refused(lacking, case):
+    with pytest.raises(Failed, match="too large or too tangled"):
+        lacking(TANGLED[case])
 
 
 def test_a_list_that_nothing_would_install_is_not_read(lacking):

@@ -159,7 +159,19 @@ def test_code_that_was_accepted_before_is_accepted_again(club, monkeypatch):
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr(submissions.Needs, "before_check", lambda _: None)
         desk.submit("Ada", "dice\n-e .")
-    assert desk.submit("Ada", "dice\n-e .").status == "accepted"
+    again = desk.submit("Ada", "dice\n-e .")
+    assert again.status == "accepted" and "keeps the Python packages that it had: none" in again.log
+
+
+def test_a_build_that_runs_pip_does_not_wait_in_vain(club):
+    refused = Desk(club, sandboxed=True).submit("Ada", "dice", build="python -m pip install dice")
+    assert refused.status == "rejected" and "installed for you" in refused.log
+
+
+def test_npm_does_not_try_the_network_on_a_host_that_was_never_prepared(club):
+    need("npm")
+    build = "npm config get offline | grep true"
+    assert Desk(club, sandboxed=True).submit("Ada", build=build).status == "accepted"
 
 
 def test_prepare_releases_a_submission(club):

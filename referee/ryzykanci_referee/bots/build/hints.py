@@ -18,6 +18,11 @@ _OFFLINE = re.compile(
     "|network is unreachable|no matching package|directory source",
     re.IGNORECASE,
 )
+_RUNS_PIP = re.compile(r"\bpip[\d.]* install\b(?!.*(--no-index|\|\|))")
+NO_PIP = (
+    "A sandboxed build cannot use pip. Take it out of `build`: "
+    "the packages in requirements.txt are installed for you."
+)
 _TOOLCHAINS = {
     "go": "Go",
     "cargo": "Rust (rustup)",
@@ -46,7 +51,13 @@ def build_failure(program: Program, how: str, log: Log) -> str:
             "A sandboxed build has no network. Whoever runs this machine can download what it "
             "needs beforehand: `ryzykanci prepare` for the kits, with `--like FOLDER` for more."
         )
+    if program.sandbox and downloads_with_pip(program):
+        hint = NO_PIP
     return "\n".join(filter(None, [first, log.text().rstrip(), hint]))
+
+
+def downloads_with_pip(program: Program) -> bool:
+    return bool(_RUNS_PIP.search((program.build or "")[:2000]))
 
 
 def toolchain_hint(last_lines: str, sandboxed: bool) -> str:

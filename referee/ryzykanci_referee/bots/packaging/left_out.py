@@ -15,8 +15,9 @@ ALWAYS_LEFT_OUT = frozenset(
     | {"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
 )
 _BUILDS_INTO_TARGET = {"Cargo.toml", "pom.xml", "build.sbt", "project.clj"}
-_ENVIRONMENT_PARTS = {"pyvenv.cfg", "bin", "Scripts", "lib64"}
+_ENVIRONMENT_PARTS = {"pyvenv.cfg", "Scripts", "lib64"}
 _IN_ITS_LIB = re.compile(r"site-packages|(python|pypy)\d[\d.]*t?")
+_OWN_SCRIPT = re.compile(r"(?!activate).*\.(sh|py|js|rb|pl|lua|php)")
 
 _Listing = Callable[[str], AbstractSet[str]]
 """The names in a folder, by its relative path. A file has none."""
@@ -91,4 +92,6 @@ def _is_left_out(path: str, listing: _Listing) -> bool:
     above, _, parent_name = parent.rpartition("/")
     if parent_name.lower() == "lib" and _IN_ITS_LIB.fullmatch(name):
         return "pyvenv.cfg" in listing(above)
+    if parent_name == "bin" and "pyvenv.cfg" in listing(above):
+        return not _OWN_SCRIPT.fullmatch(name)
     return name in _ENVIRONMENT_PARTS and "pyvenv.cfg" in beside

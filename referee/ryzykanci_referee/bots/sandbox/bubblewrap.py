@@ -78,6 +78,8 @@ def view_of(job: Job, uid: int) -> View:
         env={"HOME": "/tmp", "TMPDIR": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
         | {"OMP_NUM_THREADS": cores},
     )
+    if job.building:  # Or else npm retries for a minute on a host that was never prepared.
+        own.env["npm_config_offline"] = "true"
     if job.folder:
         own.mounts[_SOURCES if job.building else "/bot"] = job.folder
     if job.socket:

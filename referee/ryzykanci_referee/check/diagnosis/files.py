@@ -61,8 +61,10 @@ def why_missing(evidence: Evidence, path: str, sure: bool = False) -> str:
             f"{found} is not uploaded: a .py file brings only the modules that it imports. "
             f"To bring more, {ONE_FILE.format(evidence.program.file.name)}"
         )
-    if sure and not evidence.program.build and evidence.find(f"node_modules/{parts[0]}"):
-        return 'node_modules is left out of an upload. Add: build = "npm ci"'
+    is_listed = f'"{path}"'.encode(errors="replace") in evidence.read("package.json")
+    is_a_package = is_listed or evidence.find(f"node_modules/{parts[0]}")
+    if sure and is_a_package and not evidence.program.build:
+        return 'An upload has no node_modules. Add this to bot.toml: build = "npm install"'
     if ALWAYS_LEFT_OUT.intersection(parts) or (found and folder and is_left_out(folder, found)):
         if evidence.program.build:
             return ""

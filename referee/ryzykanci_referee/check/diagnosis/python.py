@@ -3,15 +3,19 @@
 import posixpath
 import re
 import sys
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import PurePath
 
+from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS, may_run_python
 from ryzykanci_referee.bots.packaging.imports import PROVIDED_MODULES, SDK_MODULES
+from ryzykanci_referee.bots.packaging.left_out import kept_paths
 from ryzykanci_referee.check.diagnosis.command import USE_PYTHON
 from ryzykanci_referee.check.diagnosis.evidence import Evidence
 from ryzykanci_referee.check.diagnosis.files import ONE_FILE, misspelt
-from ryzykanci_referee.text import folded
+from ryzykanci_referee.text import folded, suggestion
 
+NOT_INSTALLED = f"The packages in {REQUIREMENTS} are installed only if `run` begins with `python`."
+_MOST_FILES = 300
 _FRAME = re.compile(r'\s*File "(.+)", line \d+, in (.*)')
 _NAMED_MODULE = re.compile(r"(?:module|from|named) '(\w+)[\w.]*'")
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
@@ -65,9 +69,16 @@ def missing_module(evidence: Evidence) -> str:
 
 def _missing_package(evidence: Evidence, module: str) -> str:
     package, file = _PACKAGES.get(module, module), evidence.program.file
-    listed = re.findall(r"(?m)^[\w.-]+", evidence.read("requirements.txt").decode(errors="replace"))
+    text = evidence.read(evidence.find(REQUIREMENTS) or REQUIREMENTS)
+    listed = re.findall(r"(?m)^[\w.-]+", text.decode(errors="replace"))
     if not file and folded(package) in map(folded, listed):
+        if not may_run_python(evidence.program):
+            return NOT_INSTALLED
+        if (found := evidence.find(REQUIREMENTS)) != REQUIREMENTS:
+            return f"Rename {found} to {REQUIREMENTS}."
         return ""
+    if not file and (found := evidence.find(f"{REQUIREMENTS}.txt")):
+        return f"Rename {found} to {REQUIREMENTS}. Windows may hide the last .txt."
     advice = f"If `{module}` is a package, list {package} in requirements.txt, beside bot.toml."
     if file:
         advice += f" For that, {ONE_FILE.format(file.name)}"
@@ -75,7 +86,21 @@ def _missing_package(evidence: Evidence, module: str) -> str:
         advice += f" If {module}.py is your own file, it is not in the upload: upload the folder."
     if evidence.sandboxed and not evidence.program.digest:
         advice += f"\nTo give it to every bot here, run `ryzykanci prepare --package {package}`."
-    return advice
+    return f"{_own_module(evidence, module)}\n{advice}".strip()
+
+
+def _own_module(evidence: Evidence, module: str) -> str:
+    """One of the bot's files that the import may have meant."""
+    if evidence.program.folder is None:
+        return ""
+    home = evidence.program.folder / posixpath.dirname(evidence.script)
+    paths = [PurePath(p) for p in islice(kept_paths(home), _MOST_FILES) if p.endswith(".py")]
+    for path in paths:
+        if path.stem == module and len(path.parts) > 1:
+            line = f"from {'.'.join(path.parent.parts)} import {module}"
+            return f"If you mean {path.as_posix()}, write: {line}"
+    beside = {path.stem for path in paths if len(path.parts) == 1}
+    return suggestion(module, beside - {PurePath(evidence.script).stem}).strip()
 
 
 def _beside_script(evidence: Evidence, path: str) -> str:

@@ -4,10 +4,12 @@ import io
 import os
 import posixpath
 import re
+import sys
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS, may_run_python
 from ryzykanci_referee.bots.build.dependencies.missing import (
     Package,
     Stock,
@@ -15,12 +17,14 @@ from ryzykanci_referee.bots.build.dependencies.missing import (
     missing,
     named,
 )
+from ryzykanci_referee.bots.build.hints import NO_PIP, downloads_with_pip
 from ryzykanci_referee.bots.packaging.paths import is_absolute, loosely, path_parts
 from ryzykanci_referee.bots.packaging.upload import Upload
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.diagnosis.command import USE_PYTHON, is_a_python, not_for_linux
 from ryzykanci_referee.check.diagnosis.evidence import CODE
 from ryzykanci_referee.check.diagnosis.files import OUTSIDE, spelling_advice
+from ryzykanci_referee.check.diagnosis.python import NOT_INSTALLED
 from ryzykanci_referee.check.result import Step
 from ryzykanci_referee.check.upload.terms import Terms
 from ryzykanci_referee.errors import Failed
@@ -62,7 +66,11 @@ def inspect(program: Program, upload: Upload, terms: Terms) -> Iterator[Step]:
         if terms.sandboxed and (problem := _bad_command(program, program.folder, files, paths)):
             yield Step(STEP, "failed", "`run` would not work on a ladder.", problem)
             return
+        if terms.sandboxed and downloads_with_pip(program):
+            yield Step(STEP, "failed", "`build` would not work on a ladder.", NO_PIP)
+            return
         warnings = dict.fromkeys(_bad_paths(program, program.folder, files, paths))
+        warnings |= dict.fromkeys(_python_problems(program, files))
         for detail, fix in list(warnings)[:_MOST_WARNINGS]:
             yield Step(STEP, "warning", detail, fix)
     stock, refusal = _stock(upload, terms)
@@ -94,6 +102,19 @@ def _bad_command(
         with files.open(path) as file:
             return not_for_linux(first, file.read(4))
     return not_for_linux(first, b"")
+
+
+def _python_problems(program: Program, files: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+    names, script = files.namelist(), program.run[0].removeprefix("./")
+    if REQUIREMENTS in names and script in names and not may_run_python(program):
+        with files.open(script) as file:
+            if re.match(rb"#!.*python", file.read(200)):
+                yield f"{script} would not get its packages.", NOT_INSTALLED
+    for path in sorted(program.file.parent.glob("*.py")) if program.file else ():
+        is_in_use = path.stem in sys.stdlib_module_names and path.stem in sys.modules
+        if is_in_use and path.name not in names:
+            detail = f"{path.name} is not uploaded, but here it hides Python's own `{path.stem}`."
+            yield f"{detail} So the bot may not start in `play`.", f"Rename {path.name}."
 
 
 def _bad_paths(

@@ -23,6 +23,7 @@ from ryzykanci_referee.bots.build.dependencies.missing import (
     python_stock,
     stock,
 )
+from ryzykanci_referee.bots.build.hints import NO_PIP
 from ryzykanci_referee.bots.packaging.upload import file_names
 from ryzykanci_referee.check.result import Step
 from ryzykanci_referee.errors import Failed
@@ -95,7 +96,8 @@ class Needs:
         self._unmet: list[Package] = []
         self._fetched: set[str] = set()
         with ladder.reading() as session:
-            self._archive = session.get_one(Source, submission.digest).archive
+            source = session.get_one(Source, submission.digest)
+            self._archive, self._pins = source.archive, source.pins.split()
             self._known = session.scalar(
                 select(exists().where(Version.digest == submission.digest))
             )
@@ -111,7 +113,13 @@ class Needs:
         awaited = awaited_by(self._submission)
         if self._submission.approved:
             self._fetch(awaited)
-        if REQUIREMENTS not in file_names(self._archive) or (self._known and not awaited):
+        if REQUIREMENTS not in file_names(self._archive):
+            return
+        if self._known and not awaited:
+            self._write(
+                "This code was accepted before, so it keeps the Python packages that it had: "
+                f"{', '.join(self._pins) or 'none'}. To have them chosen again, change any file."
+            )
             return
         own = {k: v for k, v in stock(self._ladder.sandboxed).items() if k in ("pip", "markers")}
         binding = is_binding(self._archive)
@@ -130,7 +138,7 @@ class Needs:
 
     def _explain(self, failed: Step) -> None:
         in_build = failed.name == "build"
-        if not (in_build or _IMPORT_ERROR.search(str(failed))):
+        if failed.detail.endswith(NO_PIP) or not (in_build or _IMPORT_ERROR.search(str(failed))):
             return
         own = stock(self._ladder.sandboxed)
         own = {k: v for k, v in own.items() if in_build or k in ("pip", "markers")}

@@ -12,7 +12,7 @@ from ryzykanci.v1.referee_pb2 import Answer, RefereeMessage
 from ryzykanci_referee.bots.process.line_stream import LineStream
 from ryzykanci_referee.bots.process.stopwatch import poll
 from ryzykanci_referee.bots.process.stream import MESSAGE_LIMIT
-from ryzykanci_referee.match.wire.answers import BotFault
+from ryzykanci_referee.match.wire.answers import BotFault, Mistake
 from ryzykanci_referee.match.wire.json_lines import as_lines
 from ryzykanci_referee.text import counted, one_line
 
@@ -88,7 +88,7 @@ class LinesTransport:
     def crash(self, detail: str) -> BotFault:
         if self.unanswered:
             hint = "A line has either `decision` or `finished`. Read on after a `finished` line."
-            return BotFault(Fault.CRASH, f"{detail} It had just been sent a `finished` line.", hint)
+            return Mistake(Fault.CRASH, f"{detail} It had just been sent a `finished` line.", hint)
         hint = "Keep reading lines until your input ends. The log may say why it stopped."
         return BotFault(Fault.CRASH, detail, hint)
 
@@ -117,16 +117,16 @@ class LinesTransport:
         if self.stream.overflowed:
             detail = f"The bot printed a line or a reply of more than {MESSAGE_LIMIT:,} bytes."
             hint = "End each answer with a newline, and cut notes at 1,000 characters."
-            return BotFault(Fault.LIMIT, detail, hint)
+            return Mistake(Fault.LIMIT, detail, hint)
         if text := self._text_in(lines):
             return text
         *_, before, extra = [self._last_line, *lines[: wanted + 1]]
         if not before:
             detail = f"The bot printed {_quoted(extra)} before it had read a decision."
-            return BotFault(Fault.BAD_ANSWER, detail, "Read a line first, and then answer it.")
+            return Mistake(Fault.BAD_ANSWER, detail, "Read a line first, and then answer it.")
         mistake = "answered a `finished` line" if self._follows_finished else "answered twice"
         detail = f"The bot {mistake}: it printed {_quoted(before)} and then {_quoted(extra)}."
-        return BotFault(Fault.BAD_ANSWER, detail, f"{_ONE_LINE} Print nothing for `finished`.")
+        return Mistake(Fault.BAD_ANSWER, detail, f"{_ONE_LINE} Print nothing for `finished`.")
 
     def _text_in(self, lines: list[bytes]) -> BotFault | None:
         line = next((line for line in lines if not _ANSWER.fullmatch(line)), None)
@@ -135,9 +135,9 @@ class LinesTransport:
         printed = f"The bot printed {_quoted(line)} on standard output"
         if _NEAR_MISS.fullmatch(line[:_SHOWN]):
             detail = f"{printed}, but an answer starts with a plain whole number."
-            return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
+            return Mistake(Fault.BAD_ANSWER, detail, _ONE_LINE)
         detail = f"{printed}, where only a move's index belongs. Use standard error for the rest."
-        return BotFault(Fault.BAD_ANSWER, detail, _ONE_LINE)
+        return Mistake(Fault.BAD_ANSWER, detail, _ONE_LINE)
 
 
 def _text(data: bytes) -> str:

@@ -21,6 +21,10 @@ class BotFault(Exception):
         """The likely cause, and what to change."""
 
 
+class Mistake(BotFault):
+    """Its cause is known, so no other advice fits."""
+
+
 def _bad(detail: str, hint: str) -> BotFault:
     return BotFault(Fault.BAD_ANSWER, f"The bot sent {detail}.", hint)
 

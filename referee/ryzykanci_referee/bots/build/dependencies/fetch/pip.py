@@ -123,5 +123,8 @@ def _explained(failure: DownloadFailed, log: str) -> Exception:
             return Refused(f"{lack}. Choose another version.")
         if f"no sources permitted for {canonicalize_name(found[2])}:" in log.lower():
             return Refused(f"{lack}, and building it would run its code. Use another package.")
+        if re.search(rf"(?i)wheel's tags .*/{re.sub('[-_.]+', '[-_.]', found[2])}-\d", log):
+            marker = f'{found[2]}; sys_platform == "win32"'
+            return Refused(f"{lack}. Remove it, or add a marker such as: {marker}")
         return DownloadFailed(f"{lack}, or the registry has no such package.", output)
     return failure

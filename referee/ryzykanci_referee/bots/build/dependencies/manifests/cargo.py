@@ -9,6 +9,7 @@ from typing import Any
 import nodesemver
 
 from ryzykanci_referee.bots.build.dependencies.manifests.sources import (
+    COMPARISON,
     NOT_A_PACKAGE,
     NOT_BY_NAME,
     Sources,
@@ -42,6 +43,7 @@ def read(sources: Sources) -> Iterator[Package]:
     files = [_MANIFEST, *_members(sources, top)]
     for file in files:  # It grows as path dependencies are found.
         manifest = sources.toml(file)
+        enabled = _enabled_features(manifest)
         for key, entry in _entries(manifest):
             sources.count_entry()
             origin = file
@@ -49,9 +51,11 @@ def read(sources: Sources) -> Iterator[Package]:
                 origin, base = _MANIFEST, _as_table(shared.get(key))
                 features = items(base.get("features")) + items(entry.get("features"))
                 entry = base | {"features": features}
+            sources.count_work(len(str(entry)))
             name = str(entry.get("package", key))
             if name in patches:
                 origin, entry = _MANIFEST, _as_table(patches[name])
+                sources.count_work(len(str(entry)))
             if "path" in entry:
                 folder = inside(origin, name, str(entry["path"]))
                 if (other := posixpath.normpath(f"{folder}/{_MANIFEST}")) not in files:
@@ -59,9 +63,10 @@ def read(sources: Sources) -> Iterator[Package]:
             elif entry.keys() & {"git", "registry", "registry-index"}:
                 raise refusal(origin, name, NOT_BY_NAME)
             else:
-                features = _features(manifest, key, entry)
-                package = _package(origin, name, entry.get("version", "*"), features)
+                features = _features(entry) + enabled.get(key, [])
                 pins = [p.versions for p in locked if p.name == name]
+                sources.count_work(len(str(features)) + COMPARISON * len(pins))
+                package = _package(origin, name, entry.get("version", "*"), features)
                 pin = next((pin for pin in pins if package.is_among([pin[1:]])), None)
                 yield Package("cargo", name, pin or package.versions, package.features)
 
@@ -83,7 +88,7 @@ def _locked(sources: Sources) -> Iterator[Package]:
 
 def _members(sources: Sources, top: dict[str, Any]) -> list[str]:
     members = items(table(top.get("workspace")).get("members"))[:_MAX_MEMBERS]
-    patterns = [posixpath.normpath(f"{member}/{_MANIFEST}") for member in members]
+    patterns = [posixpath.normpath(f"{str(member)[:200]}/{_MANIFEST}") for member in members]
     files = sorted(name for name in sources.names if name.endswith(f"/{_MANIFEST}"))
     return [file for file in files if any(fnmatchcase(file, pattern) for pattern in patterns)]
 
@@ -99,14 +104,21 @@ def _as_table(entry: object) -> dict[str, Any]:
     return {"version": entry} if isinstance(entry, str) else table(entry)
 
 
-def _features(manifest: dict[str, Any], key: str, entry: dict[str, Any]) -> list[str]:
+def _features(entry: dict[str, Any]) -> list[str]:
     features = list(map(str, items(entry.get("features"))))
     if entry.get("default-features", entry.get("default_features", True)):
         features.append("default")
-    for enabled in table(manifest.get("features")).values():  # Such as fast = ["rand?/simd"].
-        pairs = (str(word).partition("/") for word in items(enabled))
-        features += [feature for crate, _, feature in pairs if feature and crate.rstrip("?") == key]
     return features
+
+
+def _enabled_features(manifest: dict[str, Any]) -> dict[str, list[str]]:
+    """By dependency, from lines such as fast = ["rand?/simd"]."""
+    enabled: dict[str, list[str]] = {}
+    for words in table(manifest.get("features")).values():
+        for crate, _, feature in (str(word).partition("/") for word in items(words)):
+            if feature:
+                enabled.setdefault(crate.rstrip("?"), []).append(feature)
+    return enabled
 
 
 def _package(file: str, name: str, versions: object, features: list[str]) -> Package:

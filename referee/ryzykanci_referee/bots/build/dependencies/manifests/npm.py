@@ -8,6 +8,7 @@ from typing import Any
 import nodesemver
 
 from ryzykanci_referee.bots.build.dependencies.manifests.sources import (
+    COMPARISON,
     NOT_A_PACKAGE,
     NOT_BY_NAME,
     Sources,
@@ -44,7 +45,9 @@ def read(sources: Sources) -> Iterator[Package]:
                     files.append(other)
             elif name not in own:
                 package = parse(file, name, spec)
-                if not package.is_among(p.versions for p in locked if p.name == package.name):
+                pins = [p.versions for p in locked if p.name == package.name]
+                sources.count_work(COMPARISON * len(pins))
+                if not package.is_among(pins):
                     yield package
 
 

@@ -23,6 +23,7 @@ _ARCHIVE = re.compile(r"\.(whl|zip|tar|tgz|tbz|txz|tlz|tar\.\w+)(\[.*)?$", re.IG
 _SDK = re.compile(r"ryzykanci(?![\w.-])|-e .*[/\\=]ryzykanci/?$", re.IGNORECASE)
 _EXAMPLE = "Write a name, like numpy or numpy==2.2.0."
 _LINE_LIMIT = 500
+_VENDORED = re.compile(r"_?vendor(ed)?|third[-_]?party|deps|(site-)?packages|libs?", re.IGNORECASE)
 
 
 def may_run_python(program: Program) -> bool:
@@ -81,9 +82,8 @@ def included_packages(paths: Iterable[str]) -> set[str]:
     found = set()
     for path in paths:
         *folders, file = path.split("/")
-        if file.endswith(".py") and len(folders) <= 1:
-            found.add(file.removesuffix(".py"))
-        if file == "__init__.py" and 1 <= len(folders) <= 2:
-            found.add(folders[-1])
+        *above, module = folders if file == "__init__.py" and folders else [*folders, file]
+        if file.endswith(".py") and (not above or _VENDORED.fullmatch("/".join(above))):
+            found.add(module.removesuffix(".py"))
         found |= {p.split("-")[0] for p in (*folders, file) if p.endswith((".dist-info", ".whl"))}
     return set(map(canonicalize_name, found))

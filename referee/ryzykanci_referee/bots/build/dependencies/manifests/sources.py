@@ -14,6 +14,8 @@ from ryzykanci_referee.text import one_line
 
 MAX_ENTRIES = 2000
 _FILE_LIMIT, _TOTAL_LIMIT = 2_000_000, 8_000_000
+COMPARISON = 500
+"""Comparing a version with a range takes as long as reading about this many bytes."""
 
 
 class Sources:
@@ -27,12 +29,19 @@ class Sources:
         if name not in self.names:
             return ""
         size = self._files.getinfo(name).file_size
-        self._bytes_read += size
         if size > limit:
             raise Failed(f"{name}: larger than the limit of {limit:,} bytes. Shorten it.")
-        if self._bytes_read > _TOTAL_LIMIT:
-            raise Failed(f"The lists of packages are larger than {_TOTAL_LIMIT:,} bytes together.")
+        self.count_work(size)
         return decode(self._files.read(name))
+
+    def count_work(self, size: int) -> None:
+        """In bytes read. Call it too for what is read again, so that the time has a bound."""
+        self._bytes_read += size
+        if self._bytes_read > _TOTAL_LIMIT:
+            raise Failed(
+                "Its lists of packages are too large or too tangled: reading them takes more than "
+                f"the limit of {_TOTAL_LIMIT:,} bytes."
+            )
 
     def count_entry(self) -> None:
         """Call it for each entry of a list, so that an endless list is refused quickly."""
