@@ -23,10 +23,11 @@ MINUTES = float(os.environ.get("CONTEST_MINUTES", 0))
 PEOPLE = 30 if MINUTES else 6
 MEMORY_MB = 512 if MINUTES else 128
 LANGUAGES = [language.value for language in Language] if MINUTES else ["python"]
-# At seats that `check` does not try, so that they get onto the ladder.
-UNTRIED = "self.seat == self.seat_count - 2 > 0"
+# So that they get onto the ladder: `check` gives every process seat 0 first.
+NOT_CHECKED = "os.environ.setdefault('FIRST_SEAT', str(self.seat)) != '0'"
+UNTRIED = f"{NOT_CHECKED} and self.seat == self.seat_count - 2"
 MISDEEDS = {
-    "crasher": "if 0 < self.seat < self.seat_count - 1: os._exit(1)",
+    "crasher": f"if {NOT_CHECKED} and self.seat < self.seat_count - 1: os._exit(1)",
     "slow": f"if {UNTRIED}: time.sleep(1000)",
     "hungry": f"if {UNTRIED}: a = b'x' * {MEMORY_MB + 100} * 2**20; time.sleep(60)",
 }
