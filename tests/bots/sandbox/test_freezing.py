@@ -95,16 +95,16 @@ def test_a_bot_that_makes_itself_wait_for_its_core_gains_no_time(tmp_path):
     import hashlib, os, threading, time
     def relay(until):
         hashlib.sha256(bytes(10**6))  # Without the GIL.
-        if time.monotonic() < until:
+        if time.process_time() < until:
             threading.Thread(target=relay, args=[until]).start()
     def think(until):
         relay(until)
         os.nice(19)
-        while time.monotonic() < until:
+        while time.process_time() < until:
             hashlib.sha256(bytes(10**6))
     """
     body = """
-    def on_start(self): think(time.monotonic() + 4)
+    def on_start(self): think(time.process_time() + 4)
     def choose(self, view, moves): return moves[0]
     """
     bot = sdk_bot(tmp_path / "cheat.py", body, top)
