@@ -4,6 +4,11 @@ import pytest
 
 from helpers import PATIENT, sdk_bot, summary
 
+# Python 3.12 and later warn of every os.fork() in a process that has threads.
+TOP = """
+import multiprocessing, os, subprocess, sys, warnings
+warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+"""
 FORKS = """
 def choose(self, view, moves):
     if view.round == 1:
@@ -33,7 +38,7 @@ def choose(self, view, moves):
 
 @pytest.mark.parametrize("body", [FORKS, CHILD_EXITS, SPAWNS], ids=["fork", "exit", "spawn"])
 def test_a_bot_that_starts_processes_forfeits_nothing(tmp_path, body):
-    bot = sdk_bot(tmp_path / "a.py", body, "import multiprocessing, os, subprocess, sys")
+    bot = sdk_bot(tmp_path / "a.py", body, TOP)
     result = summary("play", bot, "random", "--seed", 1, *PATIENT)
     assert result["bots"]["a"]["forfeits"] == 0
     assert "printed" not in result["stderr"], result["stderr"]
