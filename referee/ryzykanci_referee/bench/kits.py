@@ -8,7 +8,7 @@ from shutil import copytree
 
 from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.kits import Language, copy_over, create_kit
-from ryzykanci_referee.bots.packaging.build_record import STATE_FOLDER
+from ryzykanci_referee.bots.packaging.left_out import STATE_FOLDER
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.bots.program import Program
 

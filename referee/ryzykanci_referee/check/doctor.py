@@ -21,7 +21,7 @@ from ryzykanci_referee.bots.sandbox.job import Job
 from ryzykanci_referee.bots.sandbox.mounts import snaps
 from ryzykanci_referee.bots.sandbox.probe import attempt, require_sandbox
 from ryzykanci_referee.bots.sandbox.process import SandboxedProcess
-from ryzykanci_referee.check.steps import Step
+from ryzykanci_referee.check.result import Step
 
 _TIMEOUT = 20
 _SLEEP = f"import time; time.sleep({_TIMEOUT})"

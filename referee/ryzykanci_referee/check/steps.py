@@ -14,7 +14,7 @@ from ryzykanci_referee.bots.process.temp_dirs import scratch_folder
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.diagnosis import Evidence, advice
 from ryzykanci_referee.check.diagnosis.files import WHERE_TO_WRITE
-from ryzykanci_referee.check.result import Step as Step
+from ryzykanci_referee.check.result import Step
 from ryzykanci_referee.check.trial import Overdue, Trial
 from ryzykanci_referee.check.upload import inspection
 from ryzykanci_referee.check.upload.rehearsal import Rehearsal

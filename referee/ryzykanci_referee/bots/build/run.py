@@ -16,7 +16,8 @@ from filelock import FileLock
 from ryzykanci_referee.bots.build.hints import build_failure
 from ryzykanci_referee.bots.build.reuse.policy import build_with_reuse
 from ryzykanci_referee.bots.limits import Limits, Sandbox
-from ryzykanci_referee.bots.packaging.build_record import STATE_FOLDER, BuildRecord
+from ryzykanci_referee.bots.packaging.build_record import BuildRecord
+from ryzykanci_referee.bots.packaging.left_out import STATE_FOLDER
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.process.stopwatch import Stopwatch

@@ -6,8 +6,7 @@ import os
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from ryzykanci_referee.bots.packaging.left_out import ALWAYS_LEFT_OUT, kept_paths
-from ryzykanci_referee.bots.packaging.left_out import STATE_FOLDER as STATE_FOLDER
+from ryzykanci_referee.bots.packaging.left_out import ALWAYS_LEFT_OUT, STATE_FOLDER, kept_paths
 from ryzykanci_referee.bots.program import Program
 
 _RECORD = Path(STATE_FOLDER, "build.json")

@@ -16,7 +16,7 @@ CODE = re.compile(
     re.IGNORECASE,
 )
 """The name of a source file."""
-_MOST_FILES, _MOST_BYTES = 300, 100_000
+MOST_FILES, _MOST_BYTES = 300, 100_000
 _PYTHON_ERROR = re.compile(
     r"[\w.]*(Error|Exception)\b.*|.*: can't open file .*|.*No module named .*"
 )
@@ -67,8 +67,8 @@ class Evidence:
         folder = self.program.folder
         if self.program.file or folder is None:
             return self.read(self.script).decode(errors="replace")
-        paths = list(islice(kept_paths(folder), _MOST_FILES + 1))
-        if len(paths) > _MOST_FILES:
+        paths = list(islice(kept_paths(folder), MOST_FILES + 1))
+        if len(paths) > MOST_FILES:
             return ""
         named = {word.removeprefix("./") for word in self.run}
         texts = (self.read(path) for path in paths if CODE.fullmatch(path) or path in named)

@@ -10,12 +10,11 @@ from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS
 from ryzykanci_referee.bots.packaging.imports import PROVIDED_MODULES, SDK_MODULES
 from ryzykanci_referee.bots.packaging.left_out import kept_paths
 from ryzykanci_referee.check.diagnosis.command import USE_PYTHON
-from ryzykanci_referee.check.diagnosis.evidence import Evidence
+from ryzykanci_referee.check.diagnosis.evidence import MOST_FILES, Evidence
 from ryzykanci_referee.check.diagnosis.files import ONE_FILE, misspelt
 from ryzykanci_referee.text import folded, suggestion
 
 NOT_INSTALLED = f"The packages in {REQUIREMENTS} are installed only if `run` begins with `python`."
-_MOST_FILES = 300
 _FRAME = re.compile(r'\s*File "(.+)", line \d+, in (.*)')
 _NAMED_MODULE = re.compile(r"(?:module|from|named) '(\w+)[\w.]*'")
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
@@ -94,7 +93,7 @@ def _own_module(evidence: Evidence, module: str) -> str:
     if evidence.program.folder is None:
         return ""
     home = evidence.program.folder / posixpath.dirname(evidence.script)
-    paths = [PurePath(p) for p in islice(kept_paths(home), _MOST_FILES) if p.endswith(".py")]
+    paths = [PurePath(p) for p in islice(kept_paths(home), MOST_FILES) if p.endswith(".py")]
     for path in paths:
         if path.stem == module and len(path.parts) > 1:
             line = f"from {'.'.join(path.parent.parts)} import {module}"

@@ -16,6 +16,7 @@ from ryzykanci_referee.bots.build.dependencies.missing import (
     is_binding,
     missing,
     named,
+    only,
 )
 from ryzykanci_referee.bots.build.hints import NO_PIP, downloads_with_pip
 from ryzykanci_referee.bots.packaging.paths import is_absolute, loosely, path_parts
@@ -51,7 +52,7 @@ def _stock(upload: Upload, terms: Terms) -> tuple[Stock, str]:
     """Without Python's packages if a ladder would pass over requirements.txt, and the reason."""
     stock = terms.stock or _ANY_LINUX
     try:
-        named(upload.archive, {key: stock[key] for key in ("pip", "markers") if key in stock})
+        named(upload.archive, only(stock, "pip"))
     except Failed as refusal:
         if not is_binding(upload.archive):
             return {key: stock[key] for key in stock if key != "pip"}, str(refusal)

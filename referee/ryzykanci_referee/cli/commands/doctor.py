@@ -11,7 +11,7 @@ from ryzykanci_referee.bots.limits import Sandbox
 from ryzykanci_referee.bots.sandbox.inventory import Available, available
 from ryzykanci_referee.bots.sandbox.probe import local_sandbox
 from ryzykanci_referee.check.doctor import kit_steps, sandbox_steps
-from ryzykanci_referee.check.steps import Step
+from ryzykanci_referee.check.result import Step
 from ryzykanci_referee.cli import options
 from ryzykanci_referee.cli.commands.check import print_step
 from ryzykanci_referee.cli.terminal import print_json, say

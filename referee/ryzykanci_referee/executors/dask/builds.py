@@ -6,7 +6,7 @@ from ryzykanci_referee.bots.build.cache import UserCache
 from ryzykanci_referee.bots.build.dependencies import python_libraries, requirements
 from ryzykanci_referee.bots.build.dependencies.fetch.download import Watch
 from ryzykanci_referee.bots.build.dependencies.fetch.packages import fetch_for
-from ryzykanci_referee.bots.build.dependencies.missing import missing, stock
+from ryzykanci_referee.bots.build.dependencies.missing import missing, only, stock
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.errors import Failed
 
@@ -35,7 +35,7 @@ def built(
 
 
 def _fetch_missing(archive: bytes, watch: Watch) -> bool:
-    own = {name: each for name, each in stock().items() if name not in ("pip", "maven")}
+    own = only(stock(), "cargo", "go", "npm")
     if registries := {package.registry for package in missing(archive, own)}:
         fetch_for(archive, registries, True, watch)
     return bool(registries)

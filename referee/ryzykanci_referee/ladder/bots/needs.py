@@ -20,6 +20,7 @@ from ryzykanci_referee.bots.build.dependencies.missing import (
     is_binding,
     missing,
     named,
+    only,
     python_stock,
     stock,
 )
@@ -121,7 +122,7 @@ class Needs:
                 f"{', '.join(self._pins) or 'none'}. To have them chosen again, change any file."
             )
             return
-        own = {k: v for k, v in stock(self._ladder.sandboxed).items() if k in ("pip", "markers")}
+        own = only(stock(self._ladder.sandboxed), "pip")
         binding = is_binding(self._archive)
         try:
             asked, lacking = named(self._archive, own), missing(self._archive, own)
@@ -141,7 +142,7 @@ class Needs:
         if failed.detail.endswith(NO_PIP) or not (in_build or _IMPORT_ERROR.search(str(failed))):
             return
         own = stock(self._ladder.sandboxed)
-        own = {k: v for k, v in own.items() if in_build or k in ("pip", "markers")}
+        own = own if in_build else only(own, "pip")
         lacking = missing(self._archive, own) or self._unmet
         if in_build:
             used = {package.registry for package in named(self._archive, own)}

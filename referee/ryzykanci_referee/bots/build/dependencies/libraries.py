@@ -14,6 +14,7 @@ from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import npm, packages, store
 from ryzykanci_referee.bots.build.dependencies.fetch import go
 from ryzykanci_referee.bots.build.dependencies.manifests.maven import COORDINATES
+from ryzykanci_referee.bots.build.dependencies.manifests.pip import REQUIREMENTS
 from ryzykanci_referee.bots.build.dependencies.store import run_tool
 from ryzykanci_referee.bots.build.run import build_copy
 from ryzykanci_referee.bots.cache_dirs import DEPENDENCIES_INSIDE as _INSIDE
@@ -124,7 +125,7 @@ def downloads_for(folder: Path) -> list[Download]:
         for manager in MANAGERS.values()
         if (folder / manager.manifest).is_file()
     ]
-    if (path := folder / packages.REQUIREMENTS).is_file():
+    if (path := folder / REQUIREMENTS).is_file():
         wanted = packages.read_requirements(path)
         downloads.append((str(path), partial(packages.change_packages, wanted)))
     if not downloads:

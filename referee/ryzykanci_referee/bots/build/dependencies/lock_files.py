@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ryzykanci_referee.bots.build.dependencies.missing import missing, stock
+from ryzykanci_referee.bots.build.dependencies.missing import missing, only, stock
 from ryzykanci_referee.bots.packaging.upload import file_names
 from ryzykanci_referee.errors import Failed
 
@@ -20,7 +20,7 @@ def written_by_build(archive: bytes, built: Path) -> dict[str, str]:
             locks[path.name] = path.read_text("utf-8", "replace").replace("\0", "")
     if not locks:
         return {}
-    own = {name: each for name, each in stock().items() if name in ("cargo", "npm")}
+    own = only(stock(), "cargo", "npm")
     try:
         return {} if missing(with_locks(archive, locks), own) else locks
     except Failed:

@@ -40,6 +40,11 @@ def stock(sandboxed: bool = True) -> Stock:
     return found
 
 
+def only(stock: Stock, *registries: str) -> Stock:
+    """With this, `named` and `missing` read only the lists for those registries."""
+    return {key: stock[key] for key in stock if key in (*registries, "markers")}
+
+
 def missing(archive: bytes, stock: Stock) -> list[Package]:
     """For an Upload's archive. Raises Failed, with the reason, if a requirement is refused."""
     lacking = (package for package in named(archive, stock) if not has(stock, package))

@@ -13,7 +13,6 @@ from ryzykanci_referee.bots.sandbox.inventory import added_packages
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.files import TOML_LIMIT, read_text
 
-REQUIREMENTS = "requirements.txt"
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(\[[\w\s,.-]*\])?\s*([<>=!~;][^@/]*)?", re.ASCII)
 _PROVIDED = {"ryzykanci", "grpcio", "protobuf"}
 

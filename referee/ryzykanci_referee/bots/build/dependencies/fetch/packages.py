@@ -8,7 +8,7 @@ from ryzykanci_referee.bots import cache_dirs
 from ryzykanci_referee.bots.build.dependencies import libraries, python_libraries, store
 from ryzykanci_referee.bots.build.dependencies.fetch import cargo, go, npm, pip
 from ryzykanci_referee.bots.build.dependencies.fetch.download import Watch, downloading
-from ryzykanci_referee.bots.build.dependencies.missing import named, stock
+from ryzykanci_referee.bots.build.dependencies.missing import named, only, stock
 from ryzykanci_referee.bots.build.dependencies.npm import add_releases
 
 
@@ -18,7 +18,7 @@ def fetch_for(archive: bytes, registries: Collection[str], sandboxed: bool, watc
     Nothing that the host already has is changed or removed.
     """
     own = stock(sandboxed)
-    asked = named(archive, {key: own[key] for key in own if key in (*registries, "markers")})
+    asked = named(archive, only(own, *registries))
     of = {registry: [p for p in asked if p.registry == registry] for registry in own}
     with downloading(watch) as download:
         new, wheels, releases = download.subfolder("dependencies"), None, []
