@@ -5,7 +5,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import Any, cast
+from typing import Any, cast, get_args, get_type_hints
 
 import typer
 
@@ -32,7 +32,7 @@ def _member(path: str, thing: Any) -> Iterator[str]:
     yield path
     if isinstance(thing, enum.Enum):
         yield f"{path} = {thing.value}"
-    elif inspect.isfunction(thing):
+    elif inspect.isfunction(thing) or inspect.ismethod(thing):
         yield from _parameters(path, thing)
     elif inspect.isclass(thing):
         own = [base for base in thing.__mro__ if base.__module__.startswith("ryzykanci")]
@@ -46,9 +46,18 @@ def _member(path: str, thing: Any) -> Iterator[str]:
 
 def _parameters(path: str, function: Any) -> Iterator[str]:
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    yield f"{path} needs ({', '.join(p.name for p in parameters if p.default is p.empty)})"
+    if any(p.name.startswith("_") for p in parameters):
+        return  # The docs do not offer this constructor.
+    required = [p.name for p in parameters if p.default is p.empty and p.kind != p.VAR_KEYWORD]
+    yield f"{path} needs ({', '.join(required)})"
     for index, parameter in enumerate(parameters):
-        yield f"{path} takes {parameter.name} at {index}"
+        if parameter.kind == parameter.VAR_KEYWORD:
+            [flags] = get_args(parameter.annotation)
+            yield from (f"{path} takes {name} by name" for name in get_type_hints(flags))
+        elif parameter.kind == parameter.KEYWORD_ONLY:
+            yield f"{path} takes {parameter.name} by name"
+        else:
+            yield f"{path} takes {parameter.name} at {index}"
 
 
 def command_line(command: Any = None, path: str = "ryzykanci") -> Iterator[str]:

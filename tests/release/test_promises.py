@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -18,6 +19,7 @@ from sites import Server, ok
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/ladder.zip"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+WORDING = re.compile(r" needs \(.*| takes argument \d+| takes| at \d+| by name")
 
 
 def test_there_is_a_release_to_keep():
@@ -30,6 +32,18 @@ def test_nothing_is_taken_away(release, surface):
     need("PettingZoo", surface != "sdk.txt" or find_spec("pettingzoo") is not None)
     promised = set((release / surface).read_text().splitlines())
     assert promised and sorted(promised - set(SURFACES[surface]())) == []
+
+
+@pytest.mark.parametrize("surface", ["sdk.txt", "commands.txt"])
+def test_only_what_the_docs_list_is_promised(surface):
+    """The first release promised some more. The API's routes are listed on the site."""
+    need("PettingZoo", surface != "sdk.txt" or find_spec("pettingzoo") is not None)
+    docs = " ".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    code = " ".join(re.findall(r"```.*?```|`.*?`", docs, re.DOTALL))
+    listed = set(re.findall(r"\w+", code)) | set(re.findall(r"[\w-]+", code))
+    lines = set(SURFACES[surface]()) - set((RELEASES[0] / surface).read_text().splitlines())
+    names = {name for line in lines for name in re.findall(r"[\w-]+", WORDING.sub("", line))}
+    assert names and sorted(names - listed - {"ryzykanci_referee"}) == []
 
 
 @each_release
