@@ -71,11 +71,11 @@ def test_waiting_for_its_own_threads_is_no_excuse(tmp_path):
     import hashlib, threading
     def think(until):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-        while time.monotonic() < until:
+        while time.process_time() < until:
             hashlib.sha256(bytes(10**6))  # Without the GIL.
     def handle(message):
         if count("messages") == 1:
-            until = time.monotonic() + 4
+            until = time.process_time() + 4
             for _ in range(7):
                 threading.Thread(target=think, args=[until]).start()
             think(until)
