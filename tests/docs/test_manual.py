@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 import typer
@@ -193,6 +194,13 @@ def test_cluster(tmp_path, postgres):
         }
         table, moved = follow("docs/cluster.md", instead)
     assert "saboteur" in table and "is now in postgresql://" in moved
+
+
+def test_upgrading(tmp_path):
+    zipfile.ZipFile(ROOT / "tests/release/0.1.0/ladder.zip").extractall(tmp_path / "contest")
+    others = {"ryzykanci prepare": "# test_sandbox runs it:", "ryzykanci doctor": "# And this:"}
+    saved, verified = follow("docs/upgrading.md", others)
+    assert "before-upgrade.zip" in saved and "20 games" in verified
 
 
 def test_every_page_with_commands_is_followed():

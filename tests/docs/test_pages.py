@@ -42,6 +42,12 @@ def test_the_readme_links_to_every_page():
     assert [path for path in paths if f"]({path})" not in text_of("README.md")] == ["README.md"]
 
 
+def test_the_readmes_figures_are_measured_ones():
+    figures = re.compile(r"\d+(?:[.,]\d+)+")
+    headlines = figures.findall(text_of("README.md").partition("```")[0])
+    assert headlines and set(headlines) <= set(figures.findall(text_of("docs/performance.md")))
+
+
 def test_every_make_target_is_described():
     targets = re.search(r"(?m)^\.PHONY: (.*)", text_of("Makefile"))[1].split()
     assert set(re.findall(r"\| `make ([\w-]+)`", text_of("CONTRIBUTING.md"))) == set(targets)
