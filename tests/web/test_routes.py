@@ -13,7 +13,7 @@ from ryzykanci_referee.ladder.db.models import Review
 from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.web.app import API, API_ROUTERS, PAGE_ROUTERS
 from ryzykanci_referee.web.wheel import WHEEL
-from sites import PASSWORD, Server, enter, ok
+from sites import PASSWORD, Server, enter, ok, upload
 
 PRINTED, NOTED, RAISED, CODE, NAME = "pr1nted", "n0ted", "ra1sed", "c0mment", "Lovelace"
 SECRETS = (PRINTED, NOTED, RAISED, CODE, NAME)
@@ -45,6 +45,7 @@ READS = {
     "/start": ALL,
     f"/start/{WHEEL}": ALL,
     "/rules": ALL,
+    "/lines": ALL,
     "/server": ALL,
     "/api": ALL,
     "/sign-in": ALL,
@@ -83,6 +84,8 @@ READS = {
     "/api/v1/kits/{language}": ALL,
     "/api/v1/bots": ALL,
     "/api/v1/bots/{bot_id}": ALL,
+    "/api/v1/versions/{version_id}/comparison": ALL,
+    "/api/v1/versions/{version_id}/losses": ALL,
     "/api/v1/versions/{version_id}/statistics": ALL,
     "/api/v1/versions/{version_id}/opponents": ALL,
     "/api/v1/versions/{version_id}/ratings": ALL,
@@ -99,6 +102,7 @@ READS = {
     "/api/v1/tables/{table_id}": GUEST,
     "/api/v1/tables/{table_id}/story": (404, 404, 409, 404),
     "/api/v1/me": USERS,
+    "/api/v1/me/lineup": USERS,
     "/api/v1/tokens": USERS,
     "/api/v1/admin/finals/estimate": ADMIN,
     "/api/v1/admin/grades": ADMIN,
@@ -172,9 +176,10 @@ def contest(tmp_path_factory):
         admin, other, owner = server.admin(), server.user("Bob"), server.user(MARKUP)
         fail = club.parent / "fail"
         top = f"import pathlib; FAIL = pathlib.Path({str(fail)!r})"
+        enter(owner, club.bot("<i>bot"))
         submission = enter(owner, club.bot("<i>bot", BOT, top))
         fail.touch()
-        [version] = ok(owner.get(f"{API}/bots/{submission['bot_id']}"))["versions"]
+        [_, version] = ok(owner.get(f"{API}/bots/{submission['bot_id']}"))["versions"]
         asked = {"version_id": version["id"], "against": [1], "deals": 1}
         practice = ok(owner.post(f"{API}/practice", json=asked))["id"]
         match = eventually(lambda: ok(owner.get(f"{API}/practice/{practice}"))["match_id"], 300)
@@ -255,6 +260,7 @@ def test_who_may_read(contest, path):
         ("/api/v1/games/{game_id}/replay", (NOTED, RAISED)),
         ("/versions/{version_id}/logs", (PRINTED, RAISED)),
         ("/api/v1/versions/{version_id}/logs", (PRINTED, RAISED)),
+        ("/practice/{practice_id}", (PRINTED, RAISED)),
         ("/api/v1/versions/{version_id}/source", (CODE,)),
     ],
 )
@@ -278,7 +284,7 @@ def test_why_a_bot_is_out_is_for_its_owner(contest, route):
     bench = f"{API}/admin/{route.format(**contest.ids)}"
     ok(admin.put(bench, json={"reason": "pl4giarism"}))
     bot = f"/bots/{contest.ids['bot_id']}"
-    for path in (bot, API + bot, f"{API}/bots"):
+    for path in (bot, API + bot, f"{API}/bots", "/my", f"{API}/me/lineup"):
         assert ["pl4giarism" in v.get(path).text for v in (owner, other, stranger)] == [1, 0, 0]
     for path in ("/", f"{API}/standings"):
         shown = other.get(path).text
@@ -305,6 +311,73 @@ def test_a_private_site_shows_strangers_only_the_way_in(contest):
     finally:
         contest.club.set(private=False)
         eventually(lambda: status(stranger.get("/")) == 200)
+
+
+def test_a_private_site_gives_those_who_are_signed_in_no_more_and_no_less(contest):
+    contest.club.set(private=True)
+    try:
+        eventually(lambda: status(contest.visitors[0].get("/")) == 401)
+        for path, expected in READS.items():
+            answers = [v.get(path.format(**contest.ids)) for v in contest.visitors[:0:-1]][::-1]
+            assert tuple(map(status, answers)) == expected[1:], path
+            assert not [secret for secret in SECRETS if secret in readable(answers[0])], path
+        for route, (expected, _) in WRITES.items():
+            for visitor, refusal in zip(contest.visitors[1:], expected[1:], strict=True):
+                if refusal == 403:
+                    assert status(write(visitor, route, contest.ids)) == 403, route
+    finally:
+        contest.club.set(private=False)
+        eventually(lambda: status(contest.visitors[0].get("/")) == 200)
+
+
+def test_a_token_reads_what_its_owner_may(contest):
+    for column in (1, 2):
+        token = ok(contest.visitors[column].post(f"{API}/tokens", json={}))["token"]
+        client = contest.server.stranger()
+        client.headers["Authorization"] = f"Bearer {token}"
+        for path in (path for path in READS if path.startswith(f"{API}/")):
+            expected = 404 if "{table_id}" in path else READS[path][column]  # It is the browser's.
+            assert status(client.get(path.format(**contest.ids))) == expected, path
+
+
+def test_a_parameter_reaches_nothing_of_another_owner(contest):
+    other, ids = contest.visitors[1], contest.ids
+    own = enter(other, contest.club.bot("bobs"))
+    [version] = ok(other.get(f"{API}/bots/{own['bot_id']}"))["versions"]
+    asked = {"version_id": version["id"], "against_versions": [ids["version_id"]]}
+    assert other.post(f"{API}/practice", json=asked).status_code == 403
+    refused = upload(other, contest.club.bot("bobs"), replaces="<i>bot")
+    assert refused.status_code == 422 and "Choose one of: bobs." in refused.text
+    assert "<i>bot" not in other.get(f"{API}/me/lineup").text
+    match = ok(other.get(f"{API}/games/{ids['game_id']}"))["match_id"]
+    logs = f"{API}/versions/{ids['version_id']}/logs?match_id={match}"
+    assert other.get(logs).status_code == 403 and PRINTED in contest.visitors[2].get(logs).text
+
+    asked = {"version_id": version["id"], "against": [ids["bot_id"]], "deals": 1}
+    practice = f"/practice/{ok(other.post(f'{API}/practice', json=asked))['id']}"
+    eventually(lambda: ok(other.get(API + practice))["match_id"], 300)
+    assert not [secret for secret in SECRETS if secret in other.get(practice).text]
+
+
+def test_a_bad_address_of_a_page_gets_plain_words(contest):
+    admin, wrong_queries = contest.visitors[3], 0
+    for route in (route for router in PAGE_ROUTERS for route in router.routes):
+        for bad in ("abc", "0", "9" * 30) if "{" in route.path else ():
+            answer = admin.get(re.sub(r"\{\w+\}", bad, route.path))
+            assert answer.status_code == 404 and "Page not found" in answer.text, route.path
+            assert "Input should" not in answer.text
+        path = route.path.format(**contest.ids)
+        for name in (field.alias for field in route.dependant.query_params):
+            answer = admin.get(path, params={name: "\x01"})
+            if answer.status_code == 422:
+                wrong_queries += 1
+                assert f"cannot use the “{name}” part of this address" in answer.text
+                assert f'href="{path}">Open the page without it' in answer.text
+            else:  # Any text will do for it.
+                assert answer.status_code == READS[route.path][3], (path, name)
+    assert wrong_queries > 10
+    assert "takes no form" in admin.post("/games").text
+    assert admin.get(f"{API}/games/abc").json()["detail"].startswith("game_id: ")
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,7 @@ OwnerName = Annotated[str, Option("--owner", metavar="NAME", help="The bots' own
 BotName = Annotated[
     str | None, Option("--bot", metavar="NAME", help="Which bot, if the owner has several.")
 ]
+VersionNumber = Annotated[int | None, Option("--version", show_default="the active one")]
 LadderSandbox = Annotated[
     bool,
     Option("--sandbox/--no-sandbox", help="With --no-sandbox, bots have all your permissions."),

@@ -31,11 +31,12 @@ _STATUSES: dict[type, int] = {
 
 
 def error_response(request: Request, error: Exception) -> Response:
-    status, detail = _explain(request, error)
+    is_api = request.scope["path"].startswith(("/api/", "/metrics"))
+    status, detail = _explain(request, error if is_api else _for_a_reader(error))
     headers = dict(getattr(error, "headers", None) or {})
     if isinstance(error, LimitReached):
         headers["Retry-After"] = str(error.seconds)
-    if request.scope["path"].startswith(("/api/", "/metrics")):
+    if is_api:
         if status == 401:
             headers["WWW-Authenticate"] = "Bearer"
         problem: dict[str, object] = {"detail": printable(detail)}
@@ -47,9 +48,24 @@ def error_response(request: Request, error: Exception) -> Response:
         back = request.scope["path"] + (f"?{query}" if query else "")
         if "authorization" not in request.headers or not back.startswith("/sign-in"):
             return RedirectResponse(f"/sign-in?{urlencode({'next': back})}", 303)
-    response = page(request, "site/error.html", status, status=status, detail=printable(detail))
+    bad_query = isinstance(error, RequestValidationError) and status != 404
+    shown = {"status": status, "detail": printable(detail), "bad_query": bad_query}
+    response = page(request, "site/error.html", status, **shown)
     response.headers.update(headers)
     return response
+
+
+def _for_a_reader(error: Exception) -> Exception:
+    """A page's address is typed or pasted, so a validator's words would mean nothing."""
+    match error:
+        case RequestValidationError() if any(each["loc"][0] == "path" for each in error.errors()):
+            return HTTPException(404)
+        case RequestValidationError():
+            name = error.errors()[0]["loc"][-1]
+            return HTTPException(422, f"The site cannot use the “{name}” part of this address.")
+        case HTTPException(status_code=405):
+            return HTTPException(405, "This page can only be opened, and takes no form.")
+    return error
 
 
 def _explain(request: Request, error: Exception) -> tuple[int, str]:

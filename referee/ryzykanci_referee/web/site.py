@@ -1,19 +1,23 @@
 """What every route is given: the site, and who is asking."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPBearer
 
 from ryzykanci_referee import host
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.people.lineup import plays
+from ryzykanci_referee.ladder.people.owners import get_version
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.play.service import LadderService
 from ryzykanci_referee.ladder.results import standings
 from ryzykanci_referee.ladder.views import Session
+from ryzykanci_referee.ladder.views.comparison import Comparison, baseline_of, comparison_of
 from ryzykanci_referee.ladder.views.contest import Contest, Standing, get_contest, standings_of
 from ryzykanci_referee.ladder.views.finals import shown_run
 from ryzykanci_referee.web.cache import Cache
@@ -21,7 +25,7 @@ from ryzykanci_referee.web.rate_limits import Throttle
 
 P = ParamSpec("P")
 T = TypeVar("T")
-CACHE_SECONDS, _OVERLOAD_SECONDS = 2, 5
+CACHE_SECONDS, _OVERLOAD_SECONDS, _COMPARISON_SECONDS = 2, 5, 60
 COOKIE = "ryzykanci_session"
 NOT_SIGNED_IN = "Sign in first, or send an API token as: Authorization: Bearer TOKEN"
 
@@ -38,6 +42,14 @@ class Site:
 
     def link(self, request: Request, path: str = "") -> str:
         return (self.ladder.settings.url or str(request.base_url).rstrip("/")) + path
+
+    def set_cookie(
+        self, request: Request, response: Response, name: str, value: str, seconds: int
+    ) -> None:
+        """It is Secure if the visitor uses HTTPS, which a proxy may hide from the site."""
+        seen = (str(request.url), request.headers.get("origin") or self.link(request))
+        secure = any(url.startswith("https:") for url in seen)
+        response.set_cookie(name, value, seconds, httponly=True, samesite="lax", secure=secure)
 
     def read(self, query: Callable[Concatenate[Session, P], T], *a: P.args, **kw: P.kwargs) -> T:
         """Call a function of the ladder with a new read-only session as its first argument."""
@@ -64,6 +76,19 @@ class Site:
                 return standings_of(standings.ladder_rows(session))
 
         return self.cache.get("standings", CACHE_SECONDS, read)
+
+    def comparison(
+        self, session: Session, version_id: int, baseline: int | None
+    ) -> Comparison | None:
+        """None for a first version. It is renewed early if either has a tenth more games."""
+        new = get_version(session, version_id)
+        if (old := baseline_of(new, baseline)) is None:
+            return None
+        stamp = [(plays(v), int(10 * math.log1p(v.games))) for v in (new, old)]
+        key = ("comparison", new.id, old.id)
+        return self.cache.get(
+            key, _COMPARISON_SECONDS, lambda: comparison_of(session, new, old), stamp
+        )
 
     def finals_standings(self, run_id: int | None = None) -> list[Standing]:
         with self.ladder.reading() as session:

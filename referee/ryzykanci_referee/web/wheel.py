@@ -12,6 +12,7 @@ import ryzykanci
 import ryzykanci_bots
 from ryzykanci_referee.bots.kits import PROTOS
 from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
+from ryzykanci_referee.web.lines_guide import GUIDE
 
 _INSTALLED = distribution("ryzykanci")
 RELEASE = _INSTALLED.version
@@ -31,6 +32,7 @@ def wheel() -> bytes:
         for path in sorted(folder.rglob("*"))
         if path.is_file() and set(path.relative_to(folder).parts).isdisjoint(NOT_SOURCES)
     }
+    files["ryzykanci_referee/web/docs/lines.md"] = GUIDE.read_bytes()
     for name in ("METADATA", "WHEEL", "entry_points.txt"):
         files[f"{_INFO}/{name}"] = (_INSTALLED.read_text(name) or "").encode()
     record = "".join(f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items())

@@ -44,8 +44,8 @@ def impose_version(
     """None withdraws the bot. This works after the deadline too."""
     if bot.owner and bot.owner.deleted:
         raise Failed("This bot was erased with its owner's account.")
-    if version and bot.owner:
-        owners.require_room(bot.owner, bot, settings)
+    if version:
+        owners.require_choosable(version, settings)
     owners.activate(bot, version, now())
     detail = f"{bot.label} version {version.number}" if version else bot.label
     record(session, by, "Chose a bot's version" if version else "Withdrew a bot", detail, bot)

@@ -1,7 +1,7 @@
 """Submissions. Each is queued, then built and checked, and plays only if it passes."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +13,7 @@ from ryzykanci_referee.bots.packaging.upload import Upload, file_names
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.steps import Check
-from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds, stored_program
 from ryzykanci_referee.ladder.bots.needs import MustWait, Needs, as_stored
 from ryzykanci_referee.ladder.db.models import (
@@ -29,7 +29,7 @@ from ryzykanci_referee.ladder.db.models import (
 from ryzykanci_referee.ladder.errors import LimitReached
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now
-from ryzykanci_referee.ladder.people import deadlines, owners
+from ryzykanci_referee.ladder.people import deadlines, lineup, owners
 from ryzykanci_referee.ladder.settings import Settings
 from ryzykanci_referee.text import printable
 
@@ -44,13 +44,18 @@ _LANGUAGES = {
 
 
 def receive(
-    ladder: Ladder, owner_name: str, upload: Upload, received_at: datetime, dry_run: bool = False
+    ladder: Ladder,
+    owner_name: str,
+    upload: Upload,
+    received_at: datetime,
+    dry_run: bool = False,
+    replaces: str | None = None,
 ) -> int:
     """Queue the upload and return its id. After that, it survives a crash of any process."""
     ladder.check_room()
     with ladder.writing() as session:
         owner = owners.enrol(session, owner_name)
-        return enqueue(session, ladder.settings, owner, upload, received_at, dry_run).id
+        return enqueue(session, ladder.settings, owner, upload, received_at, dry_run, replaces).id
 
 
 def enqueue(
@@ -60,15 +65,22 @@ def enqueue(
     upload: Upload,
     received_at: datetime,
     dry_run: bool,
+    replaces: str | None,
 ) -> Submission:
+    """`replaces` names the bot that this is the next version of, or is empty for a new bot.
+
+    With None, the upload's own name decides.
+    """
     if not dry_run:
         deadlines.require_open(session, settings, owner, received_at)
-        owners.bot_to_replace(owner, upload.program.name, settings)
+    name = _chosen_name(session, settings, owner, upload.program.name, replaces)
+    if not dry_run:
+        owners.bot_to_replace(owner, name, settings)
     if session.get(Source, upload.digest) is None:
         session.add(Source(digest=upload.digest, archive=upload.archive))
     submission = Submission(
         owner=owner,
-        name=upload.program.name,
+        name=name,
         digest=upload.digest,
         received_at=received_at,
         dry_run=dry_run,
@@ -78,15 +90,53 @@ def enqueue(
     return submission
 
 
+def _chosen_name(
+    session: Session, settings: Settings, owner: Owner, own: str, replaces: str | None
+) -> str:
+    if replaces is None:
+        return own
+    names = bot_names(session, settings, owner)
+    known = {owners.name_key(name): name for name in names}
+    name = known.get(owners.name_key(replaces or own))
+    if replaces and name is None:
+        theirs = f"Choose one of: {', '.join(names)}." if names else "This would be the first."
+        raise BadInput(f"{owner.name} has no bot called {replaces} to replace. {theirs}")
+    if name and not replaces:
+        raise Failed(
+            f"This upload is called {name}, as one of your bots is. Choose that bot, or give the "
+            'new one another name, with a line in its bot.toml like: name = "another"'
+        )
+    if names and not replaces and settings.bots_per_owner == 1:
+        raise Failed(f"Each owner has one bot here, so an upload can only replace {names[0]}.")
+    return name or own
+
+
+def bot_names(session: Session, settings: Settings, owner: Owner) -> list[str]:
+    """Of the bots that an upload can replace, which include new ones that are not checked yet."""
+    rows: list[Bot | Submission] = [*owner.bots, *undecided(session, owner)]
+    names: dict[str, str] = {}
+    for row in rows:
+        name = (owners.bot_for(owner, row.name, settings) or row).name
+        names.setdefault(owners.name_key(name), name)
+    return list(names.values())
+
+
+def undecided(session: Session, owner: Owner) -> Sequence[Submission]:
+    """Oldest first, without dry runs."""
+    query = select(Submission).filter_by(owner_id=owner.id, dry_run=False)
+    query = query.where(Submission.status.in_(UNDECIDED))
+    return session.scalars(query.order_by(Submission.id)).all()
+
+
 def require_room_in_queue(session: Session, owner_id: int) -> None:
     theirs = Submission.status.in_(PENDING) & (Submission.owner_id == owner_id)
     if (session.scalar(select(func.count()).where(theirs)) or 0) >= MAX_WAITING:
         raise LimitReached(f"{MAX_WAITING} of your submissions are waiting to be checked.", 60)
 
 
-def latest(session: Session, owner: Owner) -> Submission | None:
-    query = select(Submission).filter_by(owner_id=owner.id).order_by(Submission.id.desc())
-    return session.scalar(query.limit(1))
+def latest(session: Session, owner: Owner, **only: bool) -> Submission | None:
+    query = select(Submission).filter_by(owner_id=owner.id, **only)
+    return session.scalar(query.order_by(Submission.id.desc()).limit(1))
 
 
 def waiting(session: Session) -> list[int]:
@@ -200,7 +250,7 @@ def _start_waiting(session: Session, submission: Submission, wait: MustWait) -> 
 
 
 def reject_waiting(session: Session, submission: Submission, why: str) -> None:
-    _close(submission, Status.REJECTED, f"{why} {_still_playing(submission.owner)}")
+    _close(submission, Status.REJECTED, f"{why} {lineup.still_playing(submission.owner)}")
     drop_source_if_unused(session, submission.digest)
 
 
@@ -209,31 +259,42 @@ def _close(submission: Submission, status: Status, verdict: str) -> None:
     submission.awaited, submission.approved, submission.download = None, False, ""
 
 
-def _still_playing(owner: Owner) -> str:
-    playing = [f"{bot.name} version {bot.active.number}" for bot in owner.bots if bot.active]
-    return f"Still playing: {', '.join(playing) or 'nothing'}."
-
-
 def _give_verdict(
     session: Session, settings: Settings, submission: Submission, passed: bool
 ) -> None:
+    owner = submission.owner
+    closed = deadlines.why_closed(session, settings, owner, now())
     try:
         if not passed:
             raise Failed("It did not pass the check.")
+        _refuse_benched_code(submission)
         if submission.dry_run:
             verdict = "It would be accepted. This was a dry run, so nothing has changed."
-            if closed := deadlines.why_closed(session, settings, submission.owner, now()):
+            if closed:
                 verdict = f"It passed the check. This was a dry run, so it is not entered. {closed}"
         else:
             verdict = _enter(session, settings, submission)
         _close(submission, Status.ACCEPTED, verdict)
     except Failed as refusal:
-        _close(submission, Status.REJECTED, f"{refusal} {_still_playing(submission.owner)}")
+        bot = owners.bot_for(owner, submission.name, settings)
+        advice = lineup.advice(bot, closed) if bot and bot.active else ""
+        verdict = f"{refusal} {lineup.still_playing(owner)} {advice}"
+        _close(submission, Status.REJECTED, verdict.strip())
+
+
+def _refuse_benched_code(submission: Submission) -> None:
+    """The same code is the same version, so it would be benched at once."""
+    for version in (version for bot in submission.owner.bots for version in bot.versions):
+        if version.benched and version.digest == submission.digest:
+            # `still_playing` gives the reason for an active version.
+            why = "" if version.active else f" {lineup.why_benched(version)}"
+            raise Failed(f"This is the code of {lineup.name_of(version)} again, unchanged.{why}")
 
 
 def _enter(session: Session, settings: Settings, submission: Submission) -> str:
     owner, received_at = submission.owner, submission.received_at
     bot = owners.bot_to_replace(owner, submission.name, settings)
+    beside = [other.name for other in owner.bots if other.active] if bot is None else []
     if bot is None:
         session.add(bot := Bot(owner=owner, name=submission.name, chosen_at=received_at))
     language = _language(session.get_one(Source, submission.digest).archive)
@@ -241,16 +302,18 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
     session.flush()
     submission.version_id = version.id
     name = f"{submission.name} version {version.number}"
-    if received_at < bot.chosen_at:
-        playing = f"Version {bot.active.number}" if bot.active else "No version"
-        return f"Accepted as {name}. {playing} plays, because that was chosen later."
+    if lineup.is_overruled(submission, bot):
+        if playing := lineup.playing_version(bot):
+            then = f"Version {playing.number} plays, because that was chosen later."
+        else:
+            then = f"What was chosen later holds, and {lineup.describe_bot(bot)}"
+        return f"Accepted as {name}. {then}"
     bot.name = submission.name
     owners.activate(bot, version, received_at)
-    if bot.disqualified:
-        return f"Accepted as {name}, but it does not play. It is disqualified: {bot.disqualified}"
-    if version.benched:
-        return f"This is {name} again, which is benched: {version.benched}"
-    return f"Accepted. {name} plays from now on."
+    if not lineup.plays(version):
+        return f"Accepted as {name}, but it does not play. {lineup.describe(version)}"
+    new = f" It is a new bot, and does not replace {' or '.join(beside)}." if beside else ""
+    return f"Accepted. {name} plays from now on.{new}"
 
 
 def drop_source_if_unused(session: Session, digest: str) -> bool:

@@ -428,7 +428,7 @@ class Review(Base):
 
 
 class StoredLog(Base):
-    """What a version printed in a match, and why it forfeited. Only the latest are kept."""
+    """What a version printed in a match, and why it forfeited. See `storing.LOGS_KEPT`."""
 
     __tablename__ = "logs"
     version_id: Mapped[int] = mapped_column(ForeignKey("versions.id"), primary_key=True)

@@ -12,6 +12,7 @@ from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Bot, Owner, Version
 from ryzykanci_referee.ladder.errors import Forbidden, found
 from ryzykanci_referee.ladder.moments import now
+from ryzykanci_referee.ladder.people import lineup
 from ryzykanci_referee.ladder.people.deadlines import require_open
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.settings import Settings
@@ -53,21 +54,31 @@ def enrol(session: Session, name: str) -> Owner:
     return owner
 
 
-def bot_to_replace(owner: Owner, name: str, settings: Settings) -> Bot | None:
+def bot_for(owner: Owner, name: str, settings: Settings) -> Bot | None:
     """The bot that a submission with this name replaces. None if it is a new bot."""
     same = next((bot for bot in owner.bots if name_key(bot.name) == name_key(name)), None)
     if settings.bots_per_owner == 1 and owner.bots:
         return next((bot for bot in owner.bots if bot.active), same or owner.bots[-1])
-    require_room(owner, same, settings)
     return same
+
+
+def bot_to_replace(owner: Owner, name: str, settings: Settings) -> Bot | None:
+    """Like `bot_for`, but it refuses one bot too many."""
+    require_room(owner, bot := bot_for(owner, name, settings), settings)
+    return bot
+
+
+def may_add_bot(owner: Owner, settings: Settings) -> bool:
+    """With a limit of one, every submission replaces the owner's bot, even a withdrawn one."""
+    return settings.bots_per_owner > max(1, sum(bool(bot.active) for bot in owner.bots))
 
 
 def require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
     others = [other.name for other in owner.bots if other.active and other is not bot]
     if len(others) >= settings.bots_per_owner and not (bot and bot.active):
         raise Failed(
-            f"{owner.name} has {counted(len(others), 'bot')} playing ({', '.join(others)}), which "
-            "is the limit. Use one of those names, or withdraw one."
+            f"{owner.name} has {counted(len(others), 'bot')} on the ladder ({', '.join(others)}), "
+            "which is the limit. Replace one of those, or withdraw one."
         )
 
 
@@ -130,8 +141,17 @@ def choose_version(session: Session, settings: Settings, bot: Bot, version: Vers
     assert bot.owner is not None
     require_open(session, settings, bot.owner, now())
     if version:
-        require_room(bot.owner, bot, settings)
+        require_choosable(version, settings)
     activate(bot, version, now())
+
+
+def require_choosable(version: Version, settings: Settings) -> None:
+    """A benched version never takes the place of one that plays."""
+    bot = version.bot
+    if version.benched and (playing := lineup.playing_version(bot)):
+        raise Failed(f"{lineup.why_benched(version)} So version {playing.number} plays on.")
+    if bot.owner:
+        require_room(bot.owner, bot, settings)
 
 
 def get_bot(session: Session, bot_id: int) -> Bot:

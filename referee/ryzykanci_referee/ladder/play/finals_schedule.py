@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.db.models import Entry, Finals, Version
 from ryzykanci_referee.ladder.moments import now
+from ryzykanci_referee.ladder.people.lineup import is_finalist
 from ryzykanci_referee.ladder.people.owners import name_key
 from ryzykanci_referee.ladder.play.matchmaking import MAX_DEALS
 from ryzykanci_referee.ladder.results import runs
@@ -82,9 +83,8 @@ def plan_finals(
 
 
 def finalists(session: Session) -> list[Version]:
-    """Those that a new run would have. One that the ladder benched for its forfeits plays too."""
-    chosen = chosen_versions(session)
-    return [v for v in chosen if not (v.bot.disqualified or v.benched_by_admin)]
+    """Those that a new run would have."""
+    return [version for version in chosen_versions(session) if is_finalist(version)]
 
 
 def run_to_resume(session: Session, request: FinalsRequest) -> Finals | None:

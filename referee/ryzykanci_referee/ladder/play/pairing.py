@@ -13,7 +13,7 @@ from ryzykanci_referee.ladder.db.models import Version
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
 from ryzykanci_referee.ladder.play.matchmaking import Candidate, choose_table, deals_for
 from ryzykanci_referee.ladder.play.planner import Planner
-from ryzykanci_referee.ladder.results.standings import active_versions
+from ryzykanci_referee.ladder.results.standings import playing_versions
 from ryzykanci_referee.ladder.settings import Settings
 
 _TRICKLE_DEALS = 4
@@ -31,7 +31,7 @@ class Pairing(Planner):
         self, session: Session, settings: Settings, running: Sequence[PlannedMatch]
     ) -> PlannedMatch | None:
         wanted = self._left - sum(planned.games for planned in running)
-        versions = {v.id: v for v in active_versions(session) if not v.benched}
+        versions = {v.id: v for v in playing_versions(session)}
         self.state = ""
         if wanted <= 0:
             return None

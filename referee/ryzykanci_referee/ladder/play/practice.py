@@ -14,10 +14,11 @@ from ryzykanci_referee.ladder.db.models import Bot, Kind, Practice, Version
 from ryzykanci_referee.ladder.errors import Forbidden, LimitReached, found
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now
+from ryzykanci_referee.ladder.people import lineup
 from ryzykanci_referee.ladder.people.owners import find_labelled, get_version
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.planned_match import Entrant, PlannedMatch
-from ryzykanci_referee.ladder.results.standings import active_versions, chosen_versions
+from ryzykanci_referee.ladder.results.standings import chosen_versions, playing_versions
 from ryzykanci_referee.ladder.settings import Settings
 
 MAX_QUEUED_DEALS = 4
@@ -33,25 +34,37 @@ def find_playing(session: Session, name: str) -> Version:
 
 
 def plan_practice(
-    session: Session, settings: Settings, own: Version, opponents: Sequence[Version], deals: int
+    session: Session,
+    settings: Settings,
+    own: Version,
+    opponents: Sequence[Version],
+    deals: int,
+    yardsticks: bool | None = None,
 ) -> PlannedMatch:
-    """If no opponents are given, the yardsticks play."""
-    yardsticks = [version for version in active_versions(session) if version.bot.owner_id is None]
-    opponents = opponents or yardsticks[: settings.seats - 1]
+    """`yardsticks` fills the ladder's table with those. None does so if there are no opponents."""
+    if yardsticks or (yardsticks is None and not opponents):
+        free = [v for v in playing_versions(session) if not v.bot.owner and v not in opponents]
+        opponents = [*opponents, *free[: max(0, settings.seats - 1 - len(opponents))]]
     if not 0 < len(opponents) < MAX_SEATS:
         raise BadInput(f"Choose 1 to {MAX_SEATS - 1} opponents, not {len(opponents)}.")
     return PlannedMatch(tuple(map(Entrant.of, (own, *opponents))), deals, settings, Kind.PRACTICE)
 
 
 def queue_practice(
-    session: Session, settings: Settings, user: User, version_id: int, bots: list[int], deals: int
+    session: Session,
+    settings: Settings,
+    user: User,
+    version_ids: list[int],
+    bot_ids: list[int],
+    deals: int,
+    yardsticks: bool | None,
 ) -> Practice:
-    """`bots` are the opponents' ids. An owner has one practice match at a time."""
-    own = get_version(session, version_id)
-    if own.bot.owner_id != user.owner_id:
+    """Of any versions of the user's own, and of bots that play. An owner has one at a time."""
+    own = [get_version(session, version_id) for version_id in version_ids]
+    if any(version.bot.owner_id != user.owner_id for version in own):
         raise Forbidden("You can practise only with a bot of your own.")
-    opponents = [_active_version(found(session.get(Bot, bot_id), "bot")) for bot_id in bots]
-    planned = plan_practice(session, settings, own, opponents, deals)
+    others = [_playing_version(found(session.get(Bot, bot_id), "bot")) for bot_id in bot_ids]
+    planned = plan_practice(session, settings, own[0], own[1:] + others, deals, yardsticks)
     if session.scalar(select(exists().where(Practice.waiting, Practice.owner_id == user.owner_id))):
         raise LimitReached("Your last practice match is not over yet.", 30)
     versions = [entrant.version_id for entrant in planned.entrants]
@@ -61,10 +74,10 @@ def queue_practice(
     return practice
 
 
-def _active_version(bot: Bot) -> Version:
-    if bot.active is None or bot.active.benched or bot.disqualified:
-        raise Failed(f"{bot.label} is not playing now. Choose another bot.")
-    return bot.active
+def _playing_version(bot: Bot) -> Version:
+    if (version := lineup.playing_version(bot)) is None:
+        raise Failed(f"{bot.label} is {lineup.bot_state(bot)}. Choose another bot.")
+    return version
 
 
 def chosen_opponents(session: Session, names: Sequence[str]) -> list[Entrant]:

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.ladder.db.models import Entry, Finals, StoredGame, Version
+from ryzykanci_referee.ladder.people.lineup import plays
 from ryzykanci_referee.ladder.results.ratings import standing_of
 from ryzykanci_referee.rating.intervals import place_intervals
 from ryzykanci_referee.rating.standings import Standing
@@ -41,6 +42,10 @@ def games_stored(session: Session) -> int:
 def active_versions(session: Session) -> Sequence[Version]:
     """Those of disqualified bots are left out."""
     return [version for version in chosen_versions(session) if not version.bot.disqualified]
+
+
+def playing_versions(session: Session) -> list[Version]:
+    return [version for version in chosen_versions(session) if plays(version)]
 
 
 def chosen_versions(session: Session) -> Sequence[Version]:

@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from dataclasses import asdict
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, exists, insert, select
 from sqlalchemy.orm import Session
 
 from ryzykanci_referee.ladder.db.models import (
@@ -32,7 +32,7 @@ from ryzykanci_referee.match.match import MatchResult
 from ryzykanci_referee.text import printable
 
 LOGS_KEPT = 10
-"""For each version: this many logs with a forfeit, and this many without."""
+"""For each version: this many logs with a forfeit, and this many without. Practice is apart."""
 
 
 def store_match(
@@ -81,6 +81,7 @@ def store_match(
     elif finals_id and (run := session.get_one(Finals, finals_id)) is not published_run(session):
         ratings.rate_whole_rounds(session, run)
 
+    asker = session.get_one(Version, planned.entrants[0].version_id).bot.owner_id  # Of a practice.
     for version in dict.fromkeys(versions.values()):
         names = [name for name in versions if versions[name] is version]  # Several in practice.
         if names[0] in gone:
@@ -91,7 +92,8 @@ def store_match(
             for forfeit in record.forfeits
             if record.players[forfeit.seat] in names
         ]
-        _keep_log(session, version.id, match.id, forfeits, _printed(result, names))
+        if planned.kind is not Kind.PRACTICE or version.bot.owner_id == asker:
+            _keep_log(session, version.id, match, forfeits, _printed(result, names))
         if planned.kind is Kind.LADDER:
             version.last_match, version.host_faults, version.build_failures = match.id, 0, 0
             version.seconds_a_game = result.seconds[names[0]] / planned.games
@@ -147,7 +149,7 @@ def _printed(result: MatchResult, names: list[str]) -> str:
 def _keep_log(
     session: Session,
     version_id: int,
-    match_id: int,
+    match: StoredMatch,
     forfeits: list[tuple[int, Forfeit]],
     printed: str,
 ) -> None:
@@ -159,9 +161,15 @@ def _keep_log(
         return
     packed = zlib.compress(text.encode(errors="replace"))
     session.add(
-        StoredLog(version_id=version_id, match_id=match_id, forfeits=len(forfeits), text=packed)
+        StoredLog(version_id=version_id, match_id=match.id, forfeits=len(forfeits), text=packed)
+    )
+    if match.kind == Kind.PRACTICE:  # Its log is kept for as long as its games are.
+        return
+    practice = exists().where(
+        StoredMatch.id == StoredLog.match_id, StoredMatch.kind == Kind.PRACTICE
     )
     alike = (StoredLog.version_id == version_id) & ((StoredLog.forfeits > 0) == bool(forfeits))
+    alike &= ~practice
     latest = select(StoredLog.match_id).where(alike).order_by(StoredLog.match_id.desc())
     if too_old := session.scalar(latest.offset(LOGS_KEPT).limit(1)):
         session.execute(delete(StoredLog).where(alike, StoredLog.match_id <= too_old))

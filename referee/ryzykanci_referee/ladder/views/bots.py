@@ -12,6 +12,8 @@ from ryzykanci import Threat
 from ryzykanci_referee.ladder.db import models
 from ryzykanci_referee.ladder.db.models import Owner, RatingPoint, StoredLog
 from ryzykanci_referee.ladder.errors import Forbidden, found
+from ryzykanci_referee.ladder.people import lineup
+from ryzykanci_referee.ladder.people.lineup import State
 from ryzykanci_referee.ladder.people.owners import get_version
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.results.ratings import standing_of
@@ -36,6 +38,8 @@ class Version(Results):
     number: int
     language: str
     received_at: datetime
+    state: State
+    summary: str | None = Field(description="Its state and why. Only for its owner and admins.")
     active: bool
     benched: bool
     bench_reason: str | None = Field(description="Shown only to its owner and admins.")
@@ -46,7 +50,8 @@ class Version(Results):
         return cls.model_validate(
             standing_of(version).as_json(0)
             | {key: getattr(version, key) for key in own}
-            | {"benched": bool(version.benched)}
+            | {"state": lineup.state_of(version), "benched": bool(version.benched)}
+            | {"summary": lineup.describe(version) if private else None}
             | {"bench_reason": version.benched if private else None}
         )
 
@@ -56,6 +61,7 @@ class Bot(BaseModel):
     name: str
     owner_id: int | None
     owner: str | None
+    state: State
     versions: list[Version]
     disqualified: bool
     disqualified_for: str | None = Field(description="Shown only to its owner and admins.")
@@ -68,6 +74,7 @@ class Bot(BaseModel):
             name=bot.name,
             owner_id=bot.owner_id,
             owner=bot.owner.name if bot.owner else None,
+            state=lineup.bot_state(bot),
             versions=[Version.of(version, private) for version in bot.versions],
             disqualified=bool(bot.disqualified),
             disqualified_for=bot.disqualified if private else None,
@@ -150,11 +157,14 @@ def rating_history(session: Session, version_id: int, most: int) -> list[tuple[i
     return [(games, Rating(mu, sigma)) for games, mu, sigma in kept]
 
 
-def list_logs(session: Session, version: models.Version, paging: Paging) -> Page[Log]:
+def list_logs(
+    session: Session, version: models.Version, paging: Paging, match_id: int | None = None
+) -> Page[Log]:
     def shown(row: StoredLog) -> Log:
         return Log.model_validate(vars(row) | {"text": zlib.decompress(row.text).decode()})
 
     query = select(StoredLog).filter_by(version_id=version.id)
+    query = query.filter_by(match_id=match_id) if match_id else query
     return paging.newest_first(session, query, StoredLog.match_id, shown)
 
 

@@ -106,9 +106,16 @@ def _replay(
     seats = get_game(session, game_id).seats
     return VisibleReplay(
         session.scalars(select(StoredGame.replay).filter_by(id=game_id)).one(),
-        tuple(f"{seat.owner}/{seat.name}" if seat.owner else seat.name for seat in seats),
+        tuple(_label(seat, seats) for seat in seats),
         frozenset(n for n, seat in enumerate(seats) if may_read(seat.owner_id)),
     )
+
+
+def _label(seat: Seat, table: Sequence[Seat]) -> str:
+    """With its version, if another version of the bot is at the table."""
+    label = f"{seat.owner}/{seat.name}" if seat.owner else seat.name
+    versions = {other.version for other in table if other.bot_id == seat.bot_id}
+    return f"{label} v{seat.version}" if len(versions) > 1 else label
 
 
 _SEATS = (

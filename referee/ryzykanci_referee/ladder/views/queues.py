@@ -1,6 +1,6 @@
 """What an owner has queued: submissions and practice matches."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Literal
@@ -12,16 +12,19 @@ from sqlalchemy.orm import Session
 from ryzykanci_referee.ladder.bots.needs import awaited_by
 from ryzykanci_referee.ladder.bots.submissions import place_in_queue
 from ryzykanci_referee.ladder.db import models
-from ryzykanci_referee.ladder.db.models import Status, Version
+from ryzykanci_referee.ladder.db.models import Status, StoredMatch, Version
 from ryzykanci_referee.ladder.errors import Forbidden, found
 from ryzykanci_referee.ladder.people.owners import get_version
 from ryzykanci_referee.ladder.people.user import User
+from ryzykanci_referee.ladder.results.ratings import stored_matches
 from ryzykanci_referee.ladder.views.paging import Page, Paging
+from ryzykanci_referee.rating.standings import Standing, Standings
 
 
 class Submission(BaseModel):
     id: int
     name: str
+    owner_id: int
     owner: str
     digest: str
     received_at: datetime
@@ -37,7 +40,7 @@ class Submission(BaseModel):
     def of(cls, session: Session, row: models.Submission) -> "Submission":
         version = session.get(Version, row.version_id) if row.version_id else None
         queued, waits = row.status == Status.QUEUED, row.status == Status.WAITING
-        own = ("id", "name", "digest", "received_at", "dry_run", "status", "log")
+        own = ("id", "name", "owner_id", "digest", "received_at", "dry_run", "status", "log")
         return cls(
             **{key: getattr(row, key) for key in own},
             owner=row.owner.name,
@@ -48,11 +51,27 @@ class Submission(BaseModel):
         )
 
 
+class Player(BaseModel):
+    """One place at a practice table. It plays each deal from every seat."""
+
+    bot_id: int
+    name: str
+    owner_id: int | None
+    owner: str | None
+    version_id: int
+    version: int
+    games: int = Field(description="0 until the match is played.")
+    wins: int
+    forfeits: int
+    mean_score: float
+
+
 class Practice(BaseModel):
     id: int
     asked_at: datetime
     version_id: int
     players: list[str]
+    results: list[Player] = Field(description="In the order of `players`.")
     deals: int
     status: Literal["queued", "playing", "played", "failed"]
     match_id: int | None = Field(description="Use it to filter /games.")
@@ -65,12 +84,33 @@ class Practice(BaseModel):
             asked_at=row.asked_at,
             version_id=row.versions[0],
             players=[get_version(session, version).bot.label for version in row.versions],
+            results=practice_results(session, row.versions, row.match_id),
             deals=row.deals,
             status=("playing" if row.id in running else "queued")
             if row.waiting
             else ("played" if row.match_id else "failed"),
             match_id=row.match_id,
         )
+
+
+def practice_results(
+    session: Session, version_ids: Sequence[int], match_id: int | None
+) -> list[Player]:
+    """A version that is at the table twice has two results."""
+    size = len(version_ids)
+    totals = Standings({place: Standing("") for place in range(size)})
+    for _, games in stored_matches(session, StoredMatch.id == match_id) if match_id else ():
+        for rotation, game in enumerate(games):
+            for seat, own in enumerate(game):
+                totals.count((seat + rotation) % size, own.won, own.score, own.fault is not None)
+    return [
+        Player.model_validate(
+            totals.by_key[place].as_json(0)
+            | {"bot_id": v.bot_id, "name": v.bot.name, "version_id": v.id, "version": v.number}
+            | {"owner_id": v.bot.owner_id, "owner": v.bot.owner and v.bot.owner.name}
+        )
+        for place, v in enumerate(get_version(session, number) for number in version_ids)
+    ]
 
 
 def list_submissions(

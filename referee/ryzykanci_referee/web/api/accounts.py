@@ -74,7 +74,7 @@ def sign_up(asked: SignUp, site: TheSite, request: Request, response: Response) 
     with site.ladder.writing() as session:
         settings = site.ladder.settings
         account = accounts.sign_up(session, settings, asked.nickname, password, asked.invitation)
-        return _begin_session(session, account, request, response)
+        return _begin_session(site, session, account, request, response)
 
 
 @router.post("/session")
@@ -85,7 +85,7 @@ def sign_in(asked: Credentials, site: TheSite, request: Request, response: Respo
     if account is None or not _is_password(site, request, account, asked.password):
         raise HTTPException(401, accounts.WRONG_PASSWORD)
     with site.ladder.writing() as session:
-        return _begin_session(session, accounts.sign_in(session, account), request, response)
+        return _begin_session(site, session, accounts.sign_in(session, account), request, response)
 
 
 @router.post("/session/link")
@@ -96,7 +96,7 @@ def use_link(asked: Welcome, site: TheSite, request: Request, response: Response
     password = passwords.hashed(asked.password)
     with site.changing() as session:
         account = accounts.use_link(session, asked.link, asked.nickname, password)
-        return _begin_session(session, account, request, response)
+        return _begin_session(site, session, account, request, response)
 
 
 @router.delete("/session", status_code=204)
@@ -127,12 +127,12 @@ def change_nickname(asked: Nickname, site: TheSite, user: SignedIn) -> Me:
 def change_password(
     asked: NewPassword, site: TheSite, user: SignedIn, request: Request, response: Response
 ) -> Me:
-    """Change your password. Your other browsers are signed out."""
+    """Change your password. Your other browsers are signed out. API tokens keep working."""
     _confirm(site, request, user, asked.password)
     password = passwords.hashed(asked.new_password)
     with site.ladder.writing() as session:
         accounts.set_password(session, account := user.account(session), password)
-        return _begin_session(session, account, request, response)
+        return _begin_session(site, session, account, request, response)
 
 
 @router.post("/me/deletion", status_code=204, responses={202: {"model": DeletionRequest}})
@@ -175,16 +175,11 @@ def revoke_token(token_id: PathId, site: TheSite, user: SignedIn) -> None:
         tokens.revoke(session, token_id, Purpose.API, user.id)
 
 
-def _begin_session(session: Session, account: Account, request: Request, response: Response) -> Me:
-    response.set_cookie(
-        COOKIE,
-        tokens.issue(session, Purpose.SESSION, account)[1],
-        max_age=int(tokens.LIFE.total_seconds()),
-        httponly=True,
-        samesite="lax",
-        secure=request.url.scheme == "https"
-        or request.headers.get("origin", "").startswith("https:"),
-    )
+def _begin_session(
+    site: Site, session: Session, account: Account, request: Request, response: Response
+) -> Me:
+    secret = tokens.issue(session, Purpose.SESSION, account)[1]
+    site.set_cookie(request, response, COOKIE, secret, int(tokens.LIFE.total_seconds()))
     return Me.of(account)
 
 

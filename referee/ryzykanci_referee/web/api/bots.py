@@ -3,11 +3,14 @@
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from ryzykanci_referee.ladder.errors import NotFound
 from ryzykanci_referee.ladder.people import owners
 from ryzykanci_referee.ladder.results.export import source_archive
 from ryzykanci_referee.ladder.results.totals import totals_of
 from ryzykanci_referee.ladder.views import bots
 from ryzykanci_referee.ladder.views.bots import Bot, Log, Opponent, Rated, Statistics
+from ryzykanci_referee.ladder.views.comparison import Comparison, Loss, costliest_losses
+from ryzykanci_referee.ladder.views.lineup import Lineup, get_lineup
 from ryzykanci_referee.ladder.views.paging import Page
 from ryzykanci_referee.web.parameters import Id, Paged, PathId, QueryId, RequestBody, file_of
 from ryzykanci_referee.web.rendering import download
@@ -32,6 +35,12 @@ def get_bot(bot_id: PathId, site: TheSite, user: MaybeUser) -> Bot:
     return site.read(bots.get_bot, bot_id, user)
 
 
+@router.get("/me/lineup")
+def get_my_lineup(site: TheSite, user: SignedIn) -> Lineup:
+    """Which of your versions play, why the others do not, and what you can go back to."""
+    return site.read(get_lineup, site.ladder.settings, user.owner_id)
+
+
 @router.put("/bots/{bot_id}/active")
 def choose_version(bot_id: PathId, asked: Choice, site: TheSite, user: SignedIn) -> Bot:
     """Choose which version of your bot plays."""
@@ -39,6 +48,20 @@ def choose_version(bot_id: PathId, asked: Choice, site: TheSite, user: SignedIn)
         settings = site.ladder.settings
         bot = owners.choose_own_version(session, settings, user, bot_id, asked.version_id)
         return Bot.of(bot, user)
+
+
+@router.get("/versions/{version_id}/comparison")
+def get_comparison(version_id: PathId, site: TheSite, baseline: QueryId = None) -> Comparison:
+    """Whether a version is better than the one before, or than the version numbered `baseline`."""
+    if (comparison := site.read(site.comparison, version_id, baseline)) is None:
+        raise NotFound("This is the bot's first version, so there is none before it.")
+    return comparison
+
+
+@router.get("/versions/{version_id}/losses")
+def list_losses(version_id: PathId, site: TheSite, paging: Paged) -> Page[Loss]:
+    """The few recent ladder games that a version lost by the most points, without forfeits."""
+    return paging.of(site.read(costliest_losses, version_id))
 
 
 @router.get("/versions/{version_id}/statistics")
@@ -64,10 +87,13 @@ def list_ratings(version_id: PathId, site: TheSite, paging: Paged) -> Page[Rated
 
 
 @router.get("/versions/{version_id}/logs")
-def list_logs(version_id: PathId, site: TheSite, user: SignedIn, paging: Paged) -> Page[Log]:
-    """What your bot printed in its latest matches, and why it forfeited."""
+def list_logs(
+    version_id: PathId, site: TheSite, user: SignedIn, paging: Paged, match_id: QueryId = None
+) -> Page[Log]:
+    """What your bot printed in its latest matches and in your practice, and why it forfeited."""
     with site.ladder.reading() as session:
-        return bots.list_logs(session, bots.own_version(session, version_id, user), paging)
+        version = bots.own_version(session, version_id, user)
+        return bots.list_logs(session, version, paging, match_id)
 
 
 @router.get("/versions/{version_id}/source", **file_of("application/zip"))

@@ -16,8 +16,14 @@ router = APIRouter(tags=["practice"])
 
 class Challenge(RequestBody):
     version_id: Id = Field(description="Any version of yours.")
-    against: list[Id] = Field(
-        [], max_length=MAX_SEATS - 1, description="Bot ids. An empty list means the yardsticks."
+    against: list[Id] = Field([], max_length=MAX_SEATS - 1, description="Ids of bots that play.")
+    against_versions: list[Id] = Field(
+        [], max_length=MAX_SEATS - 1, description="Ids of more versions of yours."
+    )
+    yardsticks: bool | None = Field(
+        None,
+        description="Whether yardsticks fill the table, up to the ladder's `seats`. "
+        "By default they do only if you choose no opponent.",
     )
     deals: int = Field(2, ge=1, le=MAX_QUEUED_DEALS, description="Each is played in every seat.")
 
@@ -27,8 +33,10 @@ def ask_for_practice(asked: Challenge, site: TheSite, user: SignedIn) -> queues.
     """Queue an unrated match. This also works after the deadline."""
     site.ladder.check_room()
     with site.ladder.writing() as session:
-        settings = site.ladder.settings
-        row = queue_practice(session, settings, user, asked.version_id, asked.against, asked.deals)
+        settings, own = site.ladder.settings, [asked.version_id, *asked.against_versions]
+        row = queue_practice(
+            session, settings, user, own, asked.against, asked.deals, asked.yardsticks
+        )
         site.throttle.hit(PRACTICE_RATE, "practice matches", user.owner_id)  # A refusal rolls back.
         return queues.Practice.of(session, row, running=())
 

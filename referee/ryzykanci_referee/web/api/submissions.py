@@ -25,6 +25,10 @@ from ryzykanci_referee.web.site import SignedIn, Site, TheSite
 router = APIRouter(tags=["submissions"])
 _packing = CapacityLimiter(1)
 """One upload is unpacked at a time, since the bots need the cores."""
+_REPLACES = (
+    "The name of your bot that this is the next version of, or empty for a new bot. "
+    "Without it, the upload replaces your bot of the same name, if you have one."
+)
 
 
 @router.post("/submissions", status_code=201, openapi_extra=raw_body("application/octet-stream"))
@@ -34,6 +38,7 @@ async def submit(
     user: SignedIn,
     filename: Annotated[Text, Query(description="The bot's name, if bot.toml gives none.")],
     dry_run: bool = False,
+    replaces: Annotated[Text | None, Query(description=_REPLACES)] = None,
 ) -> Submission:
     """Queue a bot. The body is a .zip, a .tar.gz or a .py file."""
     await run_in_threadpool(_admit, site, user, dry_run)
@@ -44,7 +49,7 @@ async def submit(
                 file.write(chunk)
         received_at = now()  # The deadline applies to this time, not to the end of the queue.
         return await to_thread.run_sync(
-            _receive, site, user, path, filename, received_at, dry_run, limiter=_packing
+            _receive, site, user, path, filename, received_at, dry_run, replaces, limiter=_packing
         )
 
 
@@ -82,7 +87,13 @@ def _admit(site: Site, user: User, dry_run: bool) -> None:
 
 
 def _receive(
-    site: Site, user: User, path: Path, filename: str, received_at: datetime, dry_run: bool
+    site: Site,
+    user: User,
+    path: Path,
+    filename: str,
+    received_at: datetime,
+    dry_run: bool,
+    replaces: str | None,
 ) -> Submission:
     settings = site.ladder.settings
     try:
@@ -92,5 +103,5 @@ def _receive(
     with site.ladder.writing() as session:
         submissions.require_room_in_queue(session, user.owner_id)
         owner = user.account(session).owner
-        row = submissions.enqueue(session, settings, owner, upload, received_at, dry_run)
+        row = submissions.enqueue(session, settings, owner, upload, received_at, dry_run, replaces)
         return Submission.of(session, row)

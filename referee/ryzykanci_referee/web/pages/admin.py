@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from ryzykanci_referee.ladder.db.models import Purpose
 from ryzykanci_referee.ladder.maintenance import account_deletion, editing_settings
 from ryzykanci_referee.ladder.moments import zone_names
-from ryzykanci_referee.ladder.people import accounts, deadlines, owners, teams, tokens
+from ryzykanci_referee.ladder.people import accounts, deadlines, lineup, owners, teams, tokens
 from ryzykanci_referee.ladder.people.class_lists import links, reader
 from ryzykanci_referee.ladder.play.finals_schedule import GAMES_EACH
 from ryzykanci_referee.ladder.play.site_planner import finals_error, finals_request
@@ -120,10 +120,11 @@ def team_page(request: Request, site: TheSite, _: Admin, owner_id: PathId) -> Re
 def bots_page(request: Request, site: TheSite, _: Admin) -> Response:
     with site.ladder.reading() as session:
         ranks = {row.version.bot_id: row.rank for row in standings.ladder_rows(session)}
-        bots = [
+        entered = [
             bot for o in teams.owners_by_key(session).values() if not o.deleted for bot in o.bots
         ]
-        bots.sort(key=lambda bot: bot.label.casefold())
+        entered.sort(key=lambda bot: bot.label.casefold())
+        bots = [(bot, lineup.bot_state(bot), lineup.describe_bot(bot)) for bot in entered]
         hints = shared_code.hints(session)
         return page(request, "admin/bots.html", bots=bots, ranks=ranks, hints=hints)
 

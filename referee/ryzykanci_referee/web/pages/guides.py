@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from ryzykanci import Threat
 from ryzykanci_referee.bots.kits import Language
 from ryzykanci_referee.replays.viewer.prompts import EFFECTS
+from ryzykanci_referee.web.lines_guide import lines_guide
 from ryzykanci_referee.web.rate_limits import PRACTICE_RATE, SUBMISSION_RATE
 from ryzykanci_referee.web.rendering import download, page
 from ryzykanci_referee.web.site import MaybeUser, TheSite
@@ -27,6 +28,11 @@ def get_wheel() -> Response:
 @router.get("/rules")
 async def rules_page(request: Request) -> Response:
     return page(request, "site/rules.html", effects=EFFECTS, threats=list(Threat))
+
+
+@router.get("/lines")
+def lines_page(request: Request) -> Response:
+    return page(request, "site/lines.html", guide=lines_guide())
 
 
 @router.get("/server")

@@ -12,10 +12,13 @@ from pydantic import TypeAdapter
 from ryzykanci.decoding import decode_replay
 from ryzykanci_referee.ladder.errors import found
 from ryzykanci_referee.ladder.people.user import User
+from ryzykanci_referee.ladder.play.practice import MAX_QUEUED_DEALS
 from ryzykanci_referee.ladder.results.totals import totals_of
 from ryzykanci_referee.ladder.views import bots, games, reviews
+from ryzykanci_referee.ladder.views.comparison import LOSSES_AMONG, costliest_losses
 from ryzykanci_referee.ladder.views.contest import Contest, Standing
 from ryzykanci_referee.ladder.views.finals import Run, get_finals, list_runs
+from ryzykanci_referee.ladder.views.lineup import Lineup, get_lineup
 from ryzykanci_referee.ladder.views.paging import Paging
 from ryzykanci_referee.rating.skill import Rating
 from ryzykanci_referee.replays.viewer.story import story
@@ -78,6 +81,8 @@ class _BotPage:
     bot: bots.Bot
     version: bots.Version
     record: Markup
+    lineup: Lineup | None
+    """Only for the bot's owner."""
 
 
 @router.get("/bots/{bot_id}")
@@ -87,11 +92,12 @@ async def bot_page(
     user: MaybeUser,
     bot_id: PathId,
     version: QueryId = None,
+    baseline: QueryId = None,
     only: games.Only | None = None,
     cursor: QueryId = None,
     opponents: Annotated[Literal["all"] | None, Query()] = None,
 ) -> Response:
-    make = partial(_bot_page, site, bot_id, version, only, cursor, opponents is not None)
+    make = partial(_bot_page, site, bot_id, version, baseline, only, cursor, opponents is not None)
     # The page changes with the bot's row on the leaderboard, and seldom otherwise.
     row = (await _board(site)).by_bot.get(bot_id)
     stamp = row and (row.version, row.games, row.benched)
@@ -106,6 +112,7 @@ def _bot_page(
     site: Site,
     bot_id: int,
     number: int | None,
+    baseline: int | None,
     only: games.Only | None,
     cursor: int | None,
     all_opponents: bool,
@@ -116,10 +123,17 @@ def _bot_page(
         wanted = (v for v in bot.versions if (v.number == number if number else v.active))
         version = found(next(wanted, None if number else bot.versions[-1]), "version")
         totals = totals_of(session, version.id)
+        own = user if user and user.owner_id == bot.owner_id else None
+        lineup = get_lineup(session, site.ladder.settings, own.owner_id) if own else None
         record = fragment(
             "site/bot_record.html",
             bot=bot,
             version=version,
+            own=own is not None,
+            comparison=site.comparison(session, version.id, baseline),
+            practice_deals=MAX_QUEUED_DEALS,
+            losses=costliest_losses(session, version.id),
+            losses_among=LOSSES_AMONG,
             plot=rating_plot(session, bot.versions, version),
             statistics=bots.statistics(version.games, totals),
             opponents=bots.opponents(session, totals, None if all_opponents else _OPPONENTS_SHOWN),
@@ -127,7 +141,7 @@ def _bot_page(
             games=games.list_games(session, Paging(cursor, _GAMES_SHOWN), version.id, only),
             only=only,
         )
-    return _BotPage(bot, version, record)
+    return _BotPage(bot, version, record, lineup)
 
 
 @router.get("/games")

@@ -110,6 +110,5 @@ def _refusal_page(request: Request, site: Site, refusal: NoSignIn, then: str) ->
 def _redirect(
     request: Request, site: Site, url: str, cookie: str, value: str, seconds: int
 ) -> Response:
-    response, secure = RedirectResponse(url, 303), site.link(request).startswith("https:")
-    response.set_cookie(cookie, value, seconds, httponly=True, samesite="lax", secure=secure)
+    site.set_cookie(request, response := RedirectResponse(url, 303), cookie, value, seconds)
     return response

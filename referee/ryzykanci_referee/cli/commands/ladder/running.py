@@ -14,8 +14,9 @@ from ryzykanci_referee.ladder.bots import rulings
 from ryzykanci_referee.ladder.bots.yardsticks import enter_yardstick, withdraw_yardstick
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.maintenance.create import create_ladder
+from ryzykanci_referee.ladder.people import lineup
 from ryzykanci_referee.ladder.people.actions import SHELL, record
-from ryzykanci_referee.ladder.people.owners import find_labelled
+from ryzykanci_referee.ladder.people.owners import find_labelled, find_version
 from ryzykanci_referee.ladder.play.pairing import Pairing
 from ryzykanci_referee.ladder.play.practice import find_playing
 from ryzykanci_referee.ladder.play.runner import Runner
@@ -55,7 +56,7 @@ def yardstick(
                 f"grades get the columns vs_{version.bot.name}."
             )
             if version.benched:
-                say(f"It is benched. {version.benched} See `ladder unbench`.", "red")
+                say(f"{lineup.describe(version)} See `ladder unbench`.", "red")
         record(session, SHELL, f"{'Withdrew' if withdraw else 'Added'} a yardstick", name)
         if graded_run(session):
             say("Finals that have already begun keep their bots, and the grades come from them.")
@@ -130,11 +131,22 @@ def bench(
         say(f"{version.bot.label} version {version.number} is benched.")
 
 
-def unbench(bot: Label, folder: options.LadderFolder = options.LADDER) -> None:
+def unbench(
+    bot: Label,
+    folder: options.LadderFolder = options.LADDER,
+    number: options.VersionNumber = None,
+) -> None:
     """Let a benched or flagged bot play again."""
     with Ladder(folder).writing() as session:
-        rulings.bench(session, SHELL, version := find_playing(session, bot), None)
-        say(f"{version.bot.label} version {version.number} plays again.")
+        if number is None:
+            version = find_playing(session, bot)
+        else:
+            version = find_version(find_labelled(session, bot), number)
+        rulings.bench(session, SHELL, version, None)
+        if lineup.plays(version):
+            say(f"{version.bot.label} version {version.number} plays again.")
+        else:
+            say(f"It is off the bench, but {lineup.describe(version)}")
 
 
 def disqualify(

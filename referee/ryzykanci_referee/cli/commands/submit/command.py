@@ -28,6 +28,14 @@ def submit(
     owner: Annotated[
         str | None, Option(metavar="NAME", help="The bot's owner, for a ladder on this machine.")
     ] = None,
+    replaces: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Your bot that this is the next version of.",
+            show_default="the one with the upload's name",
+        ),
+    ] = None,
     folder: options.LadderFolder = options.LADDER,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Build and check the bot, but do not enter it.")
@@ -41,11 +49,11 @@ def submit(
     if server is not None and owner is None:
         from ryzykanci_referee.cli.commands.submit.remote import submit_remote
 
-        updates = submit_remote(packing, server, dry_run, show)
+        updates = submit_remote(packing, server, replaces, dry_run, show)
     elif owner is not None and server is None:
         from ryzykanci_referee.cli.commands.submit.local import submit_local
 
-        updates = submit_local(packing, folder, owner, dry_run, sandboxed, show)
+        updates = submit_local(packing, folder, owner, replaces, dry_run, sandboxed, show)
     else:
         raise BadInput("Give either --server URL, or --ladder DIR and --owner NAME.")
     latest = show_until_done(updates, show)

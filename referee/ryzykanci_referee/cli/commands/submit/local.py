@@ -9,7 +9,9 @@ from typing import Any
 
 from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.upload import Upload
+from ryzykanci_referee.cli.commands.ladder.lineup import how_to_go_back
 from ryzykanci_referee.cli.commands.ladder.playing import open_to_play
+from ryzykanci_referee.cli.commands.submit.progress import how_to_replace
 from ryzykanci_referee.cli.terminal import quoted, stop_signals
 from ryzykanci_referee.errors import Failed, HostFault, Overloaded, Stopped
 from ryzykanci_referee.ladder.bots import submissions
@@ -17,6 +19,7 @@ from ryzykanci_referee.ladder.db.database import Outage
 from ryzykanci_referee.ladder.db.models import PENDING, Status
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now, when
+from ryzykanci_referee.ladder.views.lineup import get_lineup
 from ryzykanci_referee.ladder.views.queues import get_submission
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.1, 2
@@ -26,6 +29,7 @@ def submit_local(
     pack: Callable[[Limits], Upload],
     folder: Path,
     owner: str,
+    replaces: str | None,
     dry_run: bool,
     sandboxed: bool,
     show: Callable[[str], None],
@@ -34,7 +38,7 @@ def submit_local(
     ladder = open_to_play(folder, sandboxed)
     upload = pack(ladder.settings.limits)
     with stop_signals() as stop:
-        number = submissions.receive(ladder, owner, upload, received_at, dry_run)
+        number = submissions.receive(ladder, owner, upload, received_at, dry_run, replaces)
         show(f"Received as submission {number} at {when(received_at, ladder.settings.deadline)}.")
         for latest in follow(ladder, number, stop, show):
             yield latest
@@ -42,6 +46,13 @@ def submit_local(
         flags = f"--ladder {quoted(folder)}{'' if sandboxed else ' --no-sandbox'}"
         if not all(name.endswith("(maven)") for name in latest["waiting_for"]):
             show(f"To approve it: ryzykanci ladder approve {number} {flags}")
+    with ladder.reading() as session:
+        lineup = get_lineup(session, ladder.settings, latest["owner_id"])
+    for bot in lineup.bots:
+        if bot.go_back_to and bot.version:
+            show(how_to_go_back(bot, latest["owner"], folder))
+    if advice := how_to_replace(latest, lineup.names, replaces):
+        show(advice)
 
 
 def follow(

@@ -16,3 +16,10 @@ def show_until_done(
             show(news.rstrip("\n"))
         log = latest["log"]
     return latest
+
+
+def how_to_replace(submission: dict[str, Any], names: list[str], replaces: str | None) -> str:
+    """Advice, if the upload's name alone made it a second bot. `names` are the owner's bots."""
+    if replaces is None and submission["version"] == 1 and len(names) > 1:
+        return "To make an upload the next version of another bot of yours, add --replaces NAME."
+    return ""

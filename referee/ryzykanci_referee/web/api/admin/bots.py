@@ -29,7 +29,7 @@ def bench_version(version_id: PathId, asked: Bench, site: TheSite, admin: Admin)
     with site.changing() as session:
         reason = None if asked.reason is None else asked.reason or "The organiser benched it."
         rulings.bench(session, admin, version := owners.get_version(session, version_id), reason)
-    return Version.of(version, private=True)
+        return Version.of(version, private=True)
 
 
 @router.put("/bots/{bot_id}/disqualification")

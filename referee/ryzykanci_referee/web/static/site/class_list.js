@@ -1,7 +1,7 @@
 // The preview of a class list. Every choice asks the server again, so the page shows what would really happen.
 
 import { el, fill, refill } from "../viewer/dom.js";
-import { NO_ANSWER, announce, refuseLarge } from "./forms.js";
+import { NO_ANSWER, announce, refuseLarge, signInAgain } from "./forms.js";
 
 const form = document.getElementById("class-list");
 const [chooser, place, error, bar] = ["[type=file]", "#preview", "[role=alert]", ".save"].map((part) => form.querySelector(part));
@@ -12,13 +12,19 @@ let latest = 0;
 function post(more) {
   const body = JSON.stringify({ ...asked, ...more });
   return fetch("/api/v1/admin/class-list/import", { method: "POST", body, headers: { "Content-Type": "application/json" } })
-    .then(async (response) => ({ ok: response.ok, ...(await response.json()) }))
+    .then(async (response) => ({ ok: response.ok, signedOut: response.status === 401, ...(await response.json()) }))
     .catch(() => ({ ok: false, detail: NO_ANSWER }));
 }
 
 function complain(message) {
-  error.textContent = message;
+  fill(error, message);
   error.hidden = !message;
+}
+
+/** The file and the choices stay as they are. */
+function askToSignIn(then, ...more) {
+  form.ariaBusy = null;
+  complain([signInAgain(then), ...more]);
 }
 
 async function ask(changes = {}) {
@@ -27,6 +33,10 @@ async function ask(changes = {}) {
   form.ariaBusy = "true";
   const answer = await post();
   if (turn !== latest) return;
+  if (answer.signedOut) {
+    bar.hidden = true; // The preview no longer matches the choices.
+    return askToSignIn("and then ", el("button", { type: "button", class: "quiet small", click: () => ask() }, "go on"));
+  }
   form.ariaBusy = null;
   preview = answer.ok ? answer : null;
   complain(answer.ok ? answer.problem : answer.detail);
@@ -178,6 +188,7 @@ form.addEventListener("submit", async (event) => {
     announce(`The list is imported: ${answer.result.summary}`);
     return location.assign("/admin/people");
   }
+  if (answer.signedOut) return askToSignIn("and then confirm again. Nothing here is lost.");
   await ask();
   complain(`${answer.detail} Check the preview above, and confirm again.`);
 });

@@ -35,6 +35,12 @@ function bodyOf(form) {
   return { values: only(now), seen: only(before) };
 }
 
+/** Signing in is done in another tab, so that this one keeps what was typed or chosen. */
+export function signInAgain(then) {
+  const href = `/sign-in?${new URLSearchParams({ next: location.pathname })}`;
+  return el("span", {}, "You are no longer signed in. ", el("a", { href, target: "_blank" }, "Sign in in a new tab"), `, ${then}`);
+}
+
 export function refuseLarge(chooser) {
   const [[file], { megabytes }] = [chooser.files, chooser.dataset];
   if (file.size > megabytes * 2 ** 20) throw new RangeError(`${file.name} is larger than the limit of ${megabytes} MB.`);
@@ -60,6 +66,11 @@ function send(form, submitter, more = {}) {
 async function submit(form, submitter, more) {
   const response = await send(form, submitter, more);
   const answer = response.status === 204 ? {} : await response.json();
+  if (response.status === 401) {
+    // At /session, 401 is a wrong password, or there is no session left to end.
+    if (!form.action.endsWith("/session")) return showError(form, { detail: signInAgain("and then send this again. Nothing here is lost.") });
+    if (form.dataset.method === "DELETE") return follow(form, {}, form.dataset.then);
+  }
   if (!response.ok) return showError(form, answer);
   if (answer.applied !== false) return follow(form, answer, submitter?.dataset.asks ? "stay" : form.dataset.then);
   // The answer is a preview.
@@ -72,6 +83,8 @@ function follow(form, answer, then) {
   if (then === "stay") {
     for (const place of form.querySelectorAll("[data-shows]")) place.textContent = answer[place.dataset.shows];
     form.querySelector(".secret").hidden = false;
+    if ("clears" in form.dataset) form.reset();
+    document.getElementById(form.dataset.renews)?.dispatchEvent(new Event("outdated", { bubbles: true }));
   } else if (then.startsWith("save:")) {
     const href = URL.createObjectURL(new Blob(["\ufeff", answer.csv], { type: "text/csv" }));
     el("a", { href, download: then.slice(5) }).click();
@@ -95,7 +108,7 @@ function showError(form, { detail, fields = {} }) {
   }
   wrong[0]?.focus();
   const error = form.querySelector(".error");
-  error.textContent = wrong.length && wrong.length === Object.keys(fields).length ? "Nothing was saved." : detail;
+  error.replaceChildren(wrong.length && wrong.length === Object.keys(fields).length ? "Nothing was saved." : detail);
   error.hidden = false;
 }
 
