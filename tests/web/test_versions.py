@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import eventually, ryzykanci
-from ladders import PLAYS, Club, planned_and_played
+from ladders import Club, planned_and_played
 from ryzykanci_referee.ladder.db.models import StoredGame
 from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.replays.files import unpack
@@ -17,6 +17,8 @@ from sites import PASSWORD, Server, chromium, enter, ok, upload, verdict, watche
 
 expect.set_options(timeout=300_000)
 API = "/api/v1"
+CHOOSES = "def choose(self, view, moves): return moves[%d]"
+"""Bots that choose at random would all have the same results on the same deals."""
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +40,8 @@ def browser():
 def ada(server):
     """Her bot has two versions, and the second was uploaded under another name."""
     client, club = server.user("Ada"), server.club
-    bot = enter(client, club.bot("mine", PLAYS, "print('I am 1')"))["bot_id"]
-    second = club.bot("mine-v2", PLAYS, "print('I am 2')")
+    bot = enter(client, club.bot("mine", CHOOSES % 0, "print('I am 1')"))["bot_id"]
+    second = club.bot("mine-v2", CHOOSES % -1, "print('I am 2')")
     assert verdict(client, ok(upload(client, second, replaces="mine")))["version"] == 2
     ids = [version["id"] for version in ok(client.get(f"{API}/bots/{bot}"))["versions"]]
     return SimpleNamespace(client=client, bot=bot, ids=ids, second=second)
@@ -57,9 +59,9 @@ def look(page, name):
     """It fits a phone. With SCREENSHOTS set, pictures go to that folder."""
     for width in (360, 1280):
         page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
 
 
 def test_the_form_asks_which_bot_an_upload_is(server, browser):

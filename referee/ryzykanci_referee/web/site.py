@@ -25,7 +25,7 @@ from ryzykanci_referee.web.rate_limits import Throttle
 
 P = ParamSpec("P")
 T = TypeVar("T")
-CACHE_SECONDS, _OVERLOAD_SECONDS, _COMPARISON_SECONDS = 2, 5, 60
+CACHE_SECONDS, _OVERLOAD_SECONDS, _COMPARISON_SECONDS = 2, 5, 600
 COOKIE = "ryzykanci_session"
 NOT_SIGNED_IN = "Sign in first, or send an API token as: Authorization: Bearer TOKEN"
 

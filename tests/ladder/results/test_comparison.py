@@ -163,3 +163,12 @@ def test_the_baseline_is_the_latest_earlier_version_that_has_played(played):
         first, *_, fourth = session.get_one(Version, 4).bot.versions
         assert baseline_of(first) is None
         assert (baseline_of(fourth).number, baseline_of(fourth, 3).number) == (2, 3)
+
+
+def test_the_queries_work_in_postgresql(tmp_path, postgres):
+    ladder = Club(tmp_path, postgres.new_database()).open()
+    match = planned_and_played(ladder, [1, 2, 3])
+    with ladder.writing() as session:
+        store_match(session, *match, False)
+        assert sum(len(costliest_losses(session, version)) for version in (1, 2, 3)) >= 6
+    assert compared(ladder, 1, 2).deals == 1

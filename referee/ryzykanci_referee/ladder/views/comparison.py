@@ -87,8 +87,8 @@ def _summary(verdict: Verdict, growing: bool, new: int, old: int) -> str:
         opening = "It is too early to tell" if growing else "The ladder's games do not show"
         return f"{opening} whether version {new} is better than version {old}."
     if verdict is Verdict.EQUAL:
-        margin = f"{100 * STANDARD.margin:g} points"
-        return f"Version {new} is about as good as version {old}: they differ by under {margin}."
+        margin = f"{100 * STANDARD.margin:g} percentage points"
+        return f"Version {new} is about as good as version {old}, to within {margin}."
     return f"Version {new} is {verdict} than version {old}."
 
 
@@ -100,8 +100,8 @@ def _evidence(paired: Paired, growing: bool, new: Version, old: Version) -> str:
         return "They have not met the same opponent with the same table size, clock and deck."
     text = (
         f"In {counted(test.deals, 'deal')} each against the same opponents, version {new.number} "
-        f"finished ahead of an opponent {paired.new_ahead:.0%} of the time, and version "
-        f"{old.number} {abs(paired.new_ahead - test.mean):.0%}. "
+        f"finished ahead of an opponent {paired.new_ahead:.0%} of the time, compared with "
+        f"{abs(paired.new_ahead - test.mean):.0%} for version {old.number}. "
         f"The difference is {difference_words(test, By.WINS)}."
     )
     if test.verdict is Verdict.UNDECIDED:
