@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
@@ -46,6 +47,12 @@ class Club:
         club.do("restore", backup)
         if url:
             club.do("move", url)
+        return club
+
+    def copied(self, parent):
+        club = Club.__new__(Club)
+        club.parent, club.folder = parent, parent / "ladder"
+        shutil.copytree(self.folder, club.folder, symlinks=True)
         return club
 
     def set(self, **settings):

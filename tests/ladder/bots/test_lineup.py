@@ -1,7 +1,6 @@
 """Which version plays, and why not, on the command line."""
 
 import shlex
-import shutil
 from datetime import timedelta
 
 import pytest
@@ -31,10 +30,7 @@ def entered(tmp_path_factory):
 
 @pytest.fixture
 def club(entered, tmp_path):
-    club = Club.__new__(Club)
-    club.parent, club.folder = tmp_path, tmp_path / "ladder"
-    shutil.copytree(entered.folder, club.folder, symlinks=True)
-    return club
+    return entered.copied(tmp_path)
 
 
 def bench(club, version_id):

@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 import signal
 
 import pytest
@@ -48,10 +47,7 @@ def played(tmp_path_factory):
 
 @pytest.fixture
 def course(played, tmp_path):
-    club = Club.__new__(Club)
-    club.parent, club.folder = tmp_path, tmp_path / "ladder"
-    shutil.copytree(played.folder, club.folder, symlinks=True)
-    return Course(club)
+    return Course(played.copied(tmp_path))
 
 
 def by_name(course):

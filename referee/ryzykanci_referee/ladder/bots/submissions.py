@@ -306,7 +306,7 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
         if playing := lineup.playing_version(bot):
             then = f"Version {playing.number} plays, because that was chosen later."
         else:
-            then = f"What was chosen later holds, and {lineup.describe_bot(bot)}"
+            then = f"No version plays. A later choice holds, and {lineup.describe_bot(bot)}"
         return f"Accepted as {name}. {then}"
     bot.name = submission.name
     owners.activate(bot, version, received_at)

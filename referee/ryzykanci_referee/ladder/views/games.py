@@ -29,13 +29,16 @@ from ryzykanci_referee.ladder.views.paging import Page, Paging
 Only = Literal["lost", "forfeited"]
 
 
-class Seat(BaseModel):
+class NamedVersion(BaseModel):
     bot_id: int
     name: str
     owner_id: int | None
     owner: str | None
     version_id: int
     version: int
+
+
+class Seat(NamedVersion):
     place: int
     won: bool
     score: int

@@ -17,6 +17,7 @@ from ryzykanci_referee.ladder.errors import Forbidden, found
 from ryzykanci_referee.ladder.people.owners import get_version
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.results.ratings import stored_matches
+from ryzykanci_referee.ladder.views.games import NamedVersion
 from ryzykanci_referee.ladder.views.paging import Page, Paging
 from ryzykanci_referee.rating.standings import Standing, Standings
 
@@ -51,15 +52,9 @@ class Submission(BaseModel):
         )
 
 
-class Player(BaseModel):
+class Player(NamedVersion):
     """One place at a practice table. It plays each deal from every seat."""
 
-    bot_id: int
-    name: str
-    owner_id: int | None
-    owner: str | None
-    version_id: int
-    version: int
     games: int = Field(description="0 until the match is played.")
     wins: int
     forfeits: int
