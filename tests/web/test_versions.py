@@ -212,7 +212,7 @@ def test_a_form_sent_after_the_session_ended_loses_nothing(server, browser, tmp_
     page.locator("[name=title]").fill("Winter cup")
     page.context.clear_cookies()
     page.locator("[name=title]").press("Enter")
-    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_role("alert")).to_be_in_viewport()
     look(page, "signed-out")
     sign_in_again(page, "Organiser")
     page.locator("[name=title]").press("Enter")

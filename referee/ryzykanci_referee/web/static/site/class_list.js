@@ -25,6 +25,7 @@ function complain(message) {
 function askToSignIn(then, ...more) {
   form.ariaBusy = null;
   complain([signInAgain(then), ...more]);
+  error.scrollIntoView({ block: "center" });
 }
 
 async function ask(changes = {}) {

@@ -110,6 +110,7 @@ function showError(form, { detail, fields = {} }) {
   const error = form.querySelector(".error");
   error.replaceChildren(wrong.length && wrong.length === Object.keys(fields).length ? "Nothing was saved." : detail);
   error.hidden = false;
+  if (!wrong.length) error.scrollIntoView({ block: "nearest" }); // A long form's button can be far from it.
 }
 
 function clearMessages(form) {
