@@ -46,8 +46,12 @@ class Site:
     def set_cookie(
         self, request: Request, response: Response, name: str, value: str, seconds: int
     ) -> None:
-        """It is Secure if the visitor uses HTTPS, which a proxy may hide from the site."""
-        seen = (str(request.url), request.headers.get("origin") or self.link(request))
+        """It is Secure if the visitor uses HTTPS, which a proxy may hide from the site.
+
+        A form names the address of its page. Anyone else is taken to use the public address.
+        """
+        origin = request.headers.get("origin") if request.method != "GET" else None
+        seen = (str(request.url), origin or self.link(request))
         secure = any(url.startswith("https:") for url in seen)
         response.set_cookie(name, value, seconds, httponly=True, samesite="lax", secure=secure)
 
