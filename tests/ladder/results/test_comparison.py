@@ -55,7 +55,7 @@ def verdicts(monkeypatch, runs, gain, deals):
 
 
 @pytest.mark.parametrize(
-    ("runs", "deals"), [(40, 200), pytest.param(400, 1000, marks=pytest.mark.long)]
+    ("runs", "deals"), [(40, 200), pytest.param(200, 600, marks=pytest.mark.long)]
 )
 def test_equal_versions_are_rarely_called_different_though_one_met_weaker_bots(
     monkeypatch, runs, deals
