@@ -29,13 +29,16 @@ from ryzykanci_referee.ladder.views.paging import Page, Paging
 Only = Literal["lost", "forfeited"]
 
 
-class Seat(BaseModel):
+class NamedVersion(BaseModel):
     bot_id: int
     name: str
     owner_id: int | None
     owner: str | None
     version_id: int
     version: int
+
+
+class Seat(NamedVersion):
     place: int
     won: bool
     score: int
@@ -106,9 +109,16 @@ def _replay(
     seats = get_game(session, game_id).seats
     return VisibleReplay(
         session.scalars(select(StoredGame.replay).filter_by(id=game_id)).one(),
-        tuple(f"{seat.owner}/{seat.name}" if seat.owner else seat.name for seat in seats),
+        tuple(_label(seat, seats) for seat in seats),
         frozenset(n for n, seat in enumerate(seats) if may_read(seat.owner_id)),
     )
+
+
+def _label(seat: Seat, table: Sequence[Seat]) -> str:
+    """With its version, if another version of the bot is at the table."""
+    label = f"{seat.owner}/{seat.name}" if seat.owner else seat.name
+    versions = {other.version for other in table if other.bot_id == seat.bot_id}
+    return f"{label} v{seat.version}" if len(versions) > 1 else label
 
 
 _SEATS = (
