@@ -74,6 +74,11 @@ def test_its_ladder_opens_whole_and_plays_on(release, tmp_path, new_database):
     for row, then in zip(now["standings"], recorded["standings"], strict=True):
         assert {key: row[key] for key in then} == pytest.approx(then)
     assert "thinking" in club.do("log", "--owner", "Żółw").stdout
+    if "people" in recorded:  # 0.1.0 had no grades for each person.
+        club.do("export", tmp_path / "export")
+        grades = json.loads((tmp_path / "export/people.json").read_text("utf-8"))
+        for row, then in zip(grades, recorded["people"], strict=True):
+            assert {key: row[key] for key in then} == pytest.approx(then)
 
     club.set(move_ms=1000, reserve_ms=20_000)
     table = club.json("run", "--games", 4)
@@ -83,3 +88,6 @@ def test_its_ladder_opens_whole_and_plays_on(release, tmp_path, new_database):
     with Server(club) as server:
         signed_in = {"nickname": "Żółw", "password": "kept for good"}
         assert ok(server.stranger().post("/api/v1/session", json=signed_in))["nickname"] == "Żółw"
+        if recorded["rows"].get("reviews"):
+            assert ok(server.stranger().get("/api/v1/games/1/review"))["status"] == "done"
+            assert server.stranger().get("/games/1").is_success

@@ -62,7 +62,7 @@ class Ladder:
     def __init__(self, folder: Path, sandboxed: bool = True, engine: Engine | None = None) -> None:
         self.folder = folder.absolute()
         self.sandboxed = sandboxed
-        self.engine = engine or database.open_database(_database_of(folder))
+        self.engine = engine or database.open_database(_database_of(folder), self.is_running)
         self.settings_file = SettingsFile(self.folder)
 
     @property

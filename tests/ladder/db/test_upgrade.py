@@ -6,6 +6,7 @@ import zipfile
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 from sqlalchemy import MetaData, select, text
 
 from helpers import ROOT
@@ -75,3 +76,12 @@ def test_benches_are_told_apart_and_running_finals_are_not_finished(tmp_path, ne
     assert row["source"] == "Finals 1 (unfinished, 1 round)"
     assert club.json("runs")["runs"][0]["state"] == "running"
     assert club.sql("SELECT id FROM versions WHERE benched_by_admin") == [(5,)]
+
+
+def test_it_is_not_migrated_under_a_server_of_the_old_release(tmp_path, new_database):
+    club = old_ladder(tmp_path, new_database())
+    with FileLock(club.folder / "locks/run"):  # As 0.1.0 holds it.
+        for words in (["standings"], ["backup", tmp_path / "backup.zip"], ["run"]):
+            assert "An older release is running" in club.do(*words, status=1).stderr
+        assert club.sql("SELECT version_num FROM alembic_version") == [("0002",)]
+    assert club.json("standings")["games"] == 20

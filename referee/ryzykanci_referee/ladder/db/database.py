@@ -4,6 +4,7 @@ In both, a transaction reads from one snapshot. With the option `writing`, it is
 """
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
-from ryzykanci_referee.errors import BadInput, HostFault
+from ryzykanci_referee.errors import BadInput, Failed, HostFault
 
 FILE = "ladder.db"
 MIGRATIONS = Path(__file__).parents[1] / "migrations"
@@ -130,11 +131,16 @@ def revisions() -> list[str]:
     return sorted(path.name.split("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
-def open_database(place: Path | URL) -> Engine:
+def open_database(place: Path | URL, is_running: Callable[[], bool] = lambda: False) -> Engine:
     """An older ladder is migrated, in one transaction. A newer one is refused, untouched."""
     engine = connect(place)
     try:
         if _revision(engine) != revisions()[-1]:
+            if is_running():
+                raise Failed(
+                    f"An older release is running the ladder in {name_of(engine)}. Stop its "
+                    "`serve` or `ladder run` first, because it cannot read a migrated ladder."
+                )
             migrate(engine)
     except BaseException:
         engine.dispose()
