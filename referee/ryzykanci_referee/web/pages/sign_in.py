@@ -80,7 +80,7 @@ def nickname_page(request: Request, site: TheSite, user: SignedIn, next: str = "
 
 def _own_page(path: str) -> str:
     """The path, unless it could lead to another site."""
-    return path if re.fullmatch(r"/(\w[\w/?=&%.-]{0,500})?", path, re.ASCII) else _HOME
+    return path if re.fullmatch(r"/([\w?#][\w/?=&%.+~#-]{0,2000})?", path, re.ASCII) else _HOME
 
 
 def _school_settings(site: Site) -> Settings:
