@@ -200,6 +200,25 @@ def test_tables_are_bounded_for_each_and_in_all_and_idle_ones_are_cleared(client
     assert "an hour after its last move" in client.get(own[-1]).text
 
 
+def test_a_finished_table_is_replaced_before_one_that_is_idle(client, monkeypatch):
+    monkeypatch.setattr(open_tables, "FULL_IDLE_SECONDS", 0)
+    own = [sit(client, "random") for _ in range(3)]
+    client.app.state.tables._tables[own[2].rpartition("/")[2]].abandon("It is over.")
+    sit(client, "random")
+    assert [client.get(table).status_code for table in own] == [200, 200, 404]
+
+
+def test_on_a_full_site_the_only_game_of_a_visitor_is_not_ended_unasked(client, monkeypatch):
+    monkeypatch.setattr(open_tables, "MAX_TABLES", 2)
+    own, others = sit(client, "random"), sit(other := other_than(client), "random")
+    assert "End this one first" in client.get("/play").text
+    for table, status in ("", 409), (others, 409), (own, 201):
+        ok(client.get(own))
+        asked = {"opponents": ["random"], "ends": table.rpartition("/")[2]}
+        assert client.post(TABLES, json=asked).status_code == status
+    assert (client.get(own).status_code, other.get(others).status_code) == (404, 200)
+
+
 def test_a_class_at_one_address_can_all_play_and_a_flood_is_told_when_to_return(client):
     answers = [other_than(client).post(TABLES, json={"opponents": ["random"]}) for _ in range(121)]
     assert [answer.status_code for answer in answers] == [201] * 120 + [429]

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 
+from ryzykanci_referee.errors import Failed
 from ryzykanci_referee.ladder.errors import LimitReached
 from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.planned_match import Entrant
@@ -26,14 +27,16 @@ class OpenTables:
         self._tables: dict[str, Table] = {}
         self._lock = threading.RLock()
 
-    def open(self, guest: str, opponents: Sequence[Entrant]) -> str:
-        """Returns the new table's id. The table may replace one of the guest's own."""
+    def open(self, guest: str, opponents: Sequence[Entrant], ends: str | None) -> str:
+        """Returns the new table's id. The table may replace one of the guest's own.
+
+        `ends` is the only unfinished one that it may replace. With None, it may replace any.
+        """
         table = Table(guest, opponents, self._ladder.settings.game_settings, secrets.randbits(128))
         with self._lock:
-            own, full = self.of_guest(guest), len(self._tables) >= MAX_TABLES
-            if len(own) >= TABLES_EACH or (own and full):
-                self._remove(min(own, key=self._free_at))
-            elif full:
+            if not self.has_room(own := self.of_guest(guest)):
+                self._remove(self._replaced(own, ends))
+            elif len(self._tables) >= MAX_TABLES:
                 oldest = min(self._tables, key=self._free_at)
                 if (wait := self._free_at(oldest) - time.monotonic()) > 0:
                     raise LimitReached("Every table is taken.", wait)
@@ -48,6 +51,21 @@ class OpenTables:
             for key in [key for key, table in self._tables.items() if table.moved_at < long_ago]:
                 self._remove(key)
             return {key: table for key, table in self._tables.items() if table.guest == guest}
+
+    def has_room(self, own: dict[str, Table]) -> bool:
+        """Whether a guest with these tables can keep them all, and open another."""
+        return not own or (len(own) < TABLES_EACH and len(self._tables) < MAX_TABLES)
+
+    def _replaced(self, own: dict[str, Table], ends: str | None) -> str:
+        finished = [key for key, table in own.items() if table.is_closed]
+        if finished or ends is None:
+            return min(finished or own, key=self._free_at)
+        if ends not in own:
+            raise Failed(
+                "There is no room for another game beside your unfinished ones. Finish one, or "
+                "reload this page and pick one to end."
+            )
+        return ends
 
     def _free_at(self, key: str) -> float:
         table = self._tables[key]

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from ryzykanci.rules.choices import MAX_SEATS
+from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.ladder.play.practice import chosen_opponents
 from ryzykanci_referee.ladder.results.standings import ladder_rows
 from ryzykanci_referee.replays.viewer.prompts import EFFECTS
@@ -60,8 +61,8 @@ async def _own_table(table_id: str, guest: Guest, tables: Tables) -> Table:
         return table
     raise HTTPException(
         404,
-        "You have no such table. A table is cleared an hour after its last move, or when the "
-        "server restarts. Start a new game.",
+        "You have no such table. A table is cleared an hour after its last move, when a newer "
+        "game replaces it, or when the server restarts. Start a new game.",
     )
 
 
@@ -72,6 +73,11 @@ Since = Annotated[int, Query(ge=0, description="Leave out the first `since` step
 class NewTable(RequestBody):
     opponents: list[Text] = Field(
         min_length=1, max_length=MAX_SEATS - 1, description="Bots, as owner/name or by name."
+    )
+    ends: Text | None = Field(
+        None,
+        description="If you have no room for another table, the id of the unfinished one to end. "
+        "With any other text, you get 409 instead. With null, the one idle longest is ended.",
     )
 
 
@@ -105,7 +111,7 @@ def open_table(
         secure = request.headers.get("origin", str(request.url)).startswith("https:")
         response.set_cookie(GUEST_COOKIE, cookie, httponly=True, secure=secure)
         guest = f"cookie {cookie}"
-    return OpenedTable(id=tables.open(guest, opponents))
+    return OpenedTable(id=tables.open(guest, opponents, asked.ends))
 
 
 @router.get("/tables/{table_id}")
@@ -130,19 +136,26 @@ def table_story(table: OwnTable) -> dict[str, Any]:
 
 @pages.get("/play")
 def lobby(request: Request, site: TheSite, tables: Tables, guest: Guest) -> HTMLResponse:
-    with site.ladder.reading() as session:
-        bots = {r.version.bot.label: r.rank for r in ladder_rows(session) if not r.version.benched}
-    asked = [name for name in request.query_params.getlist("against") if name in bots]
-    chosen = (asked or [_FIRST_OPPONENT]) + [""] * MAX_SEATS
+    asked = request.query_params.getlist("against")[: MAX_SEATS - 1]
     own = tables.of_guest(guest)
-    return page(
-        request,
-        "play/lobby.html",
-        bots=bots,
-        chosen=chosen[: MAX_SEATS - 1],
-        unfinished={key: table.names[1:] for key, table in own.items() if not table.is_closed},
-        effects=EFFECTS,
-    )
+    unfinished = {key: table for key, table in own.items() if not table.is_closed}
+    with site.ladder.reading() as session:
+        chosen, refusals = [] if asked else [_FIRST_OPPONENT], []
+        for name in asked:
+            try:
+                chosen += [entrant.label for entrant in chosen_opponents(session, [name])]
+            except BadInput as refusal:
+                refusals.append(str(refusal))
+        return page(
+            request,
+            "play/lobby.html",
+            rows=[row for row in ladder_rows(session) if not row.version.benched],
+            chosen=chosen + [""] * (MAX_SEATS - 1 - len(chosen)),
+            refusals=dict.fromkeys(refusals),
+            unfinished=unfinished,
+            must_end=unfinished == own and not tables.has_room(own),
+            effects=EFFECTS,
+        )
 
 
 @pages.get("/play/{table_id}")
