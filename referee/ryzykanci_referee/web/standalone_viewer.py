@@ -16,7 +16,9 @@ from ryzykanci_referee.review.page import for_viewer
 _HERE = Path(__file__).parent
 _STYLES = ("page.css", "cards.css", "viewer.css")
 # Joined into one script, so their top-level names must differ. Each comes after its imports.
-_MODULES = tuple("dom.js art.js cards.js board.js journal.js ending.js review.js viewer.js".split())
+_MODULES = tuple(
+    "dom.js names.js art.js cards.js board.js journal.js ending.js review.js viewer.js".split()
+)
 _MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 
 

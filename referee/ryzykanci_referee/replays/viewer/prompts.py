@@ -38,6 +38,17 @@ EFFECTS = {
     Character.COLLECTOR: "You give an opponent a card, and they give you one of theirs.",
     Character.HUNTER: "You intimidate a character: nobody may play it, not even you.",
 }
+_CONFIRMATIONS = {
+    PlayCard: "Play it",
+    SwapHands: "Trade hands",
+    TakeBack: "Take it back",
+    SwapCards: "Trade for it",
+    BuryCard: "Put it under the deck",
+    GiveCard: "Give the card",
+    ReturnCard: "Give it in return",
+    Intimidate: "Intimidate it",
+    FaceThreat: "Face it",
+}
 _STUCK = "You are stuck: each character in your hand was in your row already, or intimidated"
 
 
@@ -71,6 +82,8 @@ class Prompt:
     title: str
     asks: tuple[str, ...]
     """What to say before the first click, and before the second."""
+    confirm: str
+    """The label of the button that makes the move, after a tap has selected it."""
     options: tuple[Option, ...]
     buttons: tuple[Button, ...]
     tips: dict[str, str]
@@ -84,6 +97,8 @@ def prompt(view: View, moves: Sequence[Move], names: Sequence[str], stuck: bool)
     options = [Option(i, clicks) for i, move in enumerate(moves) for clicks in _clicks(view, move)]
     buttons = {button.target: button for move in moves for button in _buttons(view, move, names)}
     tips = {f"hand:{i}": _tip(view, card, moves) for i, card in enumerate(view.hand)}
+    for seat, player in enumerate(view.players):
+        tips |= {f"row:{seat}:{i}": _about(view, card) for i, card in enumerate(player.expedition)}
     dooms: dict[str, Sequence[int]] = {
         f"pair:{i}": (i, i + 1) for i in range(len(view.expedition)) if f"pair:{i}" in buttons
     }
@@ -92,7 +107,8 @@ def prompt(view: View, moves: Sequence[Move], names: Sequence[str], stuck: bool)
         tips[f"threat:{threat.value}"] = f"What if you faced the {threat} now? {risk.words}"
         dooms[f"threat:{threat.value}"] = risk.positions
     rows = {target: tuple(f"row:{view.seat}:{p}" for p in lost) for target, lost in dooms.items()}
-    return Prompt(title, tuple(asks), tuple(options), tuple(buttons.values()), tips, rows)
+    confirm = _CONFIRMATIONS[type(moves[0])]
+    return Prompt(title, tuple(asks), confirm, tuple(options), tuple(buttons.values()), tips, rows)
 
 
 def _words(view: View, move: Move, names: Sequence[str], stuck: bool) -> tuple[str, ...]:
@@ -220,9 +236,13 @@ def _tip(view: View, card: Card, moves: Sequence[Move]) -> str:
         effect = "your last card has no effect, and you face a threat."
     else:
         effect = EFFECTS[card.character][0].lower() + EFFECTS[card.character][1:]
+    return f"{_about(view, card)} When played, {effect}"
+
+
+def _about(view: View, card: Card) -> str:
     dangers = " or the ".join(str(t) for t in view.threats if t.takes([card], 0))
     danger = f" The {dangers} would take it." if dangers else ""
-    return f"{card}: {_worth(card)}.{danger} When played, {effect}"
+    return f"{card}: {_worth(card)}.{danger}"
 
 
 def _worth(card: Card) -> str:

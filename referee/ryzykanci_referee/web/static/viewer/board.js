@@ -3,6 +3,7 @@
 import { CHARACTERS, THREATS } from "./art.js";
 import { characterIcon, drawCard, threatIcon } from "./cards.js";
 import { classes, counted, el } from "./dom.js";
+import { nameTag, shownName } from "./names.js";
 
 /** `game` has `names` and `threats`. `you` is the seat of someone who plays, which is drawn last. */
 export function drawBoard(game, step, you = null) {
@@ -20,8 +21,6 @@ export function drawBoard(game, step, you = null) {
 export const cardStrip = (cards, marks = "") =>
   el("span", { class: "rz-cards" }, cards.map((card) => slot(card, marks)));
 
-export const shownName = (name) => (name === "you" ? "You" : name);
-
 export const scoreCoin = (score) => el("span", { class: "rz-score", title: "Points" }, score, spoken(" points"));
 
 const spoken = (words) => el("span", { class: "rz-spoken" }, words);
@@ -37,12 +36,10 @@ function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }
       "div",
       { class: classes("rz-threat", faced.includes(threat) && "rz-faced"), "data-target": `threat:${threat}` },
       threatIcon(threat),
-      el("span", {}, el("b", {}, THREATS[threat].name), el("small", {}, `takes ${game.threats[threat]}`)),
+      el("span", {}, el("b", {}, THREATS[threat].name), " ", el("small", {}, `takes ${game.threats[threat]}`)),
       faced.includes(threat) && spoken("faced already"),
     );
-  return el(
-    "div",
-    { class: "rz-middle" },
+  return [
     el(
       "div",
       { class: "rz-facts" },
@@ -62,7 +59,7 @@ function drawMiddle(game, { round, threats, faced, intimidated, deck, discards }
       ),
     ),
     el("div", { class: "rz-threats", role: "group", "aria-label": "Threats, and what each takes" }, threats.map(tile)),
-  );
+  ];
 }
 
 function drawPlace(game, step, seat, yours, roomy) {
@@ -86,7 +83,7 @@ function drawPlace(game, step, seat, yours, roomy) {
       "div",
       { class: "rz-who", "data-target": `seat:${seat}` },
       scoreCoin(place.score),
-      el("b", { class: "rz-name", title: name }, name),
+      nameTag(name),
     ),
     el(
       "button",

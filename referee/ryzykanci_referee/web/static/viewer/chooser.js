@@ -3,23 +3,28 @@
 import { cardStrip } from "./board.js";
 import { characterIcon, threatIcon } from "./cards.js";
 import { el, fill } from "./dom.js";
+import { nameTag } from "./names.js";
 
 const ICONS = { threat: threatIcon, character: characterIcon };
-const HINT = "Point at a card in your hand, or at a threat, to see what it does.";
+const HINT = `${matchMedia("(hover: none)").matches ? "Tap" : "Point at"} a card or a threat to see what it does.`;
 
 export class Chooser {
-  /** `area` holds the table and the controls. The chooser fills their `ask`, `tip` and `choices`. */
+  /** `area` holds the table and the controls. The chooser fills the desk's `recap`, `ask`, `tip` and `choices`, and calls its `frame`. */
   constructor(area, desk, send) {
-    Object.assign(this, { area, desk, send, prompt: null, picked: null });
+    Object.assign(this, { area, desk, send, prompt: null, picked: null, tapped: null });
     const targetOf = (event) => event.target.closest("[data-target]")?.dataset.target;
-    // The second click of a double click would land on the next choice.
-    area.addEventListener("click", (event) => event.detail < 2 && this.pick(targetOf(event)));
-    area.addEventListener("pointerdown", () => (this.byKeys = false));
+    area.addEventListener("click", (event) => {
+      // A button says what it does. A card does not, and a finger cannot point at it to find out.
+      const unseen = this.device !== "mouse" && this.device !== "keys" && !event.target.closest("button, .rz-end");
+      // The second click of a double click would land on the next choice.
+      if (event.detail < 2) this.pick(targetOf(event), unseen);
+    });
+    area.addEventListener("pointerdown", (event) => (this.device = event.pointerType));
     area.addEventListener("pointerover", (event) => this.explain(targetOf(event)));
     area.addEventListener("focusin", (event) => this.explain(targetOf(event)));
     area.addEventListener("keydown", (event) => {
-      this.byKeys = true;
-      if (event.key === "Escape" && this.picked) this.pick(this.picked);
+      this.device = "keys";
+      if (event.key === "Escape" && (this.tapped || this.picked)) this.undo();
       if (!targetOf(event) || !["Enter", " "].includes(event.key)) return;
       event.preventDefault();
       if (!event.repeat) this.pick(targetOf(event));
@@ -28,12 +33,18 @@ export class Chooser {
 
   offer(prompt) {
     this.prompt = prompt;
-    this.picked = null;
+    this.picked = this.tapped = null;
     this.draw();
   }
 
+  /** Moves the focus for someone who plays by keyboard, unless they have left the table. */
+  lead(element) {
+    const free = document.activeElement === document.body || this.area.contains(document.activeElement);
+    if (this.device === "keys" && free) element?.focus({ preventScroll: true });
+  }
+
   withdraw() {
-    this.prompt = this.picked = null;
+    this.prompt = this.picked = this.tapped = null;
     this.mark(new Set(), new Set());
     this.explain();
   }
@@ -44,36 +55,49 @@ export class Chooser {
     return this.prompt.options.find(ends);
   }
 
-  pick(target) {
+  /** If the target is `unseen`, it makes a move only the second time. */
+  pick(target, unseen = false) {
     if (!this.prompt || !target) return;
     const option = this.finishedBy(target);
-    if (option) {
-      this.send(option.move);
-    } else if (this.prompt.options.some(({ clicks }) => clicks[0] === target)) {
+    if (option && (!unseen || target === this.tapped)) return this.send(option.move);
+    if (option) this.tapped = target;
+    else if (this.prompt.options.some(({ clicks }) => clicks[0] === target)) {
       this.picked = this.picked === target ? null : target;
-      this.draw();
-    } else this.explain(target);
+      this.tapped = null;
+    } else if (this.tapped) this.tapped = null;
+    else return this.explain(target);
+    this.draw(target);
   }
 
-  draw() {
-    const { title, asks, options, buttons } = this.prompt;
+  undo() {
+    if (this.tapped) this.tapped = null;
+    else this.picked = null;
+    this.draw();
+  }
+
+  draw(explained = null) {
+    const { title, asks, confirm, options, buttons } = this.prompt;
     const firsts = new Set(options.map(({ clicks }) => clicks[0]));
     const nexts = this.picked ? new Set(options.filter(({ clicks }) => clicks[0] === this.picked).map(({ clicks }) => clicks[1])) : firsts;
     const drawButton = ({ target, label, words, cards }) => {
       const [kind, number] = target.split(":");
-      const text = el("span", {}, el("b", {}, label), el("small", {}, words));
+      const text = el("span", {}, kind === "seat" ? nameTag(label) : el("b", {}, label), " ", el("small", {}, words));
       return el("button", { type: "button", class: "rz-button rz-choice", "data-target": target }, ICONS[kind]?.(number), text, cards.length > 0 && cardStrip(cards, "rz-lost"));
     };
-    const back = this.picked && buttons.some(({ target }) => target === this.picked);
-    fill(this.desk.ask, el("h2", {}, title), el("p", {}, asks[this.picked ? 1 : 0]));
+    const back = this.tapped || buttons.some(({ target }) => target === this.picked);
+    if (this.picked || this.tapped) fill(this.desk.recap);
+    fill(this.desk.ask, el("h2", {}, title), !this.tapped && el("p", {}, asks[this.picked ? 1 : 0]));
     fill(
       this.desk.choices,
-      buttons.filter(({ target }) => nexts.has(target)).map(drawButton),
-      back && el("button", { type: "button", class: "rz-button", "data-target": this.picked }, "Back"),
+      this.tapped
+        ? el("button", { type: "button", class: "rz-button rz-primary", "data-target": this.tapped }, confirm)
+        : buttons.filter(({ target }) => nexts.has(target)).map(drawButton),
+      back && el("button", { type: "button", class: "rz-button", click: () => this.undo() }, "Back"),
     );
     this.mark(firsts, nexts);
-    this.explain();
-    if (this.byKeys) (this.desk.choices.querySelector(".rz-open") ?? this.area.querySelector(".rz-open"))?.focus();
+    this.explain(explained);
+    this.desk.frame();
+    this.lead(this.desk.choices.querySelector(".rz-open") ?? this.area.querySelector(".rz-open"));
   }
 
   mark(firsts, nexts) {
@@ -83,14 +107,17 @@ export class Chooser {
       const live = firsts.has(target) || nexts.has(target);
       const barred = inHand && !live && target.startsWith("hand:");
       element.classList.toggle("rz-open", nexts.has(target));
-      element.classList.toggle("rz-picked", target === this.picked);
+      const chosen = target === this.picked || target === this.tapped;
+      // The focus shows a tip, so a threat takes it even when it cannot be chosen.
+      const reachable = live || barred || (target.startsWith("threat:") && Boolean(this.prompt?.tips[target]));
+      element.classList.toggle("rz-picked", chosen && element.tagName !== "BUTTON");
       element.classList.toggle("rz-barred", barred);
       if (element.tagName === "BUTTON") continue;
       const attributes = {
-        role: (live || barred) && "button",
-        tabindex: (live || barred) && "0",
+        role: reachable && "button",
+        tabindex: reachable && "0",
         "aria-disabled": barred && "true",
-        "aria-pressed": target === this.picked && "true",
+        "aria-pressed": chosen && "true",
         "aria-description": this.prompt?.tips[target],
       };
       for (const [name, value] of Object.entries(attributes)) {
@@ -102,8 +129,11 @@ export class Chooser {
 
   /** Says what a target does, and crosses out the cards that it would cost. */
   explain(target) {
-    const { tips = {}, dooms = {} } = this.prompt ?? {};
-    fill(this.desk.tip, tips[target] ?? tips[this.picked] ?? (this.prompt && HINT));
+    const { tips = {}, dooms = {}, buttons = [] } = this.prompt ?? {};
+    target = this.tapped ?? target;
+    // Buttons explain themselves, and a tip that came and went would move them.
+    const listed = !this.tapped && buttons.some((button) => this.finishedBy(button.target));
+    fill(this.desk.tip, this.prompt && !(listed && !this.picked?.startsWith("hand:")) && (tips[target] ?? tips[this.picked] ?? HINT));
     for (const element of this.area.querySelectorAll(".rz-row [data-target]")) {
       element.classList.toggle("rz-doomed", dooms[target]?.includes(element.dataset.target) ?? false);
     }

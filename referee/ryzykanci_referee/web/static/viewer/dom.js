@@ -20,6 +20,10 @@ export function refill(element, ...children) {
   if (key) element.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
 }
 
+/** It leads back to this page. `hash` is a step's part of the address. */
+export const signInLink = (hash = "") =>
+  el("a", { class: "rz-button rz-primary", href: `/sign-in?${new URLSearchParams({ next: location.pathname })}${hash}` }, "Sign in");
+
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;

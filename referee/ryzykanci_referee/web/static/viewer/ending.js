@@ -1,7 +1,8 @@
 // The final scoring.
 
-import { cardStrip, scoreCoin, shownName } from "./board.js";
+import { cardStrip, scoreCoin } from "./board.js";
 import { classes, el } from "./dom.js";
+import { shownName } from "./names.js";
 
 const ORDINALS = ["", "1st", "2nd", "3rd", "4th", "5th"];
 

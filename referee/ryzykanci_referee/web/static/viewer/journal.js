@@ -19,8 +19,13 @@ export function journalEntry(told, href = null) {
   );
 }
 
-export const journalPanel = (list, ...tools) =>
-  el("aside", { class: "rz-journal", "aria-label": "Journal" }, el("div", {}, el("header", {}, el("h2", {}, "Journal"), tools), list));
+/** With the role "log", a screen reader reads out each new entry. */
+export const journalPanel = (list, tool, role = null) =>
+  el(
+    "aside",
+    { class: "rz-journal", "aria-label": "Journal" },
+    el("div", {}, el("header", {}, el("h2", {}, "Journal"), tool), el("div", { role }, list)),
+  );
 
 /** Scrolls only the list, never the page. */
 export function markEntry(list, index) {

@@ -1,6 +1,7 @@
 // A game's review: the chart of each seat's chance to win, and the list of mistakes.
 
 import { counted, el, fill, refill } from "./dom.js";
+import { nameTag } from "./names.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** Only the costliest are marked, or they would hide the lines. The list has them all. */
@@ -50,7 +51,7 @@ export class ReviewPanel {
         el("h2", {}, "Chance to win"),
         el("small", {}, viewer === null ? "Each line is from what that seat could know, so they need not add up to 100%." : `From what ${this.names[viewer]} could know.`),
       ),
-      el("ul", { class: "rz-lines" }, this.names.map((name, seat) => el("li", {}, this.sample(seat), el("span", {}, name), this.chances[seat]))),
+      el("ul", { class: "rz-lines" }, this.names.map((name, seat) => el("li", {}, this.sample(seat), nameTag(name), this.chances[seat]))),
       this.chart(),
       el("h2", {}, judged.length ? `${counted(this.mistakes.length, "mistake")}${whose}` : `The moves of ${this.names[viewer]} were not judged`),
       this.mistakes.length > 0 && [el("ol", { class: "rz-mistakes" }, this.mistakes.map((mistake, index) => this.entry(mistake, index))), el("small", {}, legend)],

@@ -1,9 +1,10 @@
 // The replay viewer. It adds one step after the game's last: the final scoring.
 
 import { drawBoard } from "./board.js";
-import { el, fill, refill } from "./dom.js";
+import { el, fill, refill, signInLink } from "./dom.js";
 import { drawEnding } from "./ending.js";
 import { caption, journalEntry, journalPanel, markEntry } from "./journal.js";
+import { botFirst } from "./names.js";
 import { ReviewPanel } from "./review.js";
 
 const STEP_MS = 1400;
@@ -29,16 +30,17 @@ class Viewer {
     const button = (label, shape, click) =>
       el("button", { type: "button", class: "rz-button rz-key", "aria-label": label, title: label, click }, el("i", { class: `rz-${shape}` }));
     this.stage = el("div", { class: "rz-stage" });
-    this.caption = el("p", { class: "rz-caption", "aria-live": "polite" });
-    this.journal = el("ol", { tabindex: 0, "aria-label": "Steps" });
+    this.caption = el("p", { class: "rz-caption", "aria-live": "polite", tabindex: 0 });
+    this.journal = el("ol", { tabindex: 0, "aria-label": "Steps", click: (event) => this.followEntry(event) });
     this.counter = el("a", { class: "rz-counter", title: "A link to this step" });
     this.playButton = button("Play", "play", () => this.toggle());
+    this.playButton.classList.add("rz-primary");
     this.scrubber = el("input", { type: "range", min: 0, max: this.last, "aria-label": "Step", input: () => this.go(this.scrubber.valueAsNumber) });
     this.speed = el("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
     this.viewChoice = el(
       "select",
       { "aria-label": "View", disabled: viewers.length === 1, change: () => this.look(this.viewChoice.selectedIndex) },
-      viewers.map((seat) => el("option", {}, seat === null ? "All hands" : `As ${names[seat]}`)),
+      viewers.map((seat) => el("option", {}, seat === null ? "All hands" : `As ${botFirst(names[seat])}`)),
     );
     const controls = el(
       "div",
@@ -74,8 +76,8 @@ class Viewer {
     return at < this.last ? this.step(at).told : { actor: null, lines: [this.story.ending.verdict], note: "" };
   }
 
-  link(at) {
-    return `#step=${at}${this.view.seat === null ? "" : `&seat=${this.view.seat}`}`;
+  link(at, seat = this.view.seat) {
+    return `#step=${at}${seat === null ? "" : `&seat=${seat}`}`;
   }
 
   roundBefore() {
@@ -90,15 +92,24 @@ class Viewer {
     const asked = new URLSearchParams(location.hash.slice(1));
     if (this.view && location.hash && !asked.has("step")) return;
     const index = this.story.viewers.findIndex((seat) => String(seat) === asked.get("seat"));
-    await this.setView(Math.max(0, index));
+    const at = Number.parseInt(asked.get("step"), 10) || 0;
+    await this.setView(Math.max(0, index), at);
     this.pause();
-    this.show(Number.parseInt(asked.get("step"), 10) || 0);
+    this.show(at);
+  }
+
+  /** A step is not a page, so it gets no entry in the browser's history. */
+  followEntry(event) {
+    const link = event.target.closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.visit([...this.journal.children].indexOf(link.parentElement));
   }
 
   /** The site leaves the seats' views out until one is wanted. */
-  async setView(index) {
+  async setView(index, at) {
     this.viewChoice.selectedIndex = index;
-    if (!this.story.views[index]) this.story = await loadStory("?seats=true");
+    if (!this.story.views[index]) this.story = await loadStory("?seats=true", this.link(at, this.story.viewers[index]));
     const view = this.story.views[this.viewChoice.selectedIndex];
     if (this.view === view) return;
     this.view = view;
@@ -107,7 +118,7 @@ class Viewer {
   }
 
   async look(index) {
-    await this.setView(index);
+    await this.setView(index, this.at);
     this.show(this.at);
     this.remember();
   }
@@ -118,23 +129,27 @@ class Viewer {
     this.remember();
   }
 
-  /** The review is below the table, which may have scrolled out of sight. */
+  /** The review and the journal may be below the table, which has then scrolled out of sight. */
   visit(at) {
     this.go(at);
     if (this.stage.getBoundingClientRect().top < 0) this.stage.scrollIntoView();
   }
 
   show(at) {
+    const { top, bottom } = this.stage.getBoundingClientRect();
     this.at = Math.min(this.last, Math.max(0, at));
     refill(this.stage, this.at < this.last ? drawBoard(this.story, this.step(this.at)) : drawEnding(this.story));
     const [words, note] = caption(this.told(this.at));
     fill(this.caption, words, this.review?.verdict(this.at), note);
     this.review?.show(this.at);
     fill(this.counter, `${this.at} / ${this.last}`).href = this.link(this.at);
+    for (const link of document.querySelectorAll("a[data-keeps-step]")) link.hash = this.link(this.at);
     this.scrubber.value = this.at;
     this.scrubber.ariaValueText = `Step ${this.at} of ${this.last}`;
     this.scrubber.style.setProperty("--rz-done", `${(100 * this.at) / this.last}%`);
     markEntry(this.journal, this.at);
+    // The verdict is at the table's top. Someone who has scrolled past the whole table is left there.
+    if (this.at === this.last && top < 0 && bottom > 0) this.stage.scrollIntoView();
   }
 
   /** Browsers refuse to change the address as often as the slider moves. */
@@ -172,8 +187,8 @@ class Viewer {
   press(event) {
     const within = (selector) => event.target.closest?.(selector);
     if (event.ctrlKey || event.altKey || event.metaKey) return;
-    if (document.querySelector("dialog[open]") || within("select, textarea, input:not([type=range])")) return;
-    if (event.key === " " && within("button, summary")) return;
+    if (document.querySelector("dialog[open]") || within("textarea, input:not([type=range])")) return;
+    if (event.key === " " && within("button, summary, select")) return;
     const action = {
       arrowleft: () => this.go(event.shiftKey ? this.roundBefore() : this.at - 1),
       arrowright: () => this.go(event.shiftKey ? this.roundAfter() : this.at + 1),
@@ -202,15 +217,19 @@ function chosenStory() {
   return story;
 }
 
-async function loadStory(query = "") {
+/** `hash` is where to come back to, if the reader must sign in first. */
+async function loadStory(query = "", hash = location.hash) {
   const url = viewerRoot.dataset.storyUrl;
   if (!url) return JSON.parse((document.getElementById("story") ?? chosenStory()).textContent);
+  let signedOut = false;
   try {
     const response = await fetch(url + query);
+    signedOut = response.status === 401 || response.redirected;
+    if (signedOut) throw new Error("you are signed out");
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return await response.json();
   } catch (error) {
-    fill(viewerRoot, el("p", { role: "alert" }, `The replay did not load: ${error.message}. Reload the page to try again.`));
+    fill(viewerRoot, el("p", { role: "alert" }, `The replay did not load: ${error.message}. `, signedOut ? signInLink(hash) : "Reload the page to try again."));
     throw error;
   }
 }
