@@ -1,7 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from sites import chromium, watched_page
+from helpers import processes_in
+from ladders import Club
+from sites import Server, chromium, watched_page
 
 
 @pytest.fixture(scope="module")
@@ -9,6 +11,14 @@ def browser():
     expect.set_options(timeout=120_000)
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    club = Club(tmp_path_factory.mktemp("play"))
+    with Server(club) as server:
+        yield server
+    assert processes_in(club.folder) == []
 
 
 @pytest.fixture

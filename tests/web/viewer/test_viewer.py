@@ -148,7 +148,7 @@ def test_a_link_keeps_the_step_and_the_seat(page, show):
     page.wait_for_url("**#step=6&seat=2")
     page.reload()
     assert_at(page, 6)
-    expect(page.get_by_label("View")).to_have_value(f"As {GAME.players[2]}")
+    expect(page.get_by_label("View")).to_have_value("As żubr (bartek)")
     for link, step in (("#step=99999&seat=9", LAST), ("#step=what", 0)):
         show(link=link)
         assert_at(page, step)
@@ -232,3 +232,67 @@ def test_a_page_that_cannot_be_written_is_refused_and_nothing_is_lost(recorded, 
     for out in (recorded, tmp_path, recorded / "game.html"):
         assert "game.html" in ryzykanci("replay", recorded, "--html", out, status=2).stderr
     assert recorded.read_bytes() == before
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_seats_with_long_names_differ_in_what_is_shown_of_them(page, show, width):
+    owner = "Katarzyna Wiśniewska-Kowalczyk i Łucja Ż"
+    bots = ["hoarder", "gambler", "W" * 57 + "-v1", "W" * 57 + "-v2", "hoarder#2"]
+    page.set_viewport_size({"width": width, "height": 1200})
+    show(random_game(5, 3, [f"{owner}/{bot}" for bot in bots]))
+    shown = page.locator(".rz-name").evaluate_all(
+        """(names) => names.map((name) => {
+            const texts = document.createTreeWalker(name, NodeFilter.SHOW_TEXT);
+            const range = document.createRange();
+            let letters = "";
+            while (texts.nextNode()) {
+                const text = texts.currentNode;
+                const box = text.parentElement.getBoundingClientRect();
+                for (let at = 0; at < text.length; at++) {
+                    range.setStart(text, at);
+                    range.setEnd(text, at + 1);
+                    const { right, bottom } = range.getBoundingClientRect();
+                    if (right < box.right + 1 && bottom < box.bottom + 3) letters += text.data[at];
+                }
+            }
+            return letters;
+        })"""
+    )
+    ends = ["hoarder", "gambler", "W-v1", "W-v2", "hoarder#2"]
+    assert [name[-len(end) :] for name, end in zip(shown, ends, strict=True)] == ends
+    assert all(name.startswith("Katarzyna") for name in shown)
+    views = page.get_by_label("View").locator("option").all_text_contents()
+    assert views[1:] == [f"As {bot} ({owner})" for bot in bots]
+
+
+@pytest.mark.parametrize(("name", "value"), [("View", "As greedy"), ("Speed", "2")])
+def test_the_keys_still_step_after_a_choice_in_a_list(page, show, name, value):
+    show(link="#step=5")
+    (choice := page.get_by_label(name)).focus()
+    choice.select_option(value)
+    for key, step in ("ArrowRight", 6), ("ArrowLeft", 5), ("End", LAST), ("Home", 0):
+        page.keyboard.press(key)
+        assert choice.input_value() == value
+        assert_at(page, step)
+    page.keyboard.press("ArrowDown")
+    assert choice.input_value() != value
+
+
+def test_the_journal_adds_nothing_to_the_history(page, show):
+    show()
+    before = page.evaluate("history.length")
+    for step in (3, 9, 4):
+        page.locator(".rz-journal li a").nth(step).click()
+        page.wait_for_url(f"**#step={step}")
+        assert_at(page, step)
+    assert page.evaluate("history.length") == before
+
+
+def test_on_a_phone_the_threats_and_then_the_verdict_are_in_view(page, show):
+    page.set_viewport_size({"width": 360, "height": 640})
+    show(random_game(5, 3), "#step=20")
+    page.locator(".rz-main").evaluate("(table) => table.scrollIntoView(false)")
+    assert page.locator(".rz-round").bounding_box()["y"] < 0
+    assert page.locator(".rz-threats").bounding_box()["y"] >= 0
+    page.keyboard.press("End")
+    assert 0 <= page.locator(".rz-ending h2").bounding_box()["y"] < 320
