@@ -27,14 +27,15 @@ def test_from_a_games_page_to_its_costliest_mistake(tmp_path):
     with Server(club) as server, chromium() as browser:
         server.user("Ada")
         page = watched_page(browser, reduced_motion="reduce")
-        page.goto(f"{server.url}/games/5")
+        page.goto(f"{server.url}/games/5#step=7")
+        expect(page.get_by_role("slider")).to_have_value("7")
         page.get_by_role("link", name="Sign in to ask for a review").click()
         page.get_by_label("Nickname").fill("Ada")
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Sign in").click()
         expect(page.locator(".rz-board")).to_be_visible()
         page.keyboard.press("ArrowRight")
-        expect(page).to_have_url(re.compile("/games/5#step=1$"))
+        expect(page).to_have_url(re.compile("/games/5#step=8$"))
         look(page, "offered")
 
         page.get_by_role("button", name="Review this game").click()
@@ -43,7 +44,7 @@ def test_from_a_games_page_to_its_costliest_mistake(tmp_path):
 
         review = page.get_by_role("region", name="Review")
         expect(review).to_contain_text("Chance to win")  # Nobody reloaded the page.
-        expect(page.get_by_role("slider")).to_have_value("1")
+        expect(page.get_by_role("slider")).to_have_value("8")
         expect(page.locator("#review")).to_be_hidden()
         review.get_by_role("button", name="Mistake 1,").click()
         expect(page.locator(".rz-verdict")).to_contain_text("Better:")

@@ -116,13 +116,13 @@ def test_a_student_joins_makes_a_token_and_leaves_in_a_browser(school):
     account, url = school.enrol(), by_name(school.server.url)
     with school.set(private=True), chromium() as browser:
         page = watched_page(browser)
-        page.goto(f"{url}/account")
+        page.goto(f"{url}/account#step=40&seat=1")
         page.get_by_role("link", name=BUTTON).click()
         page.get_by_role("link", name="Continue").click()
         assert page.get_by_label("Nickname").input_value() == account["nickname"]
         page.get_by_label("Nickname").fill("Żubr")
         page.get_by_role("button", name="Save and continue").click()
-        page.wait_for_url(f"{url}/account")
+        page.wait_for_url(f"{url}/account#step=40&seat=1")
         assert page.locator("h1").inner_text() == "Żubr"
         assert f"ryzykanci login --with-token {url}" in page.inner_text("main")
         assert not page.locator("[type=password]").count()
