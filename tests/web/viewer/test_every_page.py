@@ -47,6 +47,8 @@ SPECIAL = {
     "/sign-up": ("stranger", "/sign-up", 200),
     "/welcome": ("stranger", "/welcome?link={link}", 200),
     "/play/{table_id}/replay": ("owner", "/play/{finished_table}/replay", 200),
+}
+OTHER_STATES = {
     "front of a stranger": ("stranger", "/", 200),
     "bot of a stranger": ("stranger", "/bots/{bot_id}", 200),
     "bot of the admin": ("admin", "/bots/{bot_id}", 200),
@@ -67,6 +69,10 @@ AXE_OPTIONS = {"preload": False, "reporter": "no-passes", "selectors": False}
 # A box that scrolls sideways hides its text as well as a page that does.
 SPILLS = """() => [document.documentElement, ...document.querySelectorAll("pre, dialog[open]")]
     .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.tagName)"""
+
+
+def long(case):
+    return pytest.param(case, marks=pytest.mark.long)
 
 
 def fill_the_ladder(club):
@@ -141,12 +147,7 @@ def site(tmp_path_factory, browser):
             page.context.close()
 
 
-@pytest.fixture(
-    params=[
-        "360-light",
-        *(pytest.param(x, marks=pytest.mark.long) for x in ("360-dark", "1280-light", "1280-dark")),
-    ]
-)
+@pytest.fixture(params=["360-light", *map(long, ("360-dark", "1280-light", "1280-dark"))])
 def screen(request):
     return request.param
 
@@ -181,10 +182,10 @@ def check(page, name, screen):
     assert not problems, "\n".join(problems)
 
 
-@pytest.mark.parametrize("name", dict.fromkeys([*ROUTES, *SPECIAL]))
+@pytest.mark.parametrize("name", [*ROUTES, *map(long, OTHER_STATES)])
 def test_a_page(site, name, screen, tmp_path):
     usual = ("admin" if name.startswith("/admin") else "owner", name, 200)
-    who, path, status = SPECIAL.get(name, usual)
+    who, path, status = (SPECIAL | OTHER_STATES).get(name, usual)
     page, url = site.pages[who], path.format(**site.ids)
     answer = page.request.get(url, max_redirects=0)
     assert answer.status == status
@@ -230,6 +231,7 @@ def review_of_two_games(tmp_path_factory):
     return file
 
 
+@pytest.mark.long
 def test_the_review_of_several_games(page, review_of_two_games, screen):
     visit(page, review_of_two_games.as_uri(), screen)
     check(page, "review of several games", screen)

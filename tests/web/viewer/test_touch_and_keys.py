@@ -93,6 +93,12 @@ def test_a_second_tap_on_a_threat_faces_it(phone, server):
     assert own_moves(phone) == before + 1
 
 
+def test_a_tap_on_a_threat_that_cannot_be_faced_yet_explains_it(phone, server):
+    deal(phone, server, "random")
+    phone.locator(".rz-threat").first.tap()
+    expect(phone.locator(".rz-tip")).to_contain_text("What if you faced")
+
+
 @pytest.mark.parametrize("rounds", [1, pytest.param(3, marks=pytest.mark.long)])
 def test_five_players_on_a_phone_always_have_the_threats_and_their_cards_in_view(
     phone, server, rounds

@@ -6,7 +6,7 @@ import { el, fill } from "./dom.js";
 import { nameTag } from "./names.js";
 
 const ICONS = { threat: threatIcon, character: characterIcon };
-const HINT = `${matchMedia("(hover: none)").matches ? "Tap" : "Point at"} a card or a threat to see what it does.`;
+const HINT = `${matchMedia("(pointer: coarse)").matches ? "Tap" : "Point at"} a card or a threat to see what it does.`;
 
 export class Chooser {
   /** `area` holds the table and the controls. The chooser fills the desk's `recap`, `ask`, `tip` and `choices`, and calls its `frame`. */
@@ -20,8 +20,16 @@ export class Chooser {
       if (event.detail < 2) this.pick(targetOf(event), unseen);
     });
     area.addEventListener("pointerdown", (event) => (this.device = event.pointerType));
-    area.addEventListener("pointerover", (event) => this.explain(targetOf(event)));
-    area.addEventListener("focusin", (event) => this.explain(targetOf(event)));
+    // A tap is explained only when it is over. Or else the tip could move a button from under the finger.
+    area.addEventListener("pointerover", (event) => event.pointerType !== "touch" && this.explain(targetOf(event)));
+    area.addEventListener("focusin", (event) => {
+      if (this.device === "touch") return;
+      this.explain(targetOf(event));
+      if (this.device !== "keys" || !targetOf(event)) return;
+      // A long tip makes the controls taller, and the threats may cover a seat.
+      this.desk.frame();
+      event.target.scrollIntoView({ block: "nearest" });
+    });
     area.addEventListener("keydown", (event) => {
       this.device = "keys";
       if (event.key === "Escape" && (this.tapped || this.picked)) this.undo();
@@ -64,8 +72,8 @@ export class Chooser {
     else if (this.prompt.options.some(({ clicks }) => clicks[0] === target)) {
       this.picked = this.picked === target ? null : target;
       this.tapped = null;
-    } else if (this.tapped) this.tapped = null;
-    else return this.explain(target);
+    } else if (this.device === "keys") return;
+    else this.tapped = null;
     this.draw(target);
   }
 
@@ -106,10 +114,10 @@ export class Chooser {
       const { target } = element.dataset;
       const live = firsts.has(target) || nexts.has(target);
       const barred = inHand && !live && target.startsWith("hand:");
-      element.classList.toggle("rz-open", nexts.has(target));
       const chosen = target === this.picked || target === this.tapped;
       // The focus shows a tip, so a threat takes it even when it cannot be chosen.
       const reachable = live || barred || (target.startsWith("threat:") && Boolean(this.prompt?.tips[target]));
+      element.classList.toggle("rz-open", nexts.has(target));
       element.classList.toggle("rz-picked", chosen && element.tagName !== "BUTTON");
       element.classList.toggle("rz-barred", barred);
       if (element.tagName === "BUTTON") continue;
@@ -129,11 +137,11 @@ export class Chooser {
 
   /** Says what a target does, and crosses out the cards that it would cost. */
   explain(target) {
-    const { tips = {}, dooms = {}, buttons = [] } = this.prompt ?? {};
+    const { tips = {}, dooms = {} } = this.prompt ?? {};
     target = this.tapped ?? target;
-    // Buttons explain themselves, and a tip that came and went would move them.
-    const listed = !this.tapped && buttons.some((button) => this.finishedBy(button.target));
-    fill(this.desk.tip, this.prompt && !(listed && !this.picked?.startsWith("hand:")) && (tips[target] ?? tips[this.picked] ?? HINT));
+    // Buttons explain themselves, so beside them only a selected card or tile has a tip.
+    const wanted = this.tapped || this.picked?.startsWith("hand:") || !this.desk.choices.hasChildNodes();
+    fill(this.desk.tip, this.prompt && wanted && (tips[target] ?? tips[this.picked] ?? HINT));
     for (const element of this.area.querySelectorAll(".rz-row [data-target]")) {
       element.classList.toggle("rz-doomed", dooms[target]?.includes(element.dataset.target) ?? false);
     }

@@ -2,7 +2,7 @@
 
 import { cardStrip, scoreCoin } from "./board.js";
 import { classes, el } from "./dom.js";
-import { shownName } from "./names.js";
+import { nameTag } from "./names.js";
 
 const ORDINALS = ["", "1st", "2nd", "3rd", "4th", "5th"];
 
@@ -17,7 +17,7 @@ export function drawEnding({ names, ending }) {
         "div",
         { class: "rz-who" },
         scoreCoin(score),
-        el("span", {}, el("b", {}, `${ORDINALS[place]} · ${shownName(names[seat])}`), el("small", {}, why)),
+        el("span", {}, el("span", { class: "rz-placing" }, el("b", {}, `${ORDINALS[place]} · `), nameTag(names[seat])), el("small", {}, why)),
       ),
       el("ul", { class: "rz-heaps" }, heaps.map(drawHeap)),
     );
