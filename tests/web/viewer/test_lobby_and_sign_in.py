@@ -56,11 +56,11 @@ def test_a_view_that_is_picked_after_the_session_ended_leads_to_signing_in(page,
     expect(page.get_by_role("slider")).to_have_value("40")
     page.context.clear_cookies()
     page.get_by_label("View").select_option(index=2)
-    expect(page.get_by_role("alert")).to_contain_text("you are signed out", timeout=30_000)
-    assert page.errors.pop() == "you are signed out"
+    expect(page.get_by_role("alert")).to_contain_text("you are signed out")
     page.get_by_role("alert").get_by_role("link", name="Sign in").click()
     sign_in(page)
     assert_as_seat_1_at_step_40(page)
+    assert page.errors.pop() == "you are signed out"
 
 
 def test_a_move_after_the_session_ended_leads_to_signing_in_and_back(page, server):
@@ -72,12 +72,12 @@ def test_a_move_after_the_session_ended_leads_to_signing_in_and_back(page, serve
     page.get_by_role("button", name="The right end").click()
     settle(page)
     assert "You are signed out" in page.locator(".rz-ask").inner_text()
-    assert "401" in page.errors.pop()
     page.locator(".rz-choices").get_by_role("link", name="Sign in").click()
     sign_in(page)
     assert (page.url, settle(page), own_moves(page)) == (table, "choosing", 0)
     play_a_card(page)
     assert own_moves(page) == 1
+    assert "401" in page.errors.pop()
 
 
 def test_a_link_chooses_its_opponents_or_says_why_not(page, server):

@@ -14,7 +14,7 @@ COVERED = """(selector) => [...document.querySelectorAll(selector)].filter((elem
     const { left, width, top, bottom } = element.getBoundingClientRect();
     const on = (y) => element.contains(document.elementFromPoint(left + width / 2, y));
     return !on(top + 3) || !on(bottom - 3);
-}).map((element) => element.dataset.target ?? element.textContent)"""
+}).map((element) => element.closest("[data-target]")?.dataset.target ?? element.textContent)"""
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_the_first_tap_selects_and_explains_a_card(phone, server, title, button)
     before = own_moves(phone)
     for then in ("Back", button):
         card.tap()
-        expect(card).to_have_attribute("aria-pressed", "true", timeout=10_000)
+        expect(card).to_have_attribute("aria-pressed", "true")
         tip = prompt["tips"][card.get_attribute("data-target")]
         expect(phone.get_by_text(tip, exact=True)).to_be_in_viewport(ratio=1)
         assert own_moves(phone) == before
@@ -85,7 +85,7 @@ def test_a_second_tap_on_a_threat_faces_it(phone, server):
         reach(phone, server, "Your expedition ends")
     before = own_moves(phone)
     threat.tap()
-    expect(phone.locator(".rz-tip")).to_contain_text("What if you faced", timeout=10_000)
+    expect(phone.locator(".rz-tip")).to_contain_text("What if you faced")
     assert own_moves(phone) == before
     phone.wait_for_timeout(600)  # Two quick taps are a double click, which makes no move.
     threat.tap()
@@ -161,7 +161,7 @@ def test_skip_ahead_keeps_the_focus_and_a_late_press_makes_no_move(page, server)
     entries = page.locator(".rz-journal li")
     shown, moves = entries.count(), own_moves(page)
     while skip.count():
-        expect(skip).to_be_focused(timeout=10_000)
+        expect(skip).to_be_focused()
         page.clock.run_for(250)
     assert entries.count() >= shown + 2
     page.keyboard.press("Enter")
@@ -188,7 +188,7 @@ def test_a_move_that_gets_no_answer_is_sent_again_and_made_once(page, server, ar
     if arrives == "at once":
         assert deliver() == 200
     page.clock.fast_forward(10_000)
-    expect(page.get_by_role("alert")).to_contain_text("does not answer", timeout=10_000)
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
     page.clock.fast_forward(3000)
     assert settle(page) == "choosing"
     assert deliver() == 409
