@@ -55,7 +55,9 @@ class VectorEnvironment(VectorEnv[Arrays, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, Arrays]:
-        super().reset(seed=seed)
+        if options and "reset_mask" in options:
+            raise ValueError("there is no reset_mask: a game that ends is followed by a new one")
+        super().reset(seed=None if seed is None else wire.whole_number("seed", seed, 0))
         self._simulator = self._simulator or wasm.Instance()
         seeds = wire.numbers(self.num_envs) + self.np_random.bytes(8 * self.num_envs)
         records = np.frombuffer(self._simulator.call("reset_games", self._setup, seeds), _RECORD)

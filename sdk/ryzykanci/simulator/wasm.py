@@ -1,5 +1,6 @@
 """Calling simulator.wasm. `sdk/wasm/src/lib.rs` is the other side."""
 
+import sys
 import threading
 from pathlib import Path
 from typing import cast
@@ -16,9 +17,23 @@ class SimulatorError(RuntimeError):
     """The simulator crashed (a WebAssembly trap). The next call starts a new simulator."""
 
 
+def _address_space_is_limited() -> bool:
+    """By `ulimit -v`, as on many shared servers."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+
+
 def _compile() -> tuple[wasmtime.Engine, wasmtime.Module]:
     config = wasmtime.Config()
     config.parallel_compilation = False  # Threads count against a sandbox's limit of processes.
+    if sys.platform == "darwin":
+        config.macos_use_mach_ports = False  # With them, a forked child cannot run WebAssembly.
+    if _address_space_is_limited():
+        # Each instance would reserve 4 GB of addresses, which saves checking each access.
+        config.memory_reservation = config.memory_reservation_for_growth = 2**24
     engine = wasmtime.Engine(config)
     return engine, wasmtime.Module(engine, Path(__file__).with_name("simulator.wasm").read_bytes())
 

@@ -97,6 +97,13 @@ def test_a_seed_repeats_and_environments_and_answers_are_independent():
     assert same(one.reset(seed=1)[0], kept)
 
 
+def test_reset_takes_a_numpy_seed_as_env_does_and_refuses_to_reset_only_some_games():
+    games = vector_env(2, 3)
+    assert same(games.reset(seed=np.int64(1))[0], games.reset(seed=1)[0])
+    with pytest.raises(ValueError, match="no reset_mask"):
+        games.reset(options={"reset_mask": np.array([True, False])})
+
+
 def test_a_bad_step_changes_nothing():
     games, twin = vector_env(3, 2), vector_env(3, 2)
     with pytest.raises(ResetNeeded):
