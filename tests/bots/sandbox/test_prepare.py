@@ -145,5 +145,11 @@ def test_wrong_calls_are_explained(host):
 
 def test_requirements_are_read_as_tools_write_them(tmp_path):
     path = tmp_path / "requirements.txt"
-    path.write_text("a==1 \\\n  --hash=sha256:00\n  # via b\n\nb[c]~=2; os_name == 'posix'\n")
-    assert read_requirements(path) == ["a==1", "b[c]~=2; os_name == 'posix'"]
+    path.write_text("a==1 \\\n  --hash=sha256:00\n  # via b\n\nb[c]~=2.0; os_name == 'posix'\n")
+    assert [package.spelled for package in read_requirements(path)] == ["a==1", "b[c]~=2.0"]
+
+
+def test_the_sdk_and_its_packages_are_never_added_again(tmp_path):
+    path = tmp_path / "requirements.txt"
+    path.write_text("ryzykanci @ file:///ryzykanci.whl\nwasmtime==1\ngrpcio==1\nprotobuf==1\n")
+    assert read_requirements(path) == []

@@ -51,8 +51,9 @@ def prepare(
     """
     tasks = [task for folder in like or [] for task in downloads_for(folder)]
     if package or remove_package:
-        names = packages.checked(package or []), packages.checked(remove_package or [])
-        tasks.append(("Python packages", partial(packages.change_packages, *names)))
+        wanted = packages.parsed(package or [], "--package")
+        unwanted = packages.parsed(remove_package or [], "--remove-package")
+        tasks.append(("Python packages", partial(packages.change_packages, wanted, unwanted)))
     if maven:
         tasks.append(maven_download(maven))
     require_sandbox(local_sandbox())
