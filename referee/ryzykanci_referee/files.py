@@ -1,6 +1,7 @@
-"""Reading the files that people write, however their editors have saved them."""
+"""Reading the files that people write, however their editors have saved them, and saving one."""
 
 import json
+import os
 import re
 import tomllib
 from collections.abc import Callable
@@ -52,6 +53,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise BadInput(f"{path}: larger than the limit of {limit:,} bytes. Is it the right file?")
     return data
+
+
+def write_whole(path: Path, data: bytes, mode: int | None = None) -> None:
+    """The file appears whole, or stays as it was. `mode` is its permissions. Raises OSError."""
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        if mode is not None:
+            unfinished.touch(0o600)
+        unfinished.write_bytes(data)
+        if mode is not None:
+            unfinished.chmod(mode)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
 
 
 def read_toml(path: Path, example: str, loads: _Loads = tomllib.loads) -> _Table:

@@ -14,6 +14,7 @@ from socksio import SOCKSError
 from ryzykanci_referee.cli.network import new_client, why_unreachable
 from ryzykanci_referee.cli.terminal import remark, warn
 from ryzykanci_referee.errors import BadInput, Failed
+from ryzykanci_referee.files import write_whole
 from ryzykanci_referee.text import counted
 
 TOKEN_VARIABLE = "RYZYKANCI_API_TOKEN"
@@ -124,12 +125,9 @@ def token_for(server: Server) -> str:
 
 def save_token(server: Server, token: str) -> Path:
     path = _tokens_file()
-    unfinished = path.with_suffix(f".{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.touch(0o600)
-        unfinished.write_text(json.dumps(_saved() | {server.address: token}, indent=2), "utf-8")
-        unfinished.replace(path)
+        write_whole(path, json.dumps(_saved() | {server.address: token}, indent=2).encode(), 0o600)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}. Set {TOKEN_VARIABLE} instead.") from None
     return path

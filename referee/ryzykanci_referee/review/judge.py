@@ -14,6 +14,7 @@ from ryzykanci import Move
 from ryzykanci.simulator import Worlds
 from ryzykanci.simulator.evaluation import evaluate
 from ryzykanci_bots.expert_bot import LEAD, WEIGHTS
+from ryzykanci_referee.rating.lead import lead
 from ryzykanci_referee.review.chances import calibrated
 from ryzykanci_referee.review.model import DIGITS, PLAYOUTS, Mistake
 from ryzykanci_referee.review.turns import Turn
@@ -93,8 +94,8 @@ def measure_gain(turn: Turn, better: Move, count: int, random: Random) -> Gain:
     points = fmean(better_leads) - fmean(leads)
     # The delta method: what each world adds to the noise of the calibrated gain.
     parts = [
-        better_slope * better_win - played_slope * win + LEAD * (better_lead - lead)
-        for win, lead, better_win, better_lead in zip(
+        better_slope * better_win - played_slope * win + LEAD * (better_lead - played_lead)
+        for win, played_lead, better_win, better_lead in zip(
             wins, leads, better_wins, better_leads, strict=True
         )
     ]
@@ -113,7 +114,6 @@ def _calibrated_mean(wins: list[float], turn: Turn) -> tuple[float, float]:
 def _outcomes(worlds: Worlds, seat: int) -> tuple[list[float], list[float]]:
     """The seat's chance to win and its lead, in each world."""
     wins, scores = worlds.array("win"), worlds.array("scores")
-    seats, others = range(worlds.seat_count), worlds.seat_count - 1
-    rows = ([scores[world, s] for s in seats] for world in range(len(worlds)))
-    leads = [row[seat] - (sum(row) - row[seat]) / others for row in rows]
-    return [wins[world, seat] for world in range(len(worlds))], leads
+    seats, each = range(worlds.seat_count), range(len(worlds))
+    leads = [lead([scores[world, s] for s in seats], seat) for world in each]
+    return [wins[world, seat] for world in each], leads

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ryzykanci import Knowledge, Move, Moved, View
+from ryzykanci.rules.decision import KnowledgeHistory
 from ryzykanci.rules.replay import Replay
 from ryzykanci.simulator import Worlds
 from ryzykanci_bots.expert_bot import WEIGHTS
@@ -16,7 +17,6 @@ class Turn:
 
     event: int
     knowledge: Knowledge
-    """The seat's next turn changes this."""
     view: View
     moves: tuple[Move, ...]
     played: Move
@@ -39,11 +39,10 @@ class Turn:
 
 
 def turns(replay: Replay, seats: Collection[int]) -> Iterator[Turn]:
-    knowledge = {seat: Knowledge(replay.cards) for seat in seats}
-    told = dict.fromkeys(seats, 0)
+    """Unlike `Replay.decisions`, this has the forced moves too, which the charts need."""
+    histories = {seat: KnowledgeHistory(seat, replay.events, replay.cards) for seat in seats}
     for state, event in replay.follow():
         if isinstance(event, Moved) and (seat := event.seat) in seats:
-            knowledge[seat].observe(state.history(seat, told[seat]))
-            told[seat] = index = len(state.events)
-            view, moves = state.view(seat), tuple(state.legal_moves)
-            yield Turn(index, knowledge[seat], view, moves, event.move, state.forfeited)
+            index, view, moves = len(state.events), state.view(seat), tuple(state.legal_moves)
+            knowledge = histories[seat].before(index)
+            yield Turn(index, knowledge, view, moves, event.move, state.forfeited)

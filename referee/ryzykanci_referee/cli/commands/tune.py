@@ -1,7 +1,6 @@
 """`ryzykanci tune`"""
 
 import os
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,7 @@ from ryzykanci_referee.cli.terminal import (
     stop_signals,
 )
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.files import TOML_LIMIT, decode, read_bytes
+from ryzykanci_referee.files import TOML_LIMIT, decode, read_bytes, write_whole
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.reports.tuning import tuning_page
 from ryzykanci_referee.runs.compare.design import By
@@ -165,16 +164,12 @@ def _print_result(run: Tuning) -> None:
 
 
 def _write_defaults(manifest: Path, values: dict[str, str]) -> None:
-    """The old file stays whole if this fails."""
     old, target = read_bytes(manifest, TOML_LIMIT), manifest.resolve()
     text = decode(old)
     now = parse_manifest(text, manifest, "")  # It may have been edited during the run.
     new = with_defaults(text, manifest, with_values(now, values).values)
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
+    data = new.replace("\n", "\r\n" if b"\r" in old else "\n").encode()
     try:
-        unfinished.write_text(new, "utf-8", newline="\r\n" if b"\r" in old else "\n")
-        shutil.copymode(target, unfinished)
-        unfinished.replace(target)
+        write_whole(target, data, target.stat().st_mode)
     except OSError as error:
-        unfinished.unlink(missing_ok=True)
         raise Failed(f"{manifest}: {error.strerror}. To try again, add --resume.") from None

@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from ryzykanci_referee.match.game import Record
+from ryzykanci_referee.rating.lead import lead
 from ryzykanci_referee.rating.sequential import RobustTest, SequentialTest, Standard
 
 NEW, OLD = 0, 1
@@ -27,10 +28,9 @@ MARGINS = {By.WINS: Standard.margin, By.SCORE: 0.75}
 
 
 def leads(record: Record) -> list[float]:
-    """By seat: its score minus the other seats' mean. A seat that forfeited scores nothing."""
+    """By seat. A seat that forfeited scores nothing."""
     scores = [0 if seat.forfeited else seat.score for seat in record.result.seats]
-    total, others = sum(scores), len(scores) - 1
-    return [score - (total - score) / others for score in scores]
+    return [lead(scores, seat) for seat in range(len(scores))]
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,9 @@ class Design:
         if by is By.WINS:
             return self.lead(records)[0] / self.seats_held
         total = sum(
-            sign * lead
+            sign * points
             for signs, record in zip(self._signs, records, strict=True)
-            for sign, lead in zip(signs, leads(record), strict=True)
+            for sign, points in zip(signs, leads(record), strict=True)
         )
         return round(total / self.seats_held, 9)  # So that equal sums are the same number.
 
@@ -95,9 +95,9 @@ class Design:
             return SequentialTest(self.bound, standard)
         # How much each seat's score counts in a deal's difference.
         weights = [
-            (sign - (sum(signs) - sign) / (len(signs) - 1)) / self.seats_held
+            lead(signs, seat) / self.seats_held
             for signs in self._signs
-            for sign in signs
+            for seat in range(len(signs))
         ]
         spread = _SCORE_SPREAD * math.hypot(*weights)
         return RobustTest(_SPREADS_COUNTED * spread, MOST_POINTS, standard)
