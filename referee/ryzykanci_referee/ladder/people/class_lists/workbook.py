@@ -86,8 +86,11 @@ class Workbook:
         return _Parser(source, self._file.shared_strings, True, book.epoch, book._date_formats)
 
     def _rows(self, sheet: str, parser: Any) -> Iterator[Row]:
-        styles = Worksheet(self._file.wb)
+        styles, lines = Worksheet(self._file.wb), set()
         for line, cells in parser.parse():
+            if line in lines or len({cell["column"] for cell in cells}) < len(cells):
+                raise BadInput(_DAMAGED)  # One would silently replace the other.
+            lines.add(line)
             row = Row(line, width=COLUMN_LIMIT)
             for cell in cells:
                 formula = cell.pop("formula")
