@@ -1,7 +1,8 @@
 """A journal: a run's plan, and then a line for each match that it has finished.
 
 The plan is one line of JSON. A match is its key, a tab, and an Entry as JSON, compressed with zlib
-and written in base 64. A line that is cut off or damaged is ignored, so its match is played again.
+and written in base 64. Each line ends with a tab and a checksum. A match's checksum covers the plan
+too. A match that is cut off, damaged or from another run is ignored, so it is played again.
 """
 
 import base64
@@ -10,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter
@@ -38,8 +40,7 @@ def without_replay(record: Record) -> Record:
 
 def read_plan(path: Path) -> Plan | None:
     with suppress(OSError, ValueError), path.open("rb") as file:
-        plan = _PLAN.validate_json(file.readline(_PLAN_LIMIT))
-        return plan if (plan.seed or "").isdecimal() else None
+        return _PLAN.validate_json(_unsealed(file.readline(_PLAN_LIMIT)))
     return None
 
 
@@ -56,14 +57,14 @@ class Journal:
         """Of the earlier matches that have not been taken yet."""
 
     def create(self) -> None:
-        self._write("wb", _PLAN.dump_json(self.plan))
+        self._write("wb", _sealed(_PLAN.dump_json(self.plan)))
 
     def load(self) -> None:
         with self.path.open("rb") as file:
             offset = len(file.readline())
             for line in file:
                 key = line.partition(b"\t")[0].decode(errors="replace")
-                if key not in self._offsets and (entry := _entry(line)):
+                if key not in self._offsets and (entry := self._entry(line)):
                     self._offsets[key] = offset
                     self.earlier_games += len(entry.records)
                     self.earlier_seconds = max(self.earlier_seconds, entry.seconds)
@@ -82,14 +83,26 @@ class Journal:
             return None
         with self.path.open("rb") as file:
             file.seek(self._offsets.pop(key))
-            entry = _entry(file.readline())
+            entry = self._entry(file.readline())
         return entry.records if entry else None
 
     def add(self, key: str, records: Sequence[Record]) -> None:
         seconds = self.earlier_seconds + time.monotonic() - self._started
         entry = _ENTRY.dump_json(Entry(list(_times_merged(records)), seconds))
+        line = b"%b\t%b" % (key.encode(), base64.b64encode(zlib.compress(entry, 3)))
         # The line end comes first, so that a line that was cut off never joins the next.
-        self._write("ab", b"\n%b\t%b" % (key.encode(), base64.b64encode(zlib.compress(entry, 3))))
+        self._write("ab", b"\n" + _sealed(line, self._plan_checksum))
+
+    @cached_property
+    def _plan_checksum(self) -> int:
+        return zlib.crc32(_PLAN.dump_json(self.plan))
+
+    def _entry(self, line: bytes) -> Entry | None:
+        try:
+            packed = _unsealed(line, self._plan_checksum).partition(b"\t")[2]
+            return _ENTRY.validate_json(zlib.decompress(base64.b64decode(packed)))
+        except (ValueError, zlib.error):
+            return None
 
     def _write(self, mode: str, data: bytes) -> None:
         try:
@@ -113,8 +126,12 @@ def _times_merged(records: Sequence[Record]) -> Iterator[Record]:
         yield replace(record, times=totals[record.players] if is_first else ())
 
 
-def _entry(line: bytes) -> Entry | None:
-    try:
-        return _ENTRY.validate_json(zlib.decompress(base64.b64decode(line.partition(b"\t")[2])))
-    except (ValueError, zlib.error):
-        return None
+def _sealed(line: bytes, start: int = 0) -> bytes:
+    return b"%b\t%08x" % (line, zlib.crc32(line, start))
+
+
+def _unsealed(sealed: bytes, start: int = 0) -> bytes:
+    line = sealed.rpartition(b"\t")[0]
+    if _sealed(line, start) != sealed.rstrip():
+        raise ValueError("its checksum is wrong")
+    return line
