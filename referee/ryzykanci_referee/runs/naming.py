@@ -13,7 +13,9 @@ from ryzykanci_referee.runs.revision import find_revised
 from ryzykanci_referee.text import one_line
 
 _VALUES_BEGIN = re.compile(r":(?=\s*\w+\s*=)")
-_ONE_VALUE = re.compile(r"\s*([A-Za-z_][A-Za-z0-9_]*)\s*=([^\0]*)")
+_ONE_VALUE = re.compile(r"\s*([A-Za-z_][A-Za-z0-9_]*)\s*=(.*)", re.DOTALL)
+# The other surrogates stand for bytes of a file's name that are not UTF-8.
+_NOT_FOR_THE_SYSTEM = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
 _NAME_LIMIT = 200
 
 
@@ -33,6 +35,8 @@ def named_apart(programs: Sequence[Program]) -> list[Program]:
 
 def split_values(word: str) -> tuple[str, dict[str, str]]:
     """BOT[@REVISION], and the values. A path that exists wins, and then the longest one."""
+    if _NOT_FOR_THE_SYSTEM.search(word):
+        raise BadInput(f"{one_line(word)}: it has a character that no path or value can hold.")
     if _exists(word):
         return word, {}
     colons = [index for index, letter in enumerate(word) if letter == ":"]

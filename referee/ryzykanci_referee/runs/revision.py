@@ -46,7 +46,7 @@ def find_revised(word: str) -> Program:
 
     copy = _copy_of(top, tree, path)
     old = copy / path.relative_to(top)
-    if not old.exists():
+    if not os.path.exists(old):
         raise BadInput(f"{word}: there is no {name} in {revision}. Give a revision that has it.")
     try:
         program = find_program(str(old))

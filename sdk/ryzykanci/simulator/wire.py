@@ -13,6 +13,7 @@ from ryzykanci.rules.knowledge import Knowledge, for_sampling
 from ryzykanci.rules.moves import Move
 from ryzykanci.rules.state import IllegalMove, State
 from ryzykanci.rules.view import View
+from ryzykanci.simulator.tables import checked_piles
 
 _KINDS = get_args(Move)
 _MOVE = struct.Struct("<4I")
@@ -76,10 +77,7 @@ def _read_move(fields: tuple[int, ...]) -> Move:
 
 
 def state(game: State) -> bytes:
-    by_seat = zip(game.hands, game.expeditions, game.treasures, strict=True)
-    piles = [game.deck, game.discards, *(pile for own in by_seat for pile in own)]
-    if any(Card.HIDDEN in pile for pile in piles) or sum(map(len, piles)) > 63:
-        raise ValueError("a table cannot hold a hidden card, or more than 63 cards")
+    piles = checked_piles(game)
     return b"".join(
         [
             numbers(game.seat_count, game.round, game.seat, game.turn_seat, game.intimidated or 0),
@@ -92,6 +90,8 @@ def state(game: State) -> bytes:
 
 def sampler(knowledge: Knowledge, view: View, moves: Sequence[Move], random: Random) -> bytes:
     """A decision with what its seat knows. The seed for the samples must follow."""
+    if not isinstance(view, View):
+        raise TypeError(f"{view!r} is not a view")
     if not moves:
         raise ValueError("there are no moves to try")
     table, layouts = for_sampling(knowledge, view, moves, random)

@@ -75,12 +75,14 @@ class Worlds:
         """`count` new games. The deals differ from those that `State` makes from the same seed."""
         sizes, random, table = _sizes(count), Random(seed), table_of(seat_count, cards)
         parts = (wasm.call("deal", table, wire.numbers(n), wire.seeds(random, n)) for n in sizes)
-        return cls._made(seat_count, sum(sizes), parts)
+        return cls._made(int(seat_count), sum(sizes), parts)
 
     @classmethod
     def of(cls, states: Sequence[State], seed: int = 0) -> Self:
         """Copies of these games, with new future random outcomes drawn from `seed`."""
         sizes, random = _sizes(len(states)), Random(seed)
+        if not all(isinstance(state, State) for state in states):
+            raise TypeError("Worlds.of takes a list of State objects")
         if len({state.seat_count for state in states}) > 1:
             raise ValueError("these games do not all have the same number of seats")
         each = (wire.state(state) + wire.seeds(random) for state in states)
