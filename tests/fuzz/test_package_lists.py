@@ -2,19 +2,20 @@
 
 import io
 import json
-import os
 import re
 import zipfile
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from packaging.requirements import Requirement
 
+from fuzzing import damaged, fuzz, result_or_refusal, timeout
 from ryzykanci_referee.bots.build.dependencies.missing import missing
+from ryzykanci_referee.bots.build.dependencies.packages import read_requirements
 from ryzykanci_referee.errors import Failed
 
-LONG = os.environ.get("FUZZ_EXAMPLES")
 STOCK = {
     "pip": {"dice": ["1.0"]},
     "cargo": {"dice": ["1.0.0"]},
@@ -44,15 +45,9 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.timeout(0 if LONG else 900)
+@timeout
 @pytest.mark.parametrize("name", SAMPLES)
-@settings(
-    max_examples=int(LONG or 60),
-    derandomize=not LONG,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+@fuzz(60)
 @given(data=st.data())
 def test_a_damaged_list(name, data):
     text = SAMPLES[name]
@@ -67,3 +62,24 @@ def test_a_damaged_list(name, data):
     with suppress(Failed):
         for package in missing(packed.getvalue(), STOCK):
             assert re.fullmatch(r"[\w@][ -~]*", str(package), re.ASCII)
+
+
+REQUIREMENTS = (
+    SAMPLES["requirements.txt"].encode(),
+    b'a===1.0+b # c\r\nb~=1.0,!=1.1 ; "x" in extra or python_version ~= "3.1"\r\n-r more.txt\r\n',
+    b'c ; platform_release >= "5" and os_name not in "nt"\nd (>=1!2.0rc1)\nryzykanci @ file:///a\n',
+    "dice==1.0\r\n".encode("utf-16"),
+)
+
+
+@timeout
+@fuzz(60)
+@given(data=damaged(*REQUIREMENTS))
+def test_what_is_read_from_requirements_is_safe_to_hand_to_pip(tmp_path, data):
+    (tmp_path / "requirements.txt").write_bytes(data)
+    with result_or_refusal():
+        for package in read_requirements(tmp_path / "requirements.txt"):
+            requirement = Requirement(package.spelled)
+            assert requirement.name == package.name and not (requirement.url or requirement.marker)
+            assert re.fullmatch(r"[a-z0-9][!-~]*", package.spelled)
+            assert package.is_among(["1.0", "not a version"]) in (True, False)

@@ -1,7 +1,4 @@
-"""Whatever a reader is given, it ends in a result or a refusal, without much time or memory.
-
-FUZZ_EXAMPLES=20000 makes a long run, with new inputs each time.
-"""
+"""Whatever a reader is given, it ends in a result or a refusal, without much time or memory."""
 
 import gzip
 import io
@@ -9,26 +6,24 @@ import json
 import os
 import re
 import tarfile
-import time
-import tracemalloc
 import zipfile
-from contextlib import contextmanager
 from pathlib import Path
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from fuzzing import AWKWARD, damaged, flipped, fuzz, result_or_refusal, timeout
 from helpers import ROOT
 from ryzykanci import State
 from ryzykanci.rules.cards import STANDARD_DECK, check_deck
 from ryzykanci.rules.replay import BrokenRules
 from ryzykanci.v1.referee_pb2 import Answer, Answers, BotMessage
-from ryzykanci_referee.bots.limits import MB, Limits
+from ryzykanci_referee.bots.limits import Limits
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
 from ryzykanci_referee.bots.packaging.upload import digest_of, file_names, pack, unpack
-from ryzykanci_referee.errors import UserFacingError
 from ryzykanci_referee.ladder.moments import when
 from ryzykanci_referee.ladder.people.class_lists.reader import (
     ENCODINGS,
@@ -36,6 +31,7 @@ from ryzykanci_referee.ladder.people.class_lists.reader import (
     open_list,
     people_in,
 )
+from ryzykanci_referee.ladder.people.class_lists.workbook import Workbook
 from ryzykanci_referee.ladder.settings import read_settings, template
 from ryzykanci_referee.match.deck import read_deck
 from ryzykanci_referee.match.game import Game
@@ -43,67 +39,7 @@ from ryzykanci_referee.match.wire.answers import BotFault, fault_in, read_answer
 from ryzykanci_referee.replays import files
 from ryzykanci_referee.replays.viewer.story import story
 
-LONG = os.environ.get("FUZZ_EXAMPLES")
-fuzz = settings(
-    max_examples=int(LONG or 150),
-    derandomize=not LONG,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-pytestmark = pytest.mark.timeout(0 if LONG else 900)
-MOST_MB, MOST_CPU_SECONDS = 64, 10
-
-AWKWARD = [
-    *"""
-    0 -1 1e999 nan 1.5 true null [] {} [[]] "" ' " \"\"\" \\ \\u0000 \\ud800 "\\u0000" "\\ud800"
-    2147483648 0x10 ² ٣ ß İ .. / ~ "~nobody-here/x" ["~nobody-here/x"] ["\\u0000"] , ; = . #
-    9999-12-31T23:59:59-23:59 0001-01-01T00:00:00+23:59 2027-01-15 23:59:00 {a=1} "/dev/null"
-    """.split(),
-    *("\0", "\n", "\r", "\t", " ", "\ufeff", "\u2028", "9" * 5000, "0x" + "f" * 5000),
-    *("[" * 5000, "a" * 40_000, "a " * 20_000, "a." * 20_000, '"' + "x" * 300 + '"'),
-]
-_WORD = re.compile(rb'"[^"\n]*"|[\w.:+-]+|\S')
-
-
-@st.composite
-def damaged(draw, *samples):
-    """A sample with some of its words or bytes replaced."""
-    data = draw(st.sampled_from(samples))
-    for _ in range(draw(st.integers(1, 4))):
-        words = [found.span() for found in _WORD.finditer(data)] or [(0, 0)]
-        start, end = words[draw(st.integers(0, len(words) - 1))]
-        other = data[slice(*words[draw(st.integers(0, len(words) - 1))])]
-        new = draw(
-            st.sampled_from(AWKWARD).map(str.encode) | st.just(other) | st.binary(max_size=6)
-        )
-        data = data[:start] + new + data[draw(st.sampled_from([end, end, start, len(data)])) :]
-    return data
-
-
-@st.composite
-def flipped(draw, sample):
-    """A binary sample with some bytes overwritten, so that its offsets still hold."""
-    data = bytearray(sample)
-    for _ in range(draw(st.integers(1, 5))):
-        start = draw(st.integers(0, len(data) - 1))
-        new = draw(st.binary(min_size=1, max_size=2) | st.sampled_from([b"\xff" * 4, b"\0" * 4]))
-        data[start : start + len(new)] = new
-    return bytes(data)
-
-
-@contextmanager
-def result_or_refusal(*refusals):
-    started = time.process_time()
-    tracemalloc.start()
-    try:
-        yield
-    except (UserFacingError, *refusals) as refusal:
-        assert len(str(refusal)) > 10
-    finally:
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    assert peak < MOST_MB * MB and time.process_time() - started < MOST_CPU_SECONDS
+pytestmark = timeout
 
 
 def saved(folder, name, data):
@@ -119,7 +55,7 @@ def a_replay():
     return files.replay_json(files.unpack(packed)).encode()
 
 
-@fuzz
+@fuzz(150)
 @given(data=damaged(a_replay()))
 @example(data=rb'{"\ud800": 1}')
 @example(data=rb'{"events": [{"forfeited": {"fault": "\ud800"}}]}')
@@ -130,7 +66,7 @@ def test_replays(tmp_path, data):
         json.dumps(story(replay, seat=0), ensure_ascii=False).encode()
 
 
-@fuzz
+@fuzz(150)
 @given(data=damaged((ROOT / "docs/deck.toml").read_bytes()))
 @example(data=b"Guide = [1, 1, 1, 1, 1, 1, 1, 1, 0x" + b"f" * 5000 + b"]")
 def test_decks(tmp_path, data):
@@ -144,7 +80,7 @@ MANIFESTS = (
 )
 
 
-@fuzz
+@fuzz(150)
 @given(data=damaged(*MANIFESTS))
 @example(data=b"a." * 8000 + b"a = 1")
 @example(data=b'"a".' * 8000 + b"a = 1")
@@ -163,7 +99,7 @@ SETTINGS = (
 )
 
 
-@fuzz
+@fuzz(150)
 @given(data=damaged(*SETTINGS))
 @example(data=b'toolchains = ["~nobody-here/x"]')
 @example(data=b'toolchains = ["\\u0000"]')
@@ -191,7 +127,7 @@ def check_class_list(data, **choices):
             assert b"\0" not in "".join(map(str, vars(person).values())).encode()
 
 
-@fuzz
+@fuzz(150)
 @given(
     data=damaged(*CLASS_LISTS),
     encoding=st.just("") | st.sampled_from([*ENCODINGS, "utf-7", "idna", "zlib", "\0"]),
@@ -229,10 +165,36 @@ def damaged_workbooks(draw, parts):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@fuzz
+@fuzz(150)
 @given(data=damaged_workbooks(workbook_parts()))
 def test_class_lists_in_workbooks(data):
     check_class_list(data)
+
+
+@st.composite
+def rearranged_sheets(draw, parts):
+    """Well-formed XML with all its values, but with rows and cells renumbered or out of order."""
+    sheet = ElementTree.fromstring(parts[name := "xl/worksheets/sheet1.xml"])
+    rows = sheet.find("{*}sheetData")
+    for _ in range(draw(st.integers(1, 2))):
+        parent = draw(st.sampled_from([rows, *rows[1:]]))
+        element = draw(st.sampled_from(rows[1:] if parent is rows else list(parent)))
+        places = ["2", "3", "9"] if parent is rows else ["A2", "B2", "A3", "C3"]
+        if place := draw(st.none() | st.sampled_from(places)):
+            element.set("r", place)
+        else:
+            parent.remove(element)
+            parent.append(element)
+    return zipped(parts | {name: ElementTree.tostring(sheet)})
+
+
+@fuzz(40)
+@given(data=rearranged_sheets(workbook_parts()))
+def test_no_cell_of_a_workbook_silently_replaces_another(data):
+    with result_or_refusal():
+        book = Workbook(data)
+        rows, _ = book.read(book.sheets[0])
+        assert {"A", "a", "007", "B", "8"} <= {text for row in rows for text in row.cells.values()}
 
 
 FILES = {"top/bot.toml": MANIFESTS[1], "top/bot.py": b"print()\n" * 50, "top/a/b": b""}
@@ -277,7 +239,7 @@ TAR = tarred(FILES)
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")
-@fuzz
+@fuzz(150)
 @given(
     data=flipped(zipped(FILES))
     | flipped(zipped(FILES, zipfile.ZIP_STORED))
@@ -307,7 +269,7 @@ messages = st.lists(answers, max_size=4).map(
 )
 
 
-@fuzz
+@fuzz(150)
 @given(data=messages | messages.flatmap(flipped) | st.binary())
 def test_answers(data):
     moves = State(4, 1).legal_moves
