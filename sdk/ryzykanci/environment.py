@@ -5,6 +5,8 @@ from operator import index
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from ryzykanci.extras import how_to_install
+
 try:
     import numpy as np
     from gymnasium import spaces
@@ -12,7 +14,7 @@ try:
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"{error}. The environment needs the extra `rl`: in a clone, run pip install '.[rl]'",
+        f"{error}. The environment needs the extra `rl`. {how_to_install('rl')}",
         name=error.name,
     ) from None
 

@@ -24,7 +24,7 @@ from ryzykanci_referee.bench.kits import PLAYOUT_TIMERS
 from ryzykanci_referee.bots.kits import Language, strategy_file
 from ryzykanci_referee.bots.launch import command
 from ryzykanci_referee.bots.packaging.build_record import NOT_SOURCES
-from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.bots.packaging.manifest import find_program, read_manifest
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.cli.options import built
 from ryzykanci_referee.match.clock import Clock
@@ -83,6 +83,10 @@ def laid_over(folder, files):
             (folder / name).unlink()
             if name in before:
                 (folder / name).write_bytes(before[name])
+
+
+def events(folder):
+    return [replay["events"] for replay in replays(folder)]
 
 
 def files_in(folder):
@@ -267,6 +271,11 @@ def test_its_search_bot_repeats_its_games_beats_greedy_and_is_tidy(kit, language
         assert result["bots"][language]["wins"] >= 0.4 * games
         summary(*words, "--games", 2, "--replays", tmp_path / "b")
         assert replays(tmp_path / "b") == replays(tmp_path / "a")[:2]
+        tunable = {n: p for n, p in read_manifest(folder).parameters.items() if p.has_range}
+        for name, parameter in tunable.items():
+            other = f"{folder}:{name}={parameter.max}"
+            summary("play", other, *words[2:], "--games", 2, "--replays", tmp_path / name)
+            assert events(tmp_path / name) != events(tmp_path / "b"), f"{name} changes nothing"
         for line in about(language)["search_checks"]:
             succeed(line, folder)
 

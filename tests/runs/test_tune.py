@@ -123,4 +123,4 @@ def test_it_wins_back_a_planted_loss_in_real_games():
 def test_without_the_optimiser_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "cmaes", None)
     done = in_process("tune", bot_with(tmp_path / "bot", "pass"), status=2)
-    assert "pip install cmaes" in done.stderr
+    assert f'{sys.executable} -m pip install "ryzykanci[tune]"' in done.stderr

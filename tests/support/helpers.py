@@ -8,7 +8,6 @@ import subprocess
 import sys
 import textwrap
 import time
-import tomllib
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
@@ -18,6 +17,7 @@ import pytest
 
 from ryzykanci.rules.cards import STANDARD_DECK
 from ryzykanci_referee.bots.packaging.manifest import find_program
+from ryzykanci_referee.bots.packaging.parameter_table import with_defaults
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import bundled
 from ryzykanci_referee.cli import app
@@ -126,10 +126,8 @@ def sdk_bot(path, body, top=""):
 def with_playouts(folder, playouts):
     """Gives a bot's folder a fixed effort."""
     manifest = folder / "bot.toml"
-    keys = tomllib.loads(manifest.read_text())
-    env = keys.pop("env", {}) | {"PLAYOUTS": str(playouts)}
-    keys |= {f"env.{name}": value for name, value in env.items()}
-    manifest.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()))
+    values = {"PLAYOUTS": str(playouts or 0)}
+    manifest.write_text(with_defaults(manifest.read_text(), manifest, values))
     return folder
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from importlib.util import find_spec
 
+from ryzykanci.extras import how_to_install
 from ryzykanci_referee.bots.build.cache import BuildCache
 from ryzykanci_referee.errors import BadInput
 from ryzykanci_referee.executors.executor import Executor
@@ -23,4 +24,4 @@ def open_executor(
 
 def require_dask() -> None:
     if find_spec("distributed") is None:
-        raise BadInput("Dask is not installed. Install ryzykanci with the extra [dask].")
+        raise BadInput(f"Dask is not installed. {how_to_install('dask')}")

@@ -22,3 +22,5 @@ def new(
     say(f"Your bot is in {os.path.abspath(folder)}. The file to edit is {strategy_file(folder)}.\n")
     say(f"  ryzykanci play {quoted(folder)} greedy")
     say(f"  ryzykanci check {quoted(folder)}")
+    if search:
+        say(f"  ryzykanci tune {quoted(f'{folder}:PLAYOUTS=100')} --games 3000")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from statistics import fmean
 
+from ryzykanci.extras import how_to_install
 from ryzykanci_referee.bots.parameters import Number, Parameter
 from ryzykanci_referee.errors import BadInput
 
@@ -35,7 +36,7 @@ class Generation:
 
 def require_optimiser() -> None:
     if find_spec("cmaes") is None:
-        raise BadInput("`tune` needs the optimiser cmaes. Install it with: pip install cmaes")
+        raise BadInput(f"`tune` needs the optimiser cmaes. {how_to_install('tune')}")
 
 
 def population_size(parameters: int) -> int:

@@ -77,6 +77,12 @@ class Tuning(ParallelRun):
         self._names = [program.name for program in programs]
         flags: dict[str, object] = {"--seats": seats, "--games": games, "--by": by}
         super().__init__(programs, flags, Tally(self._names), games, options, reporter)
+        for program in programs[1:]:
+            if program.variables.get("PLAYOUTS") == "0":
+                reporter.warn(
+                    f"{program.name} has PLAYOUTS=0, so it uses its whole clock, and this may take "
+                    "days. Give it a fixed effort: put :PLAYOUTS=100 after its name."
+                )
         self.search = Search(self.parameters, derive(self.seed, "search"))
         self.duel: Duel | None = None
         """The last comparison, once it has begun."""

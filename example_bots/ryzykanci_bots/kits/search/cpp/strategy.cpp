@@ -2,8 +2,7 @@
 // the round out, and keep the move that does best on average.
 //
 // Edit `policy`, which is how everyone is imagined to play, and `promise`, which values a treasure.
-// It uses its clock. With PLAYOUTS in the env of bot.toml, it makes so many for each decision,
-// and its games repeat.
+// It uses its clock, unless PLAYOUTS is set. bot.toml describes that and its other parameters.
 
 #include <algorithm>
 #include <array>
@@ -23,6 +22,15 @@ namespace {
 
 // The part of the clock that is left unused.
 constexpr double kSpare = 0.2;
+
+// One of bot.toml's parameters. A unit test gets the fallback.
+double parameter(const char* name, double fallback) noexcept {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::strtod(text, nullptr) : fallback;
+}
+
+const double kMaps = parameter("MAPS", 0.6);
+const double kArtifacts = parameter("ARTIFACTS", 1);
 
 // About how many points a card adds to a treasure.
 inline double worth(sim::Card card, const sim::Pile& treasure) {
@@ -73,8 +81,10 @@ inline double policy(const sim::State& state, const sim::Move& move) {
 // A treasure's score after this round, and a guess at what its maps and odd artifacts will add.
 double promise(const sim::Pile& treasure, int round) {
   static constexpr std::array kByOddArtifacts{0.0, 0.5, 1.3};
-  double later = 0.6 * treasure.count(sim::Symbol::kMap);
-  for (sim::Symbol kind : sim::kArtifacts) later += kByOddArtifacts[treasure.count(kind) % 3];
+  double later = kMaps * treasure.count(sim::Symbol::kMap);
+  for (sim::Symbol kind : sim::kArtifacts) {
+    later += kArtifacts * kByOddArtifacts[treasure.count(kind) % 3];
+  }
   return sim::score(treasure) + (sim::kRounds - round) * later;
 }
 

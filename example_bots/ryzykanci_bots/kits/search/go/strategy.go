@@ -2,8 +2,7 @@
 // the round out, and keep the move that does best on average.
 //
 // Edit policy, which is how everyone is imagined to play, and promise, which values a treasure.
-// It uses its clock. With PLAYOUTS in the env of bot.toml, it makes so many for each decision,
-// and its games repeat.
+// It uses its clock, unless PLAYOUTS is set. bot.toml describes that and its other parameters.
 package main
 
 import (
@@ -20,6 +19,16 @@ import (
 
 // sparePercent is the part of the clock that is left unused.
 const sparePercent = 20
+
+var (
+	mapPromise      = parameter("MAPS", "0.6")
+	artifactPromise = parameter("ARTIFACTS", "1")
+)
+
+// parameter reads one of bot.toml's. A unit test gets the fallback.
+func parameter(name, fallback string) float64 {
+	return sim.Must(strconv.ParseFloat(cmp.Or(os.Getenv(name), fallback), 64))
+}
 
 func main() {
 	ryzykanci.Run(NewStrategy)
@@ -129,9 +138,9 @@ func worth(card sim.Card, treasure *sim.Pile) float64 {
 // promise is a treasure's score after this round, and a guess at what its maps and odd artifacts
 // will add.
 func promise(treasure *sim.Pile, round int) float64 {
-	later := 0.6 * float64(treasure.CountSymbol(pb.Symbol_SYMBOL_MAP))
+	later := mapPromise * float64(treasure.CountSymbol(pb.Symbol_SYMBOL_MAP))
 	for _, symbol := range sim.Artifacts {
-		later += [...]float64{0, 0.5, 1.3}[treasure.CountSymbol(symbol)%3]
+		later += artifactPromise * [...]float64{0, 0.5, 1.3}[treasure.CountSymbol(symbol)%3]
 	}
 	return float64(treasure.Score()) + float64(sim.Rounds-round)*later
 }

@@ -2,8 +2,7 @@
 the round out, and keep the move that does best on average. `self.evaluate` does the playing.
 
 Edit POLICY, which is how everyone is imagined to play, and `merit`, which says what is best.
-It uses its clock. With PLAYOUTS in the `env` of bot.toml, it makes so many for each decision,
-and its games repeat.
+It uses its clock, unless PLAYOUTS is set. bot.toml describes that and its other parameters.
 """
 
 import os
@@ -12,10 +11,13 @@ from math import ceil
 from ryzykanci import Bot, Move, View, run
 from ryzykanci.simulator import Estimate
 
+RISK = float(os.environ.get("RISK", "0"))
+LEAD = float(os.environ.get("LEAD", "0.01"))
 # Everyone makes the move whose features have the highest sum, with these weights.
 # ryzykanci.simulator.FEATURES lists many more, and docs/simulator.md describes them.
 POLICY = {
     "play.worth": 1.0,  # Play the card that adds most to the treasure.
+    "play.risk": -RISK,
     "swap_hands.size": 1.0,
     "take_back.worth": -1.0,
     "swap_cards.worth": 1.0,
@@ -30,7 +32,7 @@ BATCH = 200  # Playouts between two looks at the clock.
 
 
 def merit(estimate: Estimate) -> float:
-    return estimate.win + 0.01 * estimate.lead
+    return estimate.win + LEAD * estimate.lead
 
 
 def fixed_playouts() -> int:

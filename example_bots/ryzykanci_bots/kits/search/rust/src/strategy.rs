@@ -2,14 +2,23 @@
 //! the round out, and keep the move that does best on average.
 //!
 //! Edit `policy`, which is how everyone is imagined to play, and `promise`, which values a treasure.
-//! It uses its clock. With `PLAYOUTS` in the `env` of bot.toml, it makes so many for each decision,
-//! and its games repeat.
+//! It uses its clock, unless `PLAYOUTS` is set. bot.toml describes that and its other parameters.
+
+use std::sync::LazyLock;
 
 use ryzykanci::simulator::{self as sim, Card, ROUNDS, Random, State, Symbol};
 use ryzykanci::{Bot, Game, Move, View};
 
 /// The part of the clock that is left unused.
 const SPARE: f64 = 0.2;
+
+static MAPS: LazyLock<f64> = LazyLock::new(|| parameter("MAPS", 0.6));
+static ARTIFACTS: LazyLock<f64> = LazyLock::new(|| parameter("ARTIFACTS", 1.0));
+
+/// One of bot.toml's parameters. A unit test gets the fallback.
+fn parameter(name: &str, fallback: f64) -> f64 {
+    std::env::var(name).map_or(fallback, |text| text.parse().expect(name))
+}
 
 pub struct Strategy {
     playouts: Option<usize>,
@@ -109,7 +118,8 @@ fn worth(card: Card, treasure: &sim::Pile) -> f32 {
 /// A treasure's score after this round, and a guess at what its maps and odd artifacts will add.
 fn promise(treasure: &sim::Pile, round: usize) -> f64 {
     let odd = Symbol::ARTIFACTS.map(|kind| [0.0, 0.5, 1.3][treasure.count_symbol(kind) % 3]);
-    let later = 0.6 * treasure.count_symbol(Symbol::Map) as f64 + odd.iter().sum::<f64>();
+    let maps = treasure.count_symbol(Symbol::Map) as f64;
+    let later = *MAPS * maps + *ARTIFACTS * odd.iter().sum::<f64>();
     f64::from(treasure.score()) + (ROUNDS - round) as f64 * later
 }
 

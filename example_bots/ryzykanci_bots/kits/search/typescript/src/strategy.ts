@@ -2,8 +2,7 @@
 // the round out, and keep the move that does best on average.
 //
 // Edit `policy`, which is how everyone is imagined to play, and `promise`, which values a treasure.
-// It uses its clock. With PLAYOUTS in the env of bot.toml, it makes so many for each decision,
-// and its games repeat.
+// It uses its clock, unless PLAYOUTS is set. bot.toml describes that and its other parameters.
 
 import {
   Bot,
@@ -24,6 +23,9 @@ const SPARE = 0.2;
 /** By how many of its kind a treasure holds beyond whole sets. */
 const ARTIFACT_WORTH = [1.5, 2, 4];
 const ARTIFACT_PROMISE = [0, 0.5, 1.3];
+// Parameters of bot.toml. A unit test gets the fallbacks.
+const MAP_WEIGHT = Number(process.env.MAPS ?? 0.6);
+const ARTIFACT_WEIGHT = Number(process.env.ARTIFACTS ?? 1);
 
 /** Each game gets an object of its own. */
 export class Strategy extends Bot {
@@ -115,7 +117,9 @@ function worth(card: Card, treasure: Pile): number {
 
 /** A treasure's score after this round, and a guess at what its maps and odd artifacts will add. */
 function promise(treasure: Pile, round: number): number {
-  let later = 0.6 * treasure.countSymbol(CardSymbol.MAP);
-  for (const artifact of ARTIFACTS) later += ARTIFACT_PROMISE[treasure.countSymbol(artifact) % 3];
+  let later = MAP_WEIGHT * treasure.countSymbol(CardSymbol.MAP);
+  for (const artifact of ARTIFACTS) {
+    later += ARTIFACT_WEIGHT * ARTIFACT_PROMISE[treasure.countSymbol(artifact) % 3];
+  }
   return scoreOf(treasure) + (ROUNDS - round) * later;
 }

@@ -20,8 +20,8 @@ import simulator.Threats;
  * the round out, and keep the move that does best on average.
  *
  * <p>Edit {@link #policy}, which is how everyone is imagined to play, and {@link #promise}, which
- * values a treasure. It uses its clock. With PLAYOUTS in the env of bot.toml, it makes so many for
- * each decision, and its games repeat.
+ * values a treasure. It uses its clock, unless PLAYOUTS is set. bot.toml describes that and its
+ * other parameters.
  */
 final class Strategy extends Bot {
   /** The part of the clock that is left unused. */
@@ -30,6 +30,9 @@ final class Strategy extends Bot {
   // By how many of its kind a treasure holds beyond its full sets.
   private static final double[] ARTIFACT_WORTH = {1.5, 2, 4};
   private static final double[] ARTIFACT_PROMISE = {0, 0.5, 1.3};
+
+  private static final double MAPS = parameter("MAPS", "0.6");
+  private static final double ARTIFACTS = parameter("ARTIFACTS", "1");
 
   /** For each decision, or 0 to use the clock. */
   private final int playouts;
@@ -127,11 +130,16 @@ final class Strategy extends Bot {
 
   /** A treasure's score after this round, and a guess at what its maps and odd artifacts add. */
   private static double promise(Pile treasure, int round) {
-    double later = 0.6 * treasure.count(Symbol.SYMBOL_MAP);
+    double later = MAPS * treasure.count(Symbol.SYMBOL_MAP);
     for (Symbol artifact : Cards.ARTIFACTS) {
-      later += ARTIFACT_PROMISE[treasure.count(artifact) % 3];
+      later += ARTIFACTS * ARTIFACT_PROMISE[treasure.count(artifact) % 3];
     }
     return treasure.score() + (State.ROUNDS - round) * later;
+  }
+
+  /** One of bot.toml's parameters. A unit test gets the fallback. */
+  private static double parameter(String name, String fallback) {
+    return Double.parseDouble(System.getenv().getOrDefault(name, fallback));
   }
 
   private static int parsePlayouts(String text) {
