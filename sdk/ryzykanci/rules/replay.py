@@ -1,5 +1,6 @@
 """A recorded game, and following it through the rules."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -49,8 +50,8 @@ class Replay:
     def seats_of(self, bot: str) -> list[int]:
         """The seats of the players with this name, in any letter case. There may be none.
 
-        If no player is called `mybot`, that finds `Ada/mybot` from a ladder, and raises ValueError
-        if several owners have one. `mybot#2`, a second copy at the table, is another name.
+        If no player is called `mybot`, that finds `Ada/mybot` from a ladder, or `mybot@v2:DEPTH=3`,
+        and raises ValueError if there are several. `mybot#2`, a second copy, is another name.
         """
         seats = seats_named(self.players, bot)
         if len({self.players[seat] for seat in seats}) > 1:
@@ -125,10 +126,12 @@ class Replay:
 
 
 def seats_named(players: Sequence[str], word: str) -> list[int]:
-    """Those with exactly that name, or else in any letter case, or else without their owner."""
+    """Those with exactly that name, or else in any letter case, or else with a part left out."""
     names = [name.casefold() for name in players]
     without_owners = [name.rpartition("/")[2] for name in names]
-    spellings = (players, word), (names, word.casefold()), (without_owners, word.casefold())
+    without_settings = [re.sub("[@:][^#]*", "", name) for name in names]
+    loose = names, without_owners, without_settings
+    spellings = [(players, word), *((spelt, word.casefold()) for spelt in loose)]
     for spelt, wanted in spellings:
         if seats := [seat for seat, name in enumerate(spelt) if name == wanted]:
             return seats
