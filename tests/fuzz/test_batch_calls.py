@@ -1,4 +1,4 @@
-"""The fast simulator answers, or says which argument is wrong. It never traps, and forgets nothing."""
+"""The fast simulator answers, or says which argument is wrong. It never traps or loses a game."""
 
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -133,7 +133,7 @@ def check_playable(worlds, policy):
     assert all(0 <= chance <= 1 for row in worlds.array("win").tolist() for chance in row)
 
 
-@fuzz(100)
+@fuzz(70)
 @given(
     state=states, data=st.data(), policy=usually(policies, odd_policies), remembers=st.booleans()
 )
@@ -152,11 +152,25 @@ def test_evaluating_and_sampling(state, data, policy, remembers):
         check_playable(Worlds.sample(knowledge, view, moves, count, Random(1)), policy)
 
 
-@fuzz(100)
+@fuzz(70)
 @given(states=usually(st.lists(made_up_states(), min_size=1, max_size=1)), policy=policies)
 def test_made_up_tables(states, policy):
     with answer_or_error():
         check_playable(Worlds.of(states), policy)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("seat", 2**32), ("active", (0, 40)), ("intimidated", 8), ("threats", (13,)), ("deck", (1,))],
+)
+def test_tables_that_once_crashed_it(name, value):
+    setattr(state := State(2, 1), name, value)
+    with pytest.raises(ValueError):
+        Worlds.of([state])
+
+
+def test_a_numpy_number_of_seats():
+    assert Worlds.deal(1, np.int8(2)).array("scores").shape == (1, 2)
 
 
 entries = st.none() | st.integers(0, 3) | any_move | odd

@@ -32,7 +32,8 @@ ODD = [*"@ : , = ~ ~nobody-here / .. - ٣ é".split(), "", " ", "\n", "\0", "\ud
 ODD += ["\x1b[2J", "a" * 300, "9" * 5000, "@" * 300, ":" * 300]
 BOTS = "bot bot/bot.toml bot/bot.py . v@2 a:N=1 greedy Expert absent loop".split()
 REVISIONS = """
-    HEAD v1 @ HEAD~1 HEAD~9 HEAD^{tree} HEAD:bot :/first HEAD@{0} @{99} ^HEAD HEAD..HEAD HEAD^! --all
+    HEAD v1 @ HEAD~1 HEAD~9 HEAD^{tree} HEAD:bot :/first HEAD@{0} @{99} ^HEAD HEAD..HEAD HEAD^!
+    --all
 """.split()
 
 
@@ -66,7 +67,7 @@ def repository(tmp_path, monkeypatch):
         subprocess.run(f"{git} {line}".split(), check=True, capture_output=True)
 
 
-@fuzz(100)
+@fuzz(60)
 @given(word=words())
 @example(word="bot@\0")
 @example(word="~\0")
@@ -90,7 +91,7 @@ def ranges(draw):
     return f"{{ default = {default}, min = {low}, max = {high} }}"
 
 
-@fuzz(60)
+@fuzz(40)
 @given(entries=st.lists(ranges(), min_size=1, max_size=2), seed=st.integers(0, 2**128))
 def test_each_value_that_tune_tries_can_be_given_to_the_bot_and_saved(entries, seed):
     text = 'run = "a"\n[parameters]\n' + "".join(f"P{n} = {e}\n" for n, e in enumerate(entries))

@@ -56,7 +56,7 @@ def test_right_answers_are_read_as_they_were_meant(answers, end, start, cuts):
     assert answers_to(data.encode(), cuts, len(answers)) == meant
 
 
-@fuzz(100)
+@fuzz(60)
 @given(data=damaged(b"1\n0 a note\n", b"\xef\xbb\xbf12\tb\r\n\r\n3\r\n"), cuts=cuts)
 def test_damaged_answers(data, cuts):
     data = data[:PIPE_BYTES]

@@ -1,12 +1,13 @@
 """From `new --search` to `tune`. tests/kits/ checks that each bot reads its parameters."""
 
+import json
 import shlex
 from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
-from helpers import PATIENT, in_process
+from helpers import PATIENT, in_process, sdk_bot
 from positions import random_game, record
 from ryzykanci_referee.bots.kits import KITS, Language, create_kit
 from ryzykanci_referee.bots.packaging.manifest import read_manifest
@@ -30,6 +31,23 @@ def test_the_tune_command_that_new_prints_works(tmp_path):
     _, *words = shlex.split(printed.splitlines()[-1])
     done = in_process(*words, "--games", 15, "--seats", 2, "--jobs", 1, *PATIENT)
     assert "RISK" in done.stdout and "Warning" not in done.stderr
+
+
+def test_values_that_are_ahead_when_the_games_run_out_get_a_command_that_tests_them(tmp_path):
+    body = """
+    value = Greedy.value
+    def choose(self, view, moves):
+        return Greedy.choose(self, view, moves) if float(os.environ["SKILL"]) else moves[0]
+    """
+    sdk_bot(tmp_path / "bot.py", body, "import os\nfrom ryzykanci_bots.greedy_bot import Greedy")
+    (tmp_path / "bot.toml").write_text(
+        'run = "python bot.py"\nparameters.SKILL = { default = 0.0, min = 0.0, max = 1.0 }'
+    )
+    flags = "--seed", 1, "--jobs", 1, *PATIENT
+    done = in_process("tune", tmp_path, "--games", 20, "--seats", 2, *flags)
+    _, *words = shlex.split(done.stderr.splitlines()[-1])
+    assert "No gain was shown" in done.stdout and words[0] == "compare"
+    assert json.loads(in_process(*words, *flags, "--json").stdout)["verdict"] == "better"
 
 
 def test_tune_warns_of_each_bot_that_uses_its_whole_clock(tmp_path):

@@ -30,7 +30,7 @@ _WORD = re.compile(rb'"[^"\n]*"|[\w.:+-]+|\S')
 
 
 def fuzz(examples, most=10**9):
-    """Hypothesis's settings: so many examples, always the same ones, unless the run is long."""
+    """Hypothesis's settings: so many fixed examples, or in a long run up to `most` new ones."""
     return settings(
         max_examples=min(most, int(LONG or examples)),
         derandomize=not LONG,

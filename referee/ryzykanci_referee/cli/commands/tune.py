@@ -96,7 +96,8 @@ def tune(
         run.play(stop.is_set, _Progress(run, show))
 
     report.report_forfeits(run)
-    values = {name: str(value) for name, value in run.best.items()}
+    values = {name: str(value) for name, value in run.search.best.items()}
+    found = f"{path}:{values_text(fixed | values)}"
     if as_json:
         print_json(run.as_json())
     else:
@@ -109,12 +110,15 @@ def tune(
         _write_defaults(manifest, values)
         remark(f"They are now the defaults in {manifest}.")
     elif run.is_gain:
-        remark(
-            f"To play with them, give the bot as {quoted(f'{path}:{values_text(fixed | values)}')}"
-        )
+        remark(f"To play with them, give the bot as {quoted(found)}")
         remark("To save them as the defaults, run the same command with --resume --write.", "dim")
     elif write:
         remark(f"{manifest} is unchanged.")
+    if run.may_be_gain:
+        words = ["compare", found, bot, "--by", by, "--seats", str(seats)]
+        words += [word for other in against or [] for word in ("--against", other)]
+        remark("The values that were found are ahead. To test them on more games:")
+        remark(f"  ryzykanci {' '.join(map(quoted, words))}")
     if html:
         write_page(html, tuning_page(run))
         remark(f"Wrote {html}. Open it in a browser.")

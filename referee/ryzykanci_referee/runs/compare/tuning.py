@@ -93,6 +93,12 @@ class Tuning(ParallelRun):
         return self.duel is not None and self.duel.test.verdict is Verdict.BETTER
 
     @property
+    def may_be_gain(self) -> bool:
+        """The search's answer was ahead when the games ran out."""
+        test = self.duel.test if self.duel and self.is_finished else None
+        return test is not None and test.verdict is Verdict.UNDECIDED and test.mean > 0
+
+    @property
     def best(self) -> Values:
         """The search's answer if it beat the defaults on fresh deals, and else the defaults."""
         return self.search.best if self.is_gain else self.search.defaults
