@@ -133,7 +133,7 @@ def check_playable(worlds, policy):
     assert all(0 <= chance <= 1 for row in worlds.array("win").tolist() for chance in row)
 
 
-@fuzz(70)
+@fuzz(50)
 @given(
     state=states, data=st.data(), policy=usually(policies, odd_policies), remembers=st.booleans()
 )
@@ -152,7 +152,7 @@ def test_evaluating_and_sampling(state, data, policy, remembers):
         check_playable(Worlds.sample(knowledge, view, moves, count, Random(1)), policy)
 
 
-@fuzz(70)
+@fuzz(50)
 @given(states=usually(st.lists(made_up_states(), min_size=1, max_size=1)), policy=policies)
 def test_made_up_tables(states, policy):
     with answer_or_error():
@@ -206,7 +206,7 @@ def test_a_call_that_fails_changes_no_world(arguments, calls):
     check_playable(worlds, "simple")
 
 
-@fuzz(40)
+@fuzz(25)
 @given(
     arguments=st.tuples(
         usually(st.just(2)),

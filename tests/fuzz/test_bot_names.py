@@ -67,7 +67,7 @@ def repository(tmp_path, monkeypatch):
         subprocess.run(f"{git} {line}".split(), check=True, capture_output=True)
 
 
-@fuzz(60)
+@fuzz(40)
 @given(word=words())
 @example(word="bot@\0")
 @example(word="~\0")

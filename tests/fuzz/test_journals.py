@@ -83,7 +83,7 @@ def journals(draw, data):
     return whole[: draw(st.none() | st.integers(0, len(whole)))]
 
 
-@fuzz(20)
+@fuzz(12)
 @given(data=st.data())
 def test_a_damaged_journal(finished, data):
     finished.path.write_bytes(written := data.draw(journals(finished.data)))

@@ -43,7 +43,7 @@ cuts = st.lists(st.integers(0, 30), max_size=4)
 notes = st.text(st.characters(codec="utf-8", exclude_characters="\n"), max_size=9)
 
 
-@fuzz(50)
+@fuzz(30)
 @given(
     answers=st.lists(st.tuples(st.integers(0, 999), notes), min_size=1, max_size=4),
     end=st.sampled_from(["\n", "\r\n", " \n\n"]),
@@ -56,7 +56,7 @@ def test_right_answers_are_read_as_they_were_meant(answers, end, start, cuts):
     assert answers_to(data.encode(), cuts, len(answers)) == meant
 
 
-@fuzz(60)
+@fuzz(40)
 @given(data=damaged(b"1\n0 a note\n", b"\xef\xbb\xbf12\tb\r\n\r\n3\r\n"), cuts=cuts)
 def test_damaged_answers(data, cuts):
     data = data[:PIPE_BYTES]

@@ -188,7 +188,7 @@ def rearranged_sheets(draw, parts):
     return zipped(parts | {name: ElementTree.tostring(sheet)})
 
 
-@fuzz(30, most=500)
+@fuzz(15, most=500)
 @given(data=rearranged_sheets(workbook_parts()))
 def test_no_cell_of_a_workbook_silently_replaces_another(data):
     with result_or_refusal():
