@@ -1,7 +1,6 @@
 """`ryzykanci tune`"""
 
 import os
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,7 @@ from ryzykanci_referee.cli.terminal import (
     stop_signals,
 )
 from ryzykanci_referee.errors import BadInput, Failed
-from ryzykanci_referee.files import TOML_LIMIT, decode, read_bytes
+from ryzykanci_referee.files import TOML_LIMIT, decode, read_bytes, write_whole
 from ryzykanci_referee.match.clock import Clock
 from ryzykanci_referee.reports.tuning import tuning_page
 from ryzykanci_referee.runs.compare.design import By
@@ -97,7 +96,8 @@ def tune(
         run.play(stop.is_set, _Progress(run, show))
 
     report.report_forfeits(run)
-    values = {name: str(value) for name, value in run.best.items()}
+    values = {name: str(value) for name, value in run.search.best.items()}
+    found = f"{path}:{values_text(fixed | values)}"
     if as_json:
         print_json(run.as_json())
     else:
@@ -110,12 +110,15 @@ def tune(
         _write_defaults(manifest, values)
         remark(f"They are now the defaults in {manifest}.")
     elif run.is_gain:
-        remark(
-            f"To play with them, give the bot as {quoted(f'{path}:{values_text(fixed | values)}')}"
-        )
+        remark(f"To play with them, give the bot as {quoted(found)}")
         remark("To save them as the defaults, run the same command with --resume --write.", "dim")
     elif write:
         remark(f"{manifest} is unchanged.")
+    if run.may_be_gain:
+        words = ["compare", found, bot, "--by", by, "--seats", str(seats)]
+        words += [word for other in against or [] for word in ("--against", other)]
+        remark("The values that were found are ahead. To test them on more games:")
+        remark(f"  ryzykanci {' '.join(map(quoted, words))}")
     if html:
         write_page(html, tuning_page(run))
         remark(f"Wrote {html}. Open it in a browser.")
@@ -165,16 +168,12 @@ def _print_result(run: Tuning) -> None:
 
 
 def _write_defaults(manifest: Path, values: dict[str, str]) -> None:
-    """The old file stays whole if this fails."""
     old, target = read_bytes(manifest, TOML_LIMIT), manifest.resolve()
     text = decode(old)
     now = parse_manifest(text, manifest, "")  # It may have been edited during the run.
     new = with_defaults(text, manifest, with_values(now, values).values)
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
+    data = new.replace("\n", "\r\n" if b"\r" in old else "\n").encode()
     try:
-        unfinished.write_text(new, "utf-8", newline="\r\n" if b"\r" in old else "\n")
-        shutil.copymode(target, unfinished)
-        unfinished.replace(target)
+        write_whole(target, data, target.stat().st_mode)
     except OSError as error:
-        unfinished.unlink(missing_ok=True)
         raise Failed(f"{manifest}: {error.strerror}. To try again, add --resume.") from None

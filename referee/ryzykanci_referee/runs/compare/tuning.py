@@ -77,6 +77,12 @@ class Tuning(ParallelRun):
         self._names = [program.name for program in programs]
         flags: dict[str, object] = {"--seats": seats, "--games": games, "--by": by}
         super().__init__(programs, flags, Tally(self._names), games, options, reporter)
+        for program in programs[1:]:
+            if program.variables.get("PLAYOUTS") == "0":
+                reporter.warn(
+                    f"{program.name} has PLAYOUTS=0, so it uses its whole clock, and this may take "
+                    "days. Give it a fixed effort: put :PLAYOUTS=100 after its name."
+                )
         self.search = Search(self.parameters, derive(self.seed, "search"))
         self.duel: Duel | None = None
         """The last comparison, once it has begun."""
@@ -85,6 +91,12 @@ class Tuning(ParallelRun):
     @property
     def is_gain(self) -> bool:
         return self.duel is not None and self.duel.test.verdict is Verdict.BETTER
+
+    @property
+    def may_be_gain(self) -> bool:
+        """The search's answer was ahead when the games ran out."""
+        test = self.duel.test if self.duel and self.is_finished else None
+        return test is not None and test.verdict is Verdict.UNDECIDED and test.mean > 0
 
     @property
     def best(self) -> Values:
