@@ -14,6 +14,7 @@ from surface import SURFACES
 
 from ryzykanci_referee.ladder.db.models import Base, Review
 from ryzykanci_referee.ladder.ladder import Ladder
+from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import accounts, passwords
 from ryzykanci_referee.ladder.play.reviews import queue
 

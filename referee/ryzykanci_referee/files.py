@@ -55,15 +55,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def write_whole(path: Path, data: bytes, mode: int | None = None) -> None:
+def write_whole(path: Path, data: bytes, mode: int) -> None:
     """The file appears whole, or stays as it was. `mode` is its permissions. Raises OSError."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        if mode is not None:
-            unfinished.touch(0o600)
+        unfinished.touch(0o600)
         unfinished.write_bytes(data)
-        if mode is not None:
-            unfinished.chmod(mode)
+        unfinished.chmod(mode)
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

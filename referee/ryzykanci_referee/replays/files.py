@@ -45,7 +45,10 @@ def replay_json(replay: game_pb2.Replay) -> str:
 
 
 def write_replay(path: Path, replay: game_pb2.Replay) -> None:
-    """The file appears whole or not at all. Raises OSError."""
+    """The file appears whole or not at all. Raises OSError.
+
+    The unfinished file always has the same name, so a resumed run replaces what a kill left.
+    """
     unfinished = path.with_suffix(".part")
     try:
         unfinished.write_bytes(replay_json(replay).encode())

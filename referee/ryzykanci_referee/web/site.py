@@ -44,7 +44,7 @@ class Site:
         return (self.ladder.settings.url or str(request.base_url).rstrip("/")) + path
 
     def set_cookie(
-        self, request: Request, response: Response, name: str, value: str, seconds: int
+        self, request: Request, response: Response, name: str, value: str, seconds: int | None
     ) -> None:
         """It is Secure if the visitor uses HTTPS, which a proxy may hide from the site.
 

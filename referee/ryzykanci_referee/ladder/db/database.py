@@ -13,6 +13,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
+from ryzykanci.extras import how_to_install
 from ryzykanci_referee.errors import BadInput, Failed, HostFault
 
 FILE = "ladder.db"
@@ -46,7 +47,7 @@ def postgres_url(written: str) -> URL:
     if url.drivername.partition("+")[0] not in ("postgresql", "postgres"):
         raise BadInput(f"The database's URL cannot be read. It looks like {_EXAMPLE}")
     if find_spec("psycopg") is None:
-        raise BadInput("PostgreSQL needs psycopg. Install ryzykanci with the extra [postgres].")
+        raise BadInput(f"PostgreSQL needs psycopg. {how_to_install('postgres')}")
     return url.set(drivername="postgresql+psycopg")
 
 

@@ -108,8 +108,7 @@ def open_table(
         site.throttle.hit(ADDRESS_RATE, "new games from your address", address(request))
     if not guest:
         cookie = secrets.token_urlsafe(24)
-        secure = request.headers.get("origin", str(request.url)).startswith("https:")
-        response.set_cookie(GUEST_COOKIE, cookie, httponly=True, secure=secure)
+        site.set_cookie(request, response, GUEST_COOKIE, cookie, seconds=None)
         guest = f"cookie {cookie}"
     return OpenedTable(id=tables.open(guest, opponents, asked.ends))
 
