@@ -6,11 +6,13 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from unittest.mock import patch
 
 from sqlalchemy import text
 
 from helpers import COMMAND, command, need, sdk_bot
 from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.check.steps import Check
 from ryzykanci_referee.executors.local import LocalExecutor
 from ryzykanci_referee.ladder.bots import submissions
 from ryzykanci_referee.ladder.bots.builds import LadderBuilds
@@ -95,6 +97,11 @@ class Club:
     def enter(self, owner, path):
         done = submissions.examine(self.open(), self.queue(owner, path), lambda: False)
         assert done.status == Status.ACCEPTED, done.log
+
+    def add(self, owner, path):
+        """`enter` without the check's games, for a test that only needs a bot on the ladder."""
+        with patch.object(Check, "_running", lambda check: iter(())):
+            self.enter(owner, path)
 
     def sql(self, query, **values):
         url = configured_url(self.folder)

@@ -4,18 +4,21 @@ from collections import Counter
 from random import Random
 
 import pytest
+from simulate_matchmaking import matchmaking, play_match
 
 from ladders import Club, plan, planned_and_played
 from ryzykanci_referee.bots.packaging.upload import pack
 from ryzykanci_referee.bots.program import bundled_source
 from ryzykanci_referee.ladder.db.models import Kind, Review, Version
 from ryzykanci_referee.ladder.moments import now
+from ryzykanci_referee.ladder.play.matchmaking import Candidate
 from ryzykanci_referee.ladder.results import comparison
 from ryzykanci_referee.ladder.results.comparison import STANDARD, deals_of, pair
 from ryzykanci_referee.ladder.results.ratings import Outcome
 from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.ladder.views.comparison import baseline_of, comparison_of, costliest_losses
 from ryzykanci_referee.rating.sequential import SequentialTest, Verdict
+from ryzykanci_referee.rating.skill import Rating
 
 OWN, FIELD = 0, {number: (number - 6) / 4 for number in range(1, 12)}
 WEAK, STRONG = range(1, 9), range(4, 12)
@@ -85,7 +88,7 @@ def played(tmp_path_factory):
     ladder = club.open()
     greedy = pack(bundled_source("greedy"), ladder.settings.limits)
     (club.parent / "greedy.zip").write_bytes(greedy.archive)
-    club.enter("Ada", club.bot("mine"))
+    club.add("Ada", club.bot("mine"))
     club.do("submit", club.parent / "greedy.zip", "--owner", "Ada", "--replaces", "mine")
     said = [club.do("versions", "--owner", "Ada").stdout]
     for version, deals in ((4, 120), (5, 2), (5, 118)):
@@ -105,19 +108,58 @@ def test_the_verdict_comes_only_with_enough_games(played):
     club, ladder, said, _ = played
     assert "do not show whether" in said[0] and "Version 1 has played no ladder games" in said[0]
     assert "too early to tell whether version 2 is better than version 1" in said[1]
-    assert "too early" in said[2] and "In 2 deals each" in said[2] and "95% interval" in said[2]
-    assert "Version 2 is better than version 1." in said[3]
+    assert "too early" in said[2] and "In 2 deals each" in said[2] and "too few deals" in said[2]
+    assert "Version 2 is better than version 1." in said[3] and "95% interval" in said[3]
     shown = club.json("versions", "--owner", "Ada")["versions"][1]["comparison"]
-    assert (shown["verdict"], shown["deals"]) == ("better", 120)
+    assert (shown["verdict"], shown["by"], shown["deals"]) == ("better", "deals", 120)
     assert 0 < shown["difference"]["low"] < shown["difference"]["mean"]
     assert compared(ladder, 4, 5).summary == "Version 1 is worse than version 2."
 
 
 def test_only_so_many_games_are_read(played, monkeypatch):
     monkeypatch.setattr(comparison, "MOST_GAMES", 4)
-    found = compared(played[1])
+    with played[1].reading() as session, session.no_autoflush:
+        new, old = session.get_one(Version, 5), session.get_one(Version, 4)
+        new.mu = old.mu
+        found = comparison_of(session, new, old)
     assert (found.deals, found.growing) == (2, False)
     assert "do not show" in found.summary and "Waiting will not" in found.evidence
+
+
+def test_ratings_that_are_far_apart_decide_when_few_deals_are_paired(played, monkeypatch):
+    monkeypatch.setattr(comparison, "MOST_GAMES", 4)
+    found = compared(played[1])
+    assert (found.summary, found.by) == ("Version 2 is better than version 1.", "ratings")
+    assert 0 < found.difference.low < found.difference.mean and "95% interval" in found.evidence
+    assert compared(played[1], 4, 5).verdict is Verdict.WORSE
+    each_its_own = iter(range(10))
+    monkeypatch.setattr(comparison, "deals_of", lambda *_: [{(next(each_its_own), 1): 1.0}])
+    assert compared(played[1]).verdict is Verdict.UNDECIDED  # As after a change of the clock.
+
+
+def first_verdict_of_ratings(gain, random):
+    """On a young ladder, whose ratings move most. The owner looks after every match."""
+    strengths = [random.gauss(0, 1) for _ in range(8)]
+    field = [Candidate(bot, None, Rating()) for bot in range(8)]
+    replaced_after = random.choice([12, 48, 120])
+    while field[0].games < replaced_after:
+        play_match(field, strengths, matchmaking, random)
+    old, field[0], strengths[0] = field[0].rating, Candidate(0, None, Rating()), strengths[0] + gain
+    verdict = Verdict.UNDECIDED
+    while verdict is Verdict.UNDECIDED and field[0].games < 200:
+        play_match(field, strengths, matchmaking, random)
+        verdict = comparison.verdict_of_ratings(field[0].rating, old)
+    return verdict
+
+
+@pytest.mark.parametrize("runs", [20, pytest.param(300, marks=pytest.mark.long)])
+def test_ratings_rarely_part_equal_versions_and_find_a_great_gain(runs):
+    random = Random(1)
+    equal, gained = (
+        Counter(first_verdict_of_ratings(gain, random) for _ in range(runs)) for gain in (0, 2)
+    )
+    assert equal[Verdict.UNDECIDED] >= (1 - STANDARD.alpha) * runs, equal
+    assert gained[Verdict.BETTER] >= runs / 2 and not gained[Verdict.WORSE], gained
 
 
 def test_the_costliest_losses(played):
@@ -158,7 +200,7 @@ def test_practice_the_finals_and_another_clock_do_not_count(played):
 def test_the_baseline_is_the_latest_earlier_version_that_has_played(played):
     club, ladder, *_ = played
     for comment in ("# third", "# fourth"):
-        club.enter("Ada", club.bot("mine", top=comment))
+        club.add("Ada", club.bot("mine", top=comment))
     with ladder.reading() as session:
         first, *_, fourth = session.get_one(Version, 4).bot.versions
         assert baseline_of(first) is None

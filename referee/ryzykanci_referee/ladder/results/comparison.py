@@ -4,6 +4,9 @@ Two versions meet different opponents, so their totals cannot be compared. Here 
 new version is paired with a deal of the old one that had some of the same opponents, and only
 those opponents count. A deal is used once, with all its games, so the pairs are independent. The
 test is that of `compare`, which may be looked at as often as one likes.
+
+A version that is much stronger is soon matched with other opponents, so it finds few pairs. Then
+its rating shows the difference.
 """
 
 from collections import Counter, defaultdict
@@ -18,7 +21,8 @@ from ryzykanci_referee.ladder.db.models import Conditions, RatingPoint, StoredMa
 from ryzykanci_referee.ladder.people.lineup import plays
 from ryzykanci_referee.ladder.results.ratings import Games, stored_matches
 from ryzykanci_referee.ladder.results.standings import playing_versions
-from ryzykanci_referee.rating.sequential import SequentialTest, Standard
+from ryzykanci_referee.rating.sequential import SequentialTest, Standard, Verdict
+from ryzykanci_referee.rating.skill import Rating
 
 MOST_GAMES = 4000
 """Of each version, so that the cost does not grow with the ladder."""
@@ -36,6 +40,21 @@ class Paired:
     spare_new: list[Deal]
     """This and `spare_old` have the deals that found no pair."""
     spare_old: list[Deal]
+
+
+@dataclass(frozen=True)
+class Compared:
+    paired: Paired
+    growing: bool
+    """Whether the ladder's next games can add pairs."""
+    by_ratings: Verdict
+
+
+def verdict_of_ratings(new: Rating, old: Rating) -> Verdict:
+    """Ratings from different times are rough, so their bands of 3 sigma must not even touch."""
+    if abs(new.mu - old.mu) <= 3 * (new.sigma + old.sigma):
+        return Verdict.UNDECIDED
+    return Verdict.BETTER if new.mu > old.mu else Verdict.WORSE
 
 
 def deals_of(version_id: int, games: Games, terms: Hashable = None) -> Iterator[Deal]:
@@ -74,11 +93,8 @@ def pair(new: Sequence[Deal], old: Sequence[Deal]) -> Paired:
     return Paired(test, fmean(shares or [0]), spare, [deal for stack in stacks for deal in stack])
 
 
-def compare(session: Session, new: Version, old: Version) -> tuple[Paired, bool]:
-    """The new version's first games, against the old one's last before those.
-
-    Also returns whether the ladder's next games can add pairs.
-    """
+def compare(session: Session, new: Version, old: Version) -> Compared:
+    """The new version's first games, against the old one's last before those."""
     points = select(RatingPoint.match_id).filter_by(version_id=new.id)
     first_match = session.scalar(points.order_by(RatingPoint.match_id).limit(1))
     before = select(RatingPoint.games).filter_by(version_id=old.id)
@@ -86,7 +102,8 @@ def compare(session: Session, new: Version, old: Version) -> tuple[Paired, bool]
         before = before.where(RatingPoint.match_id < first_match)
     played = session.scalar(before.order_by(RatingPoint.match_id.desc()).limit(1)) or 0
     skipped = max(0, played - MOST_GAMES)
-    paired = pair(_ladder_deals(session, new, 0), _ladder_deals(session, old, skipped))
+    new_deals, old_deals = _ladder_deals(session, new, 0), _ladder_deals(session, old, skipped)
+    paired = pair(new_deals, old_deals)
 
     opponents = {version.id for version in playing_versions(session)}
     growing = any(
@@ -96,7 +113,9 @@ def compare(session: Session, new: Version, old: Version) -> tuple[Paired, bool]
             (old, old.games - skipped, paired.spare_new),
         )
     )
-    return paired, growing
+    same_terms = len({terms for deal in new_deals + old_deals for terms, _ in deal}) == 1
+    by_ratings = verdict_of_ratings(new.rating, old.rating) if same_terms else Verdict.UNDECIDED
+    return Compared(paired, growing, by_ratings)
 
 
 def _ladder_deals(session: Session, version: Version, skipped: int) -> list[Deal]:

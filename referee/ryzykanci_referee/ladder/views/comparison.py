@@ -1,5 +1,8 @@
 """Whether a version is better than an earlier one, and where it lost most."""
 
+from statistics import NormalDist
+from typing import Literal
+
 from pydantic import BaseModel, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -24,9 +27,9 @@ LOSSES, LOSSES_AMONG = 5, 1000
 
 
 class Difference(BaseModel):
-    """In the share of games that were finished ahead of an opponent. A draw counts as half."""
+    """By deals, it is in the share of games finished ahead of an opponent. By ratings, in skill."""
 
-    mean: float = Field(description="This version's share minus the baseline's.")
+    mean: float = Field(description="This version's figure minus the baseline's.")
     low: float
     high: float
     confidence: float = Field(description="Of the interval from `low` to `high`.")
@@ -37,8 +40,9 @@ class Comparison(BaseModel):
     baseline: int
     baseline_id: int
     verdict: Verdict
+    by: Literal["deals", "ratings"] = Field(description="Ratings decide only if deals do not.")
     deals: int = Field(description="Of each version, against opponents that both have met.")
-    difference: Difference | None = Field(description="Null if there are no such deals.")
+    difference: Difference | None = Field(description="Null if there is nothing to compare.")
     growing: bool = Field(description="Whether the ladder's next games can add to `deals`.")
     summary: str = Field(description="The verdict as a sentence.")
     evidence: str = Field(description="The figures as sentences.")
@@ -64,21 +68,24 @@ def baseline_of(version: Version, number: int | None = None) -> Version | None:
 
 
 def comparison_of(session: Session, new: Version, old: Version) -> Comparison:
-    paired, growing = compare(session, new, old)
-    test, difference = paired.test, None
-    if test.deals:
-        low, high = test.interval()
-        difference = Difference(mean=test.mean, low=low, high=high, confidence=test.confidence)
+    compared = compare(session, new, old)
+    test, growing = compared.paired.test, compared.growing
+    by_ratings = test.verdict is Verdict.UNDECIDED and compared.by_ratings is not Verdict.UNDECIDED
+    verdict = compared.by_ratings if by_ratings else test.verdict
+    difference, evidence = (
+        _by_ratings(new, old) if by_ratings else _by_deals(compared.paired, growing, new, old)
+    )
     return Comparison(
         version=new.number,
         baseline=old.number,
         baseline_id=old.id,
-        verdict=test.verdict,
+        verdict=verdict,
+        by="ratings" if by_ratings else "deals",
         deals=test.deals,
         difference=difference,
         growing=growing,
-        summary=_summary(test.verdict, growing, new.number, old.number),
-        evidence=_evidence(paired, growing, new, old),
+        summary=_summary(verdict, growing, new.number, old.number),
+        evidence=evidence,
     )
 
 
@@ -92,21 +99,38 @@ def _summary(verdict: Verdict, growing: bool, new: int, old: int) -> str:
     return f"Version {new} is {verdict} than version {old}."
 
 
-def _evidence(paired: Paired, growing: bool, new: Version, old: Version) -> str:
+def _by_deals(
+    paired: Paired, growing: bool, new: Version, old: Version
+) -> tuple[Difference | None, str]:
     test = paired.test
     if idle := next((version for version in (old, new) if not version.games), None):
-        return f"Version {idle.number} has played no ladder games."
+        return None, f"Version {idle.number} has played no ladder games."
     if not test.deals:
-        return "They have not met the same opponent with the same table size, clock and deck."
+        return None, "They have not met the same opponent with the same table size, clock and deck."
     text = (
         f"In {counted(test.deals, 'deal')} each against the same opponents, version {new.number} "
         f"finished ahead of an opponent {paired.new_ahead:.0%} of the time, compared with "
         f"{abs(paired.new_ahead - test.mean):.0%} for version {old.number}. "
-        f"The difference is {difference_words(test, By.WINS)}."
     )
+    low, high = test.interval()
+    if (low, high) == (-1, 1):
+        text += "Those are too few deals for an interval."
+    else:
+        text += f"The difference is {difference_words(test, By.WINS)}."
     if test.verdict is Verdict.UNDECIDED:
         text += " More games may settle it." if growing else " Waiting will not add to these deals."
-    return text
+    return Difference(mean=test.mean, low=low, high=high, confidence=test.confidence), text
+
+
+def _by_ratings(new: Version, old: Version) -> tuple[Difference, str]:
+    skill = NormalDist(new.mu, new.sigma) - NormalDist(old.mu, old.sigma)
+    low, high = skill.inv_cdf(0.025), skill.inv_cdf(0.975)
+    text = (
+        f"They have few games against the same opponents, but their skills are far apart: "
+        f"{new.mu:.1f} for version {new.number}, and {old.mu:.1f} for version {old.number}. "
+        f"The difference is {skill.mean:+.1f} (95% interval: {low:+.1f} to {high:+.1f})."
+    )
+    return Difference(mean=skill.mean, low=low, high=high, confidence=0.95), text
 
 
 def costliest_losses(session: Session, version_id: int) -> list[Loss]:
