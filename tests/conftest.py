@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from ryzykanci_referee.host import collect_rarely
+
 # Or else NumPy's idle threads spin, and take the core of the other test worker.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -24,6 +26,7 @@ def pytest_collection_modifyitems(items):
         return SLOW_FIRST.index(folder) if folder in SLOW_FIRST else len(SLOW_FIRST)
 
     items.sort(key=position)
+    collect_rarely()  # As the command does. Each collection would scan every test's imports.
 
 
 def pytest_terminal_summary(terminalreporter):

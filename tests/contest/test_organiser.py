@@ -17,6 +17,7 @@ import pytest
 from helpers import eventually, need, ryzykanci
 from ladders import PLAYS, Club
 from ryzykanci_referee.bots.kits import Language
+from ryzykanci_referee.match.pool import MAX_PROCESSES
 from sites import PASSWORD, Server, ok
 
 MINUTES = float(os.environ.get("CONTEST_MINUTES", 0))
@@ -87,7 +88,8 @@ def play_for(server, minutes, token, bot):
         resubmit(server, token, bot)
         time.sleep(max(0, started + 60 - time.monotonic()))
         print(time.strftime("%H:%M"), held := holdings(server), flush=True)
-        assert held["MB"] < 500 and held["files"] < 300 and held["processes"] < 40
+        assert held["MB"] < 500 and held["files"] < 300 + 8 * MAX_PROCESSES
+        assert held["processes"] < 40 + 4 * MAX_PROCESSES  # A sandboxed idle bot has four.
 
 
 def faults(club):

@@ -172,7 +172,7 @@ def test_no_scheduler_answers(impatient):
 def test_a_ladder_outlives_its_workers_its_scheduler_and_its_database(postgres, tmp_path):
     club = Club(tmp_path, postgres.new_database())
     club.set(seats=2)
-    club.enter("a", club.bot("nosy", PLAYS, "import os; print(os.environ)"))
+    club.add("a", club.bot("nosy", PLAYS, "import os; print(os.environ)"))
 
     def plays_on():
         before = said().count("Match ")

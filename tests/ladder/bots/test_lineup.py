@@ -24,7 +24,7 @@ def version(club, number):
 def entered(tmp_path_factory):
     club = Club(tmp_path_factory.mktemp("lineup"))
     for number in (1, 2):
-        club.enter("Ada", version(club, number))
+        club.add("Ada", version(club, number))
     return club
 
 

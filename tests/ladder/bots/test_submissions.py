@@ -39,8 +39,8 @@ def test_versions_come_and_go(club):
 
 def test_an_owner_has_so_many_bots(club):
     club.set(bots_per_owner=2)
-    club.enter("Zoë", club.bot("a"))
-    club.enter("Zoë", club.bot("b"))
+    club.add("Zoë", club.bot("a"))
+    club.add("Zoë", club.bot("b"))
     assert "is the limit" in club.do("submit", club.bot("c"), "--owner", "Zoë", status=1).stderr
     club.do("withdraw", "--owner", "Zoë", "--bot", "a")
     club.set(bots_per_owner=1)
@@ -86,7 +86,7 @@ def test_check_fails_a_bot_that_needs_what_is_left_out(club):
 
 def test_the_later_submission_plays_even_if_it_is_checked_first(club):
     first = club.queue("Zoë", club.bot("a", PLAYS, "# first"))
-    club.enter("Zoë", club.bot("a", PLAYS, "# second"))
+    club.add("Zoë", club.bot("a", PLAYS, "# second"))
     assert "chosen later" in submissions.examine(club.open(), first, lambda: False).log
     assert playing(club) == [("a", 1)]
 
@@ -106,7 +106,7 @@ def test_the_time_of_receipt_counts(club):
 
 
 def test_practice_works_while_submissions_are_frozen(club):
-    club.enter("Zoë", club.bot("a"))
+    club.add("Zoë", club.bot("a"))
     club.do("freeze")
     assert "frozen" in club.do("submit", club.bot("b"), "--owner", "Zoë", status=1).stderr
     before = club.standings()
@@ -125,7 +125,7 @@ def test_a_result_goes_to_the_version_that_played(club):
             time.sleep(0.05)
         return moves[0]
     """
-    club.enter("Zoë", club.bot("a", body, "import os, time"))
+    club.add("Zoë", club.bot("a", body, "import os, time"))
     club.set(reserve_ms=500_000)
     gate.touch()
     run = start(*club.words("run", "--games", 4, "--jobs", 2))

@@ -13,7 +13,7 @@ def graded_against(club, folder):
 
 
 def test_expert_is_entered_plays_is_withdrawn_and_comes_back_with_its_rating(club, tmp_path):
-    club.enter("ola", club.bot("mine"))
+    club.add("ola", club.bot("mine"))
     for name in "expert", "Expert":
         assert "vs_expert" in club.do("yardstick", name).stdout
     for name in "greedy", "saboteur":

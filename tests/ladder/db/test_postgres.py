@@ -28,7 +28,7 @@ def every_row(club):
 
 @pytest.mark.parametrize("finals", [False, pytest.param(True, marks=pytest.mark.long)])
 def test_a_ladder_moves_whole_and_plays_on(club, postgres, finals):
-    club.enter("Żaneta", club.bot("own", top="print('hello')"))
+    club.add("Żaneta", club.bot("own", top="print('hello')"))
     club.do("run", "--games", 4)
     if finals:
         club.do("finals", "--games-each", 1)
@@ -39,7 +39,7 @@ def test_a_ladder_moves_whole_and_plays_on(club, postgres, finals):
         pass
 
     games = club.count("games")
-    club.enter("another", club.bot("more"))
+    club.add("another", club.bot("more"))
     assert club.json("run", "--games", 4)["games"] == games + 4
     assert club.problems() == []
 

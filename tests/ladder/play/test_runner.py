@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a ladder needs 
 def once_entered(club, name, misdeed):
     """A bot that passes the check, and then misbehaves at every start."""
     switch = club.parent / f"{name}-switch"
-    club.enter(
+    club.add(
         name,
         club.bot(name, PLAYS, f"import os, psutil\nif os.path.exists({str(switch)!r}): {misdeed}"),
     )
@@ -71,7 +71,7 @@ def test_a_bot_that_no_longer_builds_is_benched_at_the_third_time(club):
     (toolchain := club.parent / "toolchain").touch()
     club.bot("bot/bot")
     (bot / "bot.toml").write_text(f'build = "test -e {toolchain}"\nrun = "python bot.py"')
-    club.enter("a", bot)
+    club.add("a", bot)
     toolchain.unlink()
     shutil.rmtree(club.folder / "builds")
     said = club.do("run", "--games", 3, "--jobs", 1).stderr

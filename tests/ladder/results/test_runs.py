@@ -37,7 +37,7 @@ def played(tmp_path_factory):
     club.withdraw("saboteur", "random")
     Course(club).enrol(CLASS)
     for team, bot in (("Rysie", "lynx"), ("Rysie", "cub"), ("Sowy", "owl"), ("Koty", "clone")):
-        club.enter(team, club.bot(bot))
+        club.add(team, club.bot(bot))
     club.do("bench", "clone", "--reason", "Copied.")
     with club.open().writing() as session:
         owners.bench(owners.find_labelled(session, "owl").active, "It forfeited.")
@@ -135,7 +135,7 @@ def test_a_bench_after_the_finals_keeps_the_rank_and_is_marked(course):
 
 
 def test_a_team_that_enters_again_after_a_ruling_is_named_before_the_finals(course):
-    course.club.enter("Koty", course.club.bot("renamed"))
+    course.club.add("Koty", course.club.bot("renamed"))
     said = course.club.do("finals", "--new", "--estimate").stderr
     assert "Koty/renamed version 1 plays, although you benched or disqualified Koty/clone" in said
 
@@ -152,7 +152,7 @@ def test_a_team_with_no_members_is_shown_while_it_has_a_rank_and_can_be_erased(c
 
 
 def test_resuming_after_a_new_version_says_so(course):
-    course.club.enter("Rysie", course.club.bot("lynx", top="# Better"))
+    course.club.add("Rysie", course.club.bot("lynx", top="# Better"))
     course.club.set(move_ms=999)
     said = course.club.do("finals", "--games-each", 2).stderr
     assert "The clock has changed" in said
@@ -169,7 +169,7 @@ def test_a_disqualified_bot_has_no_rank_and_can_come_back(course):
         "owl is disqualified: Not theirs.",
     ]
     assert rows["Anna Lis"]["team_rank"] == 1
-    course.club.enter("Sowy", course.club.bot("owl", top="# Again"))
+    course.club.add("Sowy", course.club.bot("owl", top="# Again"))
     assert "owl" not in course.club.standings()
     assert course.club.json("finals", "--new", "--estimate")["bots"] == 3
     course.club.do("reinstate", "owl")

@@ -28,7 +28,7 @@ def test_a_match_is_stored_once_and_verify_finds_a_copy(tmp_path, new_database):
 
 
 def test_practice_with_one_printing_version_in_two_seats(club):
-    club.enter("Ada", club.bot("loud", PLAYS, "print('chatter')"))
+    club.add("Ada", club.bot("loud", PLAYS, "print('chatter')"))
     club.do("practice", "--owner", "Ada", "--against", "loud", "--deals", 1)
     log = club.do("log", "--owner", "Ada").stdout
     assert len(set(re.findall(r"\[As (Ada/loud.*)\]\s+chatter", log))) == 2

@@ -248,7 +248,7 @@ def test_a_bots_fault_is_told_without_its_details_and_the_game_goes_on(client, c
                 raise ValueError("private words")
             return moves[0]
     """
-    club.enter("ania", club.bot("frail", body, "import os"))
+    club.add("ania", club.bot("frail", body, "import os"))
     flag.touch()
     table = sit(client, "ania/frail")
     end = play_on(client, table)
