@@ -84,6 +84,7 @@ def test_the_readme(tmp_path):
     assert "wins" in narrated and "hoarder" in table and "Round 3" in human
 
 
+@pytest.mark.long
 def test_compare(tmp_path):
     need("git")
     in_process("new", "mybot", "--lang", "python")

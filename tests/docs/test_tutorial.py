@@ -93,6 +93,7 @@ def follow_workbench(tmp_path, monkeypatch, flags, games):
     return results
 
 
+@pytest.mark.long
 def test_the_workbench_runs(tmp_path, monkeypatch):
     short = "--seats", 2, "--jobs", 1, "--games"
     flags = {"tournament": (*short, 1), "compare": (*short, 2), "tune": (*short, 20)}

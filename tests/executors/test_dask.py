@@ -169,6 +169,7 @@ def test_no_scheduler_answers(impatient):
         assert "dask scheduler" in in_process("tournament", "--scheduler", address, status=2).stderr
 
 
+@pytest.mark.long
 def test_a_ladder_outlives_its_workers_its_scheduler_and_its_database(postgres, tmp_path):
     club = Club(tmp_path, postgres.new_database())
     club.set(seats=2)
@@ -214,6 +215,7 @@ def test_a_ladder_outlives_its_workers_its_scheduler_and_its_database(postgres, 
     assert PASSWORD not in said() + club.do("log", "--owner", "a").stdout
 
 
+@pytest.mark.long
 def test_tls_as_the_docs_set_it_up(tmp_path):
     need("openssl")
     page = (ROOT / "docs/cluster.md").read_text("utf-8")

@@ -195,7 +195,7 @@ def test_the_cpp_kit_passes_static_analysis(kit):
     succeed(about("cpp")["long_check"], kit("cpp"))
 
 
-@each_kit
+@each_rebuild(Language)
 def test_an_error_costs_one_game(kit, language, tmp_path):
     strategy, fail = kit(language) / about(language)["strategy"], about(language)["fail"]
     source = strategy.read_text()
@@ -315,6 +315,7 @@ def test_its_benchmark_plays_out_whole_rounds(kit, language):
     assert seconds > 0 and cards / 2000 == pytest.approx(2.98, abs=0.2)
 
 
+@pytest.mark.long
 def test_the_rust_strategy_is_compiled_without_the_grpc_client(kit):
     folder = kit("rust")
     succeed("cargo rustc --release --target-dir target --bin bot -- --emit=llvm-ir", folder)

@@ -212,6 +212,7 @@ def test_a_tournament_keeps_what_a_bot_prints_at_its_exit(bot, tmp_path):
     assert len(started) == 2 and ended == started
 
 
+@pytest.mark.long
 def test_the_budget_changes_no_replay(bot, tmp_path):
     bot()
     words = ["tournament", tmp_path / "mine.py", "random", "--games", 260, "--seed", 1, *PATIENT]

@@ -54,6 +54,7 @@ def test_both_hold_every_seat_equally_and_meet_the_whole_field(seats, field):
 # The command
 
 
+@pytest.mark.long
 def test_a_seed_gives_the_same_outcome_with_any_jobs(tmp_path):
     results = []
     for jobs in 1, 3:

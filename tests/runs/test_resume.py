@@ -63,7 +63,7 @@ def held(*words):
     ("command", "kind"),
     [
         ("tournament", signal.SIGKILL),
-        ("compare", signal.SIGINT),
+        pytest.param("compare", signal.SIGINT, marks=pytest.mark.long),
         pytest.param("tournament", signal.SIGINT, marks=pytest.mark.long),
         pytest.param("compare", signal.SIGKILL, marks=pytest.mark.long),
         pytest.param("tune", signal.SIGKILL, marks=pytest.mark.long),

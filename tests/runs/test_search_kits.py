@@ -26,6 +26,7 @@ def test_each_has_something_to_tune_and_builds_as_its_kit_does(tmp_path, languag
     assert (search.build, search.env) == (plain.build, plain.env)
 
 
+@pytest.mark.long
 def test_the_tune_command_that_new_prints_works(tmp_path):
     printed = in_process("new", tmp_path / "my bot", "--search").stdout
     _, *words = shlex.split(printed.splitlines()[-1])

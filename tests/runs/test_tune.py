@@ -79,6 +79,7 @@ def test_a_gain_is_confirmed_reported_and_written(tmp_path):
     assert (bot / "bot.toml").read_bytes().decode() == before.replace("t = 0", f"t = {best}")
 
 
+@pytest.mark.long
 def test_a_parameter_that_does_nothing_gives_no_gain(tmp_path):
     bot = bot_with(tmp_path / "bot", "def choose(self, view, moves): return moves[0]")
     (bot / "bot.toml").write_text(

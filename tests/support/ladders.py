@@ -8,6 +8,7 @@ import subprocess
 from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
+import pytest
 from sqlalchemy import text
 
 from helpers import COMMAND, command, need, sdk_bot
@@ -27,6 +28,9 @@ from ryzykanci_referee.ladder.results import audit
 from ryzykanci_referee.ladder.settings import configured_url, template
 
 PLAYS = "def choose(self, view, moves): return self.random.choice(moves)"
+postgres_is_long = pytest.mark.parametrize(
+    "new_database", ["sqlite", pytest.param("postgres", marks=pytest.mark.long)], indirect=True
+)
 _PLAYING = ("approve", "submit", "run", "finals", "practice")
 
 

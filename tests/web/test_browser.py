@@ -3,6 +3,7 @@
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from sites import PASSWORD, Server, chromium, watched_page
@@ -67,6 +68,7 @@ def test_from_signing_up_to_watching_ones_own_game(club, tmp_path):
         assert page.errors == board.errors == []
 
 
+@pytest.mark.long
 def test_an_organisers_forms(club, tmp_path):
     (people := tmp_path / "class.csv").write_bytes("Name;Team\nŁucja Żak;Żubry\n".encode("cp1250"))
     with Server(club) as server, chromium() as browser:

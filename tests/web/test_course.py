@@ -6,13 +6,12 @@ import re
 import zipfile
 from pathlib import Path
 
-import pytest
 from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
 from courses import rows_of
 from helpers import sdk_bot
-from ladders import PLAYS, Club
+from ladders import PLAYS, Club, postgres_is_long
 from sites import PASSWORD, Server, chromium, enter, ok, watched_page
 
 expect.set_options(timeout=300_000)
@@ -236,9 +235,7 @@ def check_the_grades(teacher, standings):
     ]
 
 
-@pytest.mark.parametrize(
-    "new_database", ["sqlite", pytest.param("postgres", marks=pytest.mark.long)], indirect=True
-)
+@postgres_is_long
 def test_a_course_from_the_set_up_to_the_grades(tmp_path, new_database):
     club, hold = Club(tmp_path, new_database()), tmp_path / "hold"
     club.withdraw("saboteur")

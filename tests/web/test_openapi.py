@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers import eventually
-from ladders import Club
+from ladders import Club, postgres_is_long
 from sites import Server, ok
 
 
@@ -43,6 +43,7 @@ def run_schemathesis(server, admin, options, folder):
         ),
     ],
 )
+@postgres_is_long
 def test_no_request_causes_a_server_error(new_database, tmp_path, effort):
     with Server(Club(tmp_path, new_database())) as server:
         admin = server.admin()

@@ -115,6 +115,7 @@ def test_numpy_is_approved_and_keeps_to_the_limits_on_128_cores(site, tmp_path):
     assert "numpy==" in site.admin.get("/server").text
 
 
+@pytest.mark.long
 def test_a_crate_is_approved(site, tmp_path):
     need("cargo")
     files = {

@@ -114,6 +114,7 @@ def test_go_modules_do_too(host, mirror):
     assert leaks(host) == []
 
 
+@pytest.mark.long
 def test_an_added_toolchain_builds_and_runs_bots_but_keeps_its_mirror(host):
     for name, text in (
         ("bin/snake", '#!/bin/sh\nexec python "$@"\n'),

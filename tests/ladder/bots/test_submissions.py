@@ -3,6 +3,8 @@ import signal
 import zipfile
 from datetime import timedelta
 
+import pytest
+
 from helpers import eventually, ryzykanci, start
 from ladders import PLAYS
 from ryzykanci_referee.ladder.bots import submissions
@@ -48,6 +50,7 @@ def test_an_owner_has_so_many_bots(club):
     assert playing(club) == [("c", 2)]
 
 
+@pytest.mark.long
 def test_a_zip_from_windows_plays(club):
     with zipfile.ZipFile(club.parent / "upload.zip", "w") as archive:
         archive.writestr(

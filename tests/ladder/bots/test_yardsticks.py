@@ -12,6 +12,7 @@ def graded_against(club, folder):
     return {key for key in row if key.startswith("vs_") and key.count("_") == 1}
 
 
+@pytest.mark.long
 def test_expert_is_entered_plays_is_withdrawn_and_comes_back_with_its_rating(club, tmp_path):
     club.add("ola", club.bot("mine"))
     for name in "expert", "Expert":

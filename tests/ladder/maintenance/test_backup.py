@@ -3,7 +3,7 @@ import signal
 import pytest
 
 from helpers import eventually, start
-from ladders import Club
+from ladders import Club, postgres_is_long
 
 
 @pytest.fixture
@@ -11,6 +11,7 @@ def club(tmp_path, new_database):
     return Club(tmp_path, new_database())
 
 
+@postgres_is_long
 def test_a_running_ladder_is_backed_up_and_not_run_twice(club):
     run = start(*club.words("run", "--jobs", 1))
     try:

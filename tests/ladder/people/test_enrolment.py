@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from sqlalchemy import text as sql
 
 from courses import Course, rows_of
-from ladders import Club
+from ladders import Club, postgres_is_long
 from ryzykanci_referee.errors import BadInput, Failed
 from ryzykanci_referee.ladder.db.models import Account
 from ryzykanci_referee.ladder.errors import Overwrites, Stale, WrongFields
@@ -315,6 +315,7 @@ def random_step(course, random):
 @pytest.mark.parametrize(
     "seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 7))]
 )
+@postgres_is_long
 def test_nobody_gains_or_loses_what_the_preview_did_not_show(tmp_path, new_database, seed):
     course, random, seen = Course(Club(tmp_path, new_database())), Random(seed), set()
     for step in range(40):

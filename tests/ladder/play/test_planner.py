@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from helpers import eventually
 from ladders import ask_for_practice
 from ryzykanci_referee.ladder.db.models import Kind, Submission
@@ -44,6 +46,7 @@ def test_the_finals_wait_for_what_was_submitted_before_them_alone(club):
     assert [plan(ladder, planner, []) for _ in range(2)][1].kind is Kind.FINALS
 
 
+@pytest.mark.long
 def test_an_empty_folder_becomes_a_contest_whose_finals_outlast_a_restart(tmp_path):
     (tmp_path / "empty").mkdir()
     place = SimpleNamespace(parent=tmp_path, folder=tmp_path / "empty")

@@ -79,6 +79,7 @@ def test_a_bot_that_no_longer_builds_is_benched_at_the_third_time(club):
     assert "no longer builds" in club.standings()["bot"]["benched"]
 
 
+@pytest.mark.long
 def test_a_settled_ladder_slows_down_until_a_new_bot_comes(club):
     club.withdraw("saboteur")
     club.set(settled_games=2)

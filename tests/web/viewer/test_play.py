@@ -2,11 +2,13 @@
 
 import itertools
 
+import pytest
 from playwright.sync_api import expect
 
 from tables import deal, own_moves, play_a_card, settle, sight
 
 
+@pytest.mark.long
 def test_a_visitor_finishes_a_game_by_clicking_and_steps_through_it(page, server):
     page.set_viewport_size({"width": 390, "height": 740})
     deal(page, server, "greedy", "random")
