@@ -130,6 +130,15 @@ def manifest_of(data: bytes) -> str:
         return files.read(MANIFEST).decode()
 
 
+def lone_script(data: bytes) -> bytes | None:
+    """The code of a bot that was sent as one .py file. Its digest depends on that file's name."""
+    with zipfile.ZipFile(io.BytesIO(data)) as files:
+        others = [name for name in files.namelist() if name != MANIFEST]
+        if len(others) == 1 and files.read(MANIFEST).decode() == _manifest_for(others[0]):
+            return files.read(others[0])
+    return None
+
+
 def digest_of(data: bytes) -> str:
     digest = hashlib.sha256()
     with zipfile.ZipFile(io.BytesIO(data)) as files:
@@ -211,7 +220,7 @@ def _repack(
         manifest = decode(read(spans.pop(manifests[0])))
     elif script := script or _only_script(spans):
         name = Path(script).stem
-        manifest = f"run = {json.dumps(['python', f'./{script}'], ensure_ascii=False)}\n"
+        manifest = _manifest_for(script)
     else:
         advice = misplaced_manifest(spans) or 'Add one, with a line like: run = "python bot.py"'
         raise BadArchive(f"it has no {MANIFEST} at its top. {advice}")
@@ -230,6 +239,10 @@ def _repack(
                 raise BadArchive(_too_large_packed(limits))
     data = packed.getvalue()
     return Upload(program, digest_of(data), data)
+
+
+def _manifest_for(script: str) -> str:
+    return f"run = {json.dumps(['python', f'./{script}'], ensure_ascii=False)}\n"
 
 
 def _only_script(paths: Collection[str]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.bots.packaging.upload import Upload, file_names
+from ryzykanci_referee.bots.packaging.upload import Upload, file_names, lone_script
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.steps import Check
@@ -267,7 +267,7 @@ def _give_verdict(
     try:
         if not passed:
             raise Failed("It did not pass the check.")
-        _refuse_benched_code(submission)
+        _refuse_benched_code(session, submission)
         if submission.dry_run:
             verdict = "It would be accepted. This was a dry run, so nothing has changed."
             if closed:
@@ -282,13 +282,20 @@ def _give_verdict(
         _close(submission, Status.REJECTED, verdict.strip())
 
 
-def _refuse_benched_code(submission: Submission) -> None:
-    """The same code is the same version, so it would be benched at once."""
+def _refuse_benched_code(session: Session, submission: Submission) -> None:
+    """It would take the place of a version that works, and be benched again."""
     for version in (version for bot in submission.owner.bots for version in bot.versions):
-        if version.benched and version.digest == submission.digest:
+        if version.benched and _is_same_code(session, submission.digest, version.digest):
             # `still_playing` gives the reason for an active version.
             why = "" if version.active else f" {lineup.why_benched(version)}"
             raise Failed(f"This is the code of {lineup.name_of(version)} again, unchanged.{why}")
+
+
+def _is_same_code(session: Session, digest: str, other: str) -> bool:
+    if digest == other:
+        return True
+    script = lone_script(session.get_one(Source, digest).archive)
+    return script is not None and script == lone_script(session.get_one(Source, other).archive)
 
 
 def _enter(session: Session, settings: Settings, submission: Submission) -> str:

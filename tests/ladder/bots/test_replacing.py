@@ -1,0 +1,49 @@
+"""What an upload replaces, and what its owner is told when there is no room for it."""
+
+import pytest
+
+from ladders import Club
+from ryzykanci_referee.bots.packaging.upload import pack
+from ryzykanci_referee.check.steps import Check
+from ryzykanci_referee.ladder.bots import submissions
+from ryzykanci_referee.ladder.moments import now
+
+ADA = ("--owner", "Ada")
+
+
+@pytest.fixture(scope="module")
+def entered(tmp_path_factory):
+    club = Club(tmp_path_factory.mktemp("replacing"))
+    for name in ("first", "second"):
+        club.add("Ada", club.bot(name, top=f"# {name}"))
+    return club
+
+
+@pytest.fixture
+def club(entered, tmp_path, monkeypatch):
+    monkeypatch.setattr(Check, "_running", lambda check: iter(()))
+    return entered.copied(tmp_path)
+
+
+def verdict(club, path, **how):
+    ladder = club.open()
+    number = submissions.receive(ladder, "Ada", pack(path, ladder.settings.limits), now(), **how)
+    return submissions.examine(ladder, number, lambda: False).log.splitlines()[-1]
+
+
+def playing(club):
+    rows = club.json("versions", *ADA)["versions"]
+    return [(row["name"], row["version"]) for row in rows if row["state"] == "playing"]
+
+
+def lineup(club):
+    return club.json("versions", *ADA)["lineup"]
+
+
+def test_a_benched_script_is_known_under_another_file_name(club):
+    club.do("bench", "first", "--reason", "Too slow.")
+    verdict(club, club.bot("first", top="# mended"))
+    said = verdict(club, club.bot("first (1)", top="# first"), replaces="first")
+    assert "This is the code of first version 1 again" in said
+    assert playing(club) == [("first", 2), ("second", 1)]
+    assert "Accepted" in verdict(club, club.bot("first (1)", top="# new"), replaces="first")
