@@ -47,3 +47,17 @@ def test_a_benched_script_is_known_under_another_file_name(club):
     assert "This is the code of first version 1 again" in said
     assert playing(club) == [("first", 2), ("second", 1)]
     assert "Accepted" in verdict(club, club.bot("first (1)", top="# new"), replaces="first")
+
+
+def test_after_the_limit_falls_to_one_each_bot_is_still_replaced_by_its_name(club):
+    club.set(bots_per_owner=1)
+    verdict(club, club.bot("second", top="# 2"))
+    verdict(club, club.bot("Archive", top="# 3"), replaces="second")
+    assert playing(club) == [("first", 1), ("second", 3)]
+
+
+def test_no_upload_gives_two_bots_one_name(club):
+    club.do("withdraw", *ADA, "--bot", "second")
+    club.set(bots_per_owner=1)
+    assert "first version 2 plays" in verdict(club, club.bot("second", top="# 2"))
+    assert [bot["name"] for bot in lineup(club)["bots"]] == ["first", "second"]

@@ -308,14 +308,15 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
     version = owners.version_with(bot, submission.digest, language, received_at)
     session.flush()
     submission.version_id = version.id
-    name = f"{submission.name} version {version.number}"
     if lineup.is_overruled(submission, bot):
         if playing := lineup.playing_version(bot):
             then = f"Version {playing.number} plays, because that was chosen later."
         else:
             then = f"No version plays. A later choice holds, and {lineup.describe_bot(bot)}"
-        return f"Accepted as {name}. {then}"
-    bot.name = submission.name
+        return f"Accepted as {lineup.name_of(version)}. {then}"
+    if owners.bot_called(owner, submission.name) in (None, bot):
+        bot.name = submission.name
+    name = lineup.name_of(version)
     owners.activate(bot, version, received_at)
     if not lineup.plays(version):
         return f"Accepted as {name}, but it does not play. {lineup.describe(version)}"

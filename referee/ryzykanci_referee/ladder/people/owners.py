@@ -54,10 +54,14 @@ def enrol(session: Session, name: str) -> Owner:
     return owner
 
 
+def bot_called(owner: Owner, name: str) -> Bot | None:
+    return next((bot for bot in owner.bots if name_key(bot.name) == name_key(name)), None)
+
+
 def bot_for(owner: Owner, name: str, settings: Settings) -> Bot | None:
     """The bot that a submission with this name replaces. None if it is a new bot."""
-    same = next((bot for bot in owner.bots if name_key(bot.name) == name_key(name)), None)
-    if settings.bots_per_owner == 1 and owner.bots:
+    same = bot_called(owner, name)
+    if settings.bots_per_owner == 1 and owner.bots and not (same and same.active):
         return next((bot for bot in owner.bots if bot.active), same or owner.bots[-1])
     return same
 
