@@ -61,3 +61,21 @@ def test_no_upload_gives_two_bots_one_name(club):
     club.set(bots_per_owner=1)
     assert "first version 2 plays" in verdict(club, club.bot("second", top="# 2"))
     assert [bot["name"] for bot in lineup(club)["bots"]] == ["first", "second"]
+
+
+def test_nothing_is_promised_to_a_bot_that_has_no_room(club):
+    club.do("withdraw", *ADA, "--bot", "second")
+    club.queue("Ada", club.bot("fourth"))
+    verdict(club, club.bot("third"))
+    club.set(bots_per_owner=2)
+    shown = lineup(club)
+    withdrawn, [queued] = shown["bots"][1], shown["submissions"]
+    assert withdrawn["go_back_to"] is None and "You can bring" not in withdrawn["summary"]
+    assert "it plays" not in queued["summary"]
+    for text in (withdrawn["summary"], queued["summary"]):
+        assert "(first, third), which is the limit" in text
+
+    club.do("withdraw", *ADA, "--bot", "third")
+    shown = lineup(club)
+    assert shown["bots"][1]["go_back_to"]["version"] == 1
+    assert "it plays as a new bot" in shown["submissions"][0]["summary"]

@@ -6,7 +6,8 @@ The sentences hold the reasons for rulings, so they are for a bot's owner and th
 from enum import StrEnum
 
 from ryzykanci_referee.ladder.db.models import Bot, Owner, Status, Submission, Version
-from ryzykanci_referee.text import one_line
+from ryzykanci_referee.ladder.settings import Settings
+from ryzykanci_referee.text import counted, one_line
 
 
 class State(StrEnum):
@@ -47,6 +48,17 @@ def is_finalist(version: Version) -> bool:
     return version.active and not (version.bot.disqualified or version.benched_by_admin)
 
 
+def why_no_room(owner: Owner, bot: Bot | None, settings: Settings) -> str | None:
+    """Why this bot cannot join the owner's others on the ladder. None stands for a new bot."""
+    others = [other.name for other in owner.bots if other.active]
+    if len(others) < settings.bots_per_owner or (bot and bot.active):
+        return None
+    return (
+        f"{owner.name} has {counted(len(others), 'bot')} on the ladder ({', '.join(others)}), "
+        "which is the limit. Replace one of those, or withdraw one."
+    )
+
+
 def way_back(bot: Bot) -> Version | None:
     """The version to choose so that the bot plays again, if it does not and there is one."""
     if bot_state(bot) not in (State.BENCHED, State.WITHDRAWN):
@@ -81,7 +93,7 @@ def why_benched(version: Version) -> str:
     return f"{name_of(version)} is benched by the {by}: {_sentence(version.benched or '')}"
 
 
-def advice(bot: Bot, closed: str | None) -> str:
+def advice(bot: Bot, closed: str | None, no_room: str | None = None) -> str:
     """What its owner can do about a bot that does not play. `closed` is why they cannot submit."""
     state, back = bot_state(bot), way_back(bot)
     if state not in (State.BENCHED, State.WITHDRAWN):
@@ -90,6 +102,8 @@ def advice(bot: Bot, closed: str | None) -> str:
         in_finals = bot.active and is_finalist(bot.active)
         finals = "It is still in" if in_finals else "It is left out of"
         return f"{finals} any new finals. Only the organiser can change its version now."
+    if no_room:
+        return no_room
     if state is State.WITHDRAWN and back:
         return f"You can bring back version {back.number}."
     return "Submit a fixed version" + (f", or go back to version {back.number}." if back else ".")
@@ -107,7 +121,7 @@ def is_overruled(submission: Submission, bot: Bot) -> bool:
     return submission.received_at < bot.chosen_at
 
 
-def describe_submission(submission: Submission, bot: Bot | None) -> str:
+def describe_submission(submission: Submission, bot: Bot | None, settings: Settings) -> str:
     """One that was not accepted, or not yet. `bot` is the one that it would replace."""
     name = f"Submission {submission.id}, {submission.name},"
     if submission.status == Status.REJECTED:
@@ -117,6 +131,8 @@ def describe_submission(submission: Submission, bot: Bot | None) -> str:
         Status.CHECKING: "is being checked",
         Status.WAITING: "waits for packages that the server lacks",
     }[Status(submission.status)]
+    if no_room := why_no_room(submission.owner, bot, settings):
+        return f"{name} {now}. It will be rejected unless there is room for it. {no_room}"
     if bot is None:
         then = "it plays as a new bot"
     elif bot.disqualified:

@@ -16,7 +16,7 @@ from ryzykanci_referee.ladder.people import lineup
 from ryzykanci_referee.ladder.people.deadlines import require_open
 from ryzykanci_referee.ladder.people.user import User
 from ryzykanci_referee.ladder.settings import Settings
-from ryzykanci_referee.text import counted, one_line, suggestion
+from ryzykanci_referee.text import one_line, suggestion
 
 
 def name_key(name: str) -> str:
@@ -78,12 +78,8 @@ def may_add_bot(owner: Owner, settings: Settings) -> bool:
 
 
 def require_room(owner: Owner, bot: Bot | None, settings: Settings) -> None:
-    others = [other.name for other in owner.bots if other.active and other is not bot]
-    if len(others) >= settings.bots_per_owner and not (bot and bot.active):
-        raise Failed(
-            f"{owner.name} has {counted(len(others), 'bot')} on the ladder ({', '.join(others)}), "
-            "which is the limit. Replace one of those, or withdraw one."
-        )
+    if why := lineup.why_no_room(owner, bot, settings):
+        raise Failed(why)
 
 
 def find_bot(owner: Owner, name: str | None) -> Bot:

@@ -27,14 +27,14 @@ class BotStatus(BaseModel):
     )
 
     @classmethod
-    def of(cls, bot: Bot, closed: str | None) -> "BotStatus":
-        back = None if closed else lineup.way_back(bot)
+    def of(cls, bot: Bot, closed: str | None, no_room: str | None) -> "BotStatus":
+        back = None if closed or no_room else lineup.way_back(bot)
         return cls(
             bot_id=bot.id,
             name=bot.name,
             state=lineup.bot_state(bot),
             version=bot.active.number if bot.active else None,
-            summary=f"{lineup.describe_bot(bot)} {lineup.advice(bot, closed)}".strip(),
+            summary=f"{lineup.describe_bot(bot)} {lineup.advice(bot, closed, no_room)}".strip(),
             go_back_to=VersionChoice(version_id=back.id, version=back.number) if back else None,
         )
 
@@ -64,12 +64,17 @@ def get_lineup(session: Session, settings: Settings, owner_id: int) -> Lineup:
         rows.append(latest)
     names = submissions.bot_names(session, settings, owner)
     return Lineup(
-        bots=[BotStatus.of(bot, closed) for bot in owner.bots],
+        bots=[
+            BotStatus.of(bot, closed, lineup.why_no_room(owner, bot, settings))
+            for bot in owner.bots
+        ],
         submissions=[
             SubmissionStatus(
                 submission_id=row.id,
                 status=Status(row.status),
-                summary=lineup.describe_submission(row, owners.bot_for(owner, row.name, settings)),
+                summary=lineup.describe_submission(
+                    row, owners.bot_for(owner, row.name, settings), settings
+                ),
             )
             for row in rows
         ],
