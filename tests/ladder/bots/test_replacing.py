@@ -79,3 +79,13 @@ def test_nothing_is_promised_to_a_bot_that_has_no_room(club):
     shown = lineup(club)
     assert shown["bots"][1]["go_back_to"]["version"] == 1
     assert "it plays as a new bot" in shown["submissions"][0]["summary"]
+
+
+def test_a_dry_run_says_if_the_upload_would_not_play(club):
+    club.set(bots_per_owner=2)
+    third = club.bot("third")
+    said = verdict(club, third, dry_run=True)
+    assert "would be accepted" not in said and "which is the limit" in said
+    assert "would be accepted" in verdict(club, third, dry_run=True, replaces="first")
+    club.do("disqualify", "first", "--reason", "Copied")
+    assert "first is disqualified" in verdict(club, third, dry_run=True, replaces="first")

@@ -264,19 +264,20 @@ def _give_verdict(
 ) -> None:
     owner = submission.owner
     closed = deadlines.why_closed(session, settings, owner, now())
+    bot = owners.bot_for(owner, submission.name, settings)
     try:
         if not passed:
             raise Failed("It did not pass the check.")
         _refuse_benched_code(session, submission)
         if submission.dry_run:
             verdict = "It would be accepted. This was a dry run, so nothing has changed."
-            if closed:
-                verdict = f"It passed the check. This was a dry run, so it is not entered. {closed}"
+            out = lineup.describe_bot(bot) if bot and bot.disqualified else None
+            if why := closed or lineup.why_no_room(owner, bot, settings) or out:
+                verdict = f"It passed the check. This was a dry run, so it is not entered. {why}"
         else:
             verdict = _enter(session, settings, submission)
         _close(submission, Status.ACCEPTED, verdict)
     except Failed as refusal:
-        bot = owners.bot_for(owner, submission.name, settings)
         advice = lineup.advice(bot, closed) if bot and bot.active else ""
         verdict = f"{refusal} {lineup.still_playing(owner)} {advice}"
         _close(submission, Status.REJECTED, verdict.strip())
