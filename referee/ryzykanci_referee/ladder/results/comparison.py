@@ -17,7 +17,7 @@ from statistics import fmean
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.ladder.db.models import Conditions, RatingPoint, StoredMatch, Version
+from ryzykanci_referee.ladder.db.models import Conditions, Kind, RatingPoint, StoredMatch, Version
 from ryzykanci_referee.ladder.people.lineup import plays
 from ryzykanci_referee.ladder.results.ratings import Games, stored_matches
 from ryzykanci_referee.ladder.results.standings import playing_versions
@@ -105,9 +105,10 @@ def compare(session: Session, new: Version, old: Version) -> Compared:
     new_deals, old_deals = _ladder_deals(session, new, 0), _ladder_deals(session, old, skipped)
     paired = pair(new_deals, old_deals)
 
-    opponents = {version.id for version in playing_versions(session)}
+    present = _present_terms(session)
+    opponents = {(present, version.id) for version in playing_versions(session)}
     growing = any(
-        plays(version) and games < MOST_GAMES and any(o in opponents for d in spare for _, o in d)
+        plays(version) and games < MOST_GAMES and any(opponents & deal.keys() for deal in spare)
         for version, games, spare in (
             (new, new.games, paired.spare_old),
             (old, old.games - skipped, paired.spare_new),
@@ -133,6 +134,13 @@ def _ladder_deals(session: Session, version: Version, skipped: int) -> list[Deal
         for match_id, games in stored_matches(session, counted)
         for deal in deals_of(version.id, games, terms[conditions[match_id]])
     ]
+
+
+def _present_terms(session: Session) -> str | None:
+    """Those of the latest ladder match."""
+    query = select(StoredMatch).filter_by(kind=Kind.LADDER).order_by(StoredMatch.id.desc())
+    latest = session.scalar(query.limit(1))
+    return _terms(latest.conditions) if latest else None
 
 
 def _terms(conditions: Conditions) -> str:
