@@ -4,9 +4,12 @@ import { el } from "./dom.js";
 
 export const shownName = (name) => (name === "you" ? "You" : name);
 
+/** A slash after one of these is in a local bot's revision or value, as in "bot@origin/main". */
+const LOCAL = /.@|:\w+=/;
+
 function ownerAndBot(name) {
   const [, owner = "", bot] = shownName(name).match(/^(?:([^/]+)\/)?(.*)$/s);
-  return bot ? [owner, bot] : ["", name];
+  return bot && !LOCAL.test(owner) ? [owner, bot] : ["", name];
 }
 
 /** For a list that cuts off the end. */
