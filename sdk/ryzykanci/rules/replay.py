@@ -130,7 +130,8 @@ def seats_named(players: Sequence[str], word: str) -> list[int]:
     names = [name.casefold() for name in players]
     without_owners = [name.rpartition("/")[2] for name in names]
     without_settings = [re.sub("[@:][^#]*", "", name) for name in names]
-    loose = names, without_owners, without_settings
+    loose = [names, without_owners, without_settings]
+    loose += [[re.sub(r" v\d+(?=#|$)", "", name) for name in spelt] for spelt in loose[:2]]
     spellings = [(players, word), *((spelt, word.casefold()) for spelt in loose)]
     for spelt, wanted in spellings:
         if seats := [seat for seat, name in enumerate(spelt) if name == wanted]:
