@@ -83,8 +83,8 @@ def _playing_version(bot: Bot) -> Version:
 def chosen_opponents(session: Session, names: Sequence[str]) -> list[Entrant]:
     """The bots that a person has chosen to play against."""
     versions = [find_playing(session, name) for name in names]
-    if benched := next((version for version in versions if version.benched), None):
-        raise BadInput(f"{benched.bot.label} is benched. Pick another bot.")
+    if out := next((version for version in versions if not lineup.plays(version)), None):
+        raise BadInput(f"{out.bot.label} is {lineup.state_of(out)}. Pick another bot.")
     return [Entrant.of(version) for version in versions]
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from ryzykanci.rules.choices import MAX_SEATS
 from ryzykanci_referee.errors import BadInput
+from ryzykanci_referee.ladder.people.lineup import plays
 from ryzykanci_referee.ladder.play.practice import chosen_opponents
 from ryzykanci_referee.ladder.results.standings import ladder_rows
 from ryzykanci_referee.replays.viewer.prompts import EFFECTS
@@ -148,7 +149,7 @@ def lobby(request: Request, site: TheSite, tables: Tables, guest: Guest) -> HTML
         return page(
             request,
             "play/lobby.html",
-            rows=[row for row in ladder_rows(session) if not row.version.benched],
+            rows=[row for row in ladder_rows(session) if plays(row.version)],
             chosen=chosen + [""] * (MAX_SEATS - 1 - len(chosen)),
             refusals=dict.fromkeys(refusals),
             unfinished=unfinished,
