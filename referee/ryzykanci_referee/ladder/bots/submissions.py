@@ -268,7 +268,7 @@ def _give_verdict(
     try:
         if not passed:
             raise Failed("It did not pass the check.")
-        _refuse_benched_code(session, submission)
+        _refuse_benched_code(session, submission, bot)
         if submission.dry_run:
             verdict = "It would be accepted. This was a dry run, so nothing has changed."
             out = lineup.describe_bot(bot) if bot and bot.disqualified else None
@@ -283,20 +283,23 @@ def _give_verdict(
         _close(submission, Status.REJECTED, verdict.strip())
 
 
-def _refuse_benched_code(session: Session, submission: Submission) -> None:
+def _refuse_benched_code(session: Session, submission: Submission, replaced: Bot | None) -> None:
     """It would take the place of a version that works, and be benched again."""
     for version in (version for bot in submission.owner.bots for version in bot.versions):
-        if version.benched and _is_same_code(session, submission.digest, version.digest):
+        if version.benched and (
+            version.digest == submission.digest
+            or (version.bot is replaced and _is_same_script(session, submission, version))
+        ):
             # `still_playing` gives the reason for an active version.
             why = "" if version.active else f" {lineup.why_benched(version)}"
             raise Failed(f"This is the code of {lineup.name_of(version)} again, unchanged.{why}")
 
 
-def _is_same_code(session: Session, digest: str, other: str) -> bool:
-    if digest == other:
-        return True
-    script = lone_script(session.get_one(Source, digest).archive)
-    return script is not None and script == lone_script(session.get_one(Source, other).archive)
+def _is_same_script(session: Session, submission: Submission, version: Version) -> bool:
+    def script(digest: str) -> bytes | None:
+        return lone_script(session.get_one(Source, digest).archive)
+
+    return (new := script(submission.digest)) is not None and new == script(version.digest)
 
 
 def _enter(session: Session, settings: Settings, submission: Submission) -> str:
