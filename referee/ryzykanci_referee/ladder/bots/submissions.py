@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
-from ryzykanci_referee.bots.packaging.upload import Upload, file_names
+from ryzykanci_referee.bots.packaging.upload import Upload, file_names, lone_script
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.program import Program
 from ryzykanci_referee.check.steps import Check
@@ -264,31 +264,42 @@ def _give_verdict(
 ) -> None:
     owner = submission.owner
     closed = deadlines.why_closed(session, settings, owner, now())
+    bot = owners.bot_for(owner, submission.name, settings)
     try:
         if not passed:
             raise Failed("It did not pass the check.")
-        _refuse_benched_code(submission)
+        _refuse_benched_code(session, submission, bot)
         if submission.dry_run:
             verdict = "It would be accepted. This was a dry run, so nothing has changed."
-            if closed:
-                verdict = f"It passed the check. This was a dry run, so it is not entered. {closed}"
+            out = lineup.describe_bot(bot) if bot and bot.disqualified else None
+            if why := closed or lineup.why_no_room(owner, bot, settings) or out:
+                verdict = f"It passed the check. This was a dry run, so it is not entered. {why}"
         else:
             verdict = _enter(session, settings, submission)
         _close(submission, Status.ACCEPTED, verdict)
     except Failed as refusal:
-        bot = owners.bot_for(owner, submission.name, settings)
         advice = lineup.advice(bot, closed) if bot and bot.active else ""
         verdict = f"{refusal} {lineup.still_playing(owner)} {advice}"
         _close(submission, Status.REJECTED, verdict.strip())
 
 
-def _refuse_benched_code(submission: Submission) -> None:
-    """The same code is the same version, so it would be benched at once."""
+def _refuse_benched_code(session: Session, submission: Submission, replaced: Bot | None) -> None:
+    """It would take the place of a version that works, and be benched again."""
     for version in (version for bot in submission.owner.bots for version in bot.versions):
-        if version.benched and version.digest == submission.digest:
+        if version.benched and (
+            version.digest == submission.digest
+            or (version.bot is replaced and _is_same_script(session, submission, version))
+        ):
             # `still_playing` gives the reason for an active version.
             why = "" if version.active else f" {lineup.why_benched(version)}"
             raise Failed(f"This is the code of {lineup.name_of(version)} again, unchanged.{why}")
+
+
+def _is_same_script(session: Session, submission: Submission, version: Version) -> bool:
+    def script(digest: str) -> bytes | None:
+        return lone_script(session.get_one(Source, digest).archive)
+
+    return (new := script(submission.digest)) is not None and new == script(version.digest)
 
 
 def _enter(session: Session, settings: Settings, submission: Submission) -> str:
@@ -301,14 +312,15 @@ def _enter(session: Session, settings: Settings, submission: Submission) -> str:
     version = owners.version_with(bot, submission.digest, language, received_at)
     session.flush()
     submission.version_id = version.id
-    name = f"{submission.name} version {version.number}"
     if lineup.is_overruled(submission, bot):
         if playing := lineup.playing_version(bot):
             then = f"Version {playing.number} plays, because that was chosen later."
         else:
             then = f"No version plays. A later choice holds, and {lineup.describe_bot(bot)}"
-        return f"Accepted as {name}. {then}"
-    bot.name = submission.name
+        return f"Accepted as {lineup.name_of(version)}. {then}"
+    if owners.bot_called(owner, submission.name) in (None, bot):
+        bot.name = submission.name
+    name = lineup.name_of(version)
     owners.activate(bot, version, received_at)
     if not lineup.plays(version):
         return f"Accepted as {name}, but it does not play. {lineup.describe(version)}"
