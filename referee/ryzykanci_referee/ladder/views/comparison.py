@@ -126,7 +126,7 @@ def _by_ratings(new: Version, old: Version) -> tuple[Difference, str]:
     skill = NormalDist(new.mu, new.sigma) - NormalDist(old.mu, old.sigma)
     low, high = skill.inv_cdf(0.025), skill.inv_cdf(0.975)
     text = (
-        f"They have few games against the same opponents, but their skills are far apart: "
+        f"Games against the same opponents do not settle it, but their skills are far apart: "
         f"{new.mu:.1f} for version {new.number}, and {old.mu:.1f} for version {old.number}. "
         f"The difference is {skill.mean:+.1f} (95% interval: {low:+.1f} to {high:+.1f})."
     )
