@@ -154,6 +154,7 @@ class Ladder:
         try:
             yield
         finally:
+            database.checkpoint(self.engine, seconds=1)  # So that a copy of the file is whole.
             lock.release()
 
     def is_running(self) -> bool:
