@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Engine, Table, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from ryzykanci_referee.errors import BadInput, HostFault
+from ryzykanci_referee.files import write_whole
 from ryzykanci_referee.ladder import settings
 from ryzykanci_referee.ladder.db import database
 from ryzykanci_referee.ladder.db.models import Base, Source
@@ -66,9 +67,8 @@ def move(folder: Path, url: str | None) -> str:
     with ladder.running(), ladder.writing() as session:
         copy(session.connection(), target)
         if url:
-            (unfinished := folder / f"{settings.FILE}.new").touch(0o600)
-            unfinished.write_text(settings.rewritten(folder, database=url.strip()), "utf-8")
-            unfinished.replace(folder / settings.FILE)
+            text = settings.rewritten(folder, database=url.strip())
+            write_whole(folder / settings.FILE, text.encode(), 0o600)
         for ending in ("", "-wal", "-shm"):
             Path(f"{path}{ending}").replace(folder / f"{MOVED}{ending}")
     return database.name_of(target)
