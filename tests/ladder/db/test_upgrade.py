@@ -85,3 +85,11 @@ def test_it_is_not_migrated_under_a_server_of_the_old_release(tmp_path, new_data
             assert "An older release is running" in club.do(*words, status=1).stderr
         assert club.sql("SELECT version_num FROM alembic_version") == [("0002",)]
     assert club.json("standings")["games"] == 20
+
+
+def test_nor_is_it_migrated_by_a_move(tmp_path, postgres):
+    club = old_ladder(tmp_path, None)
+    with FileLock(club.folder / "locks/run"):
+        said = club.do("move", postgres.new_database(), status=1).stderr
+        assert club.sql("SELECT version_num FROM alembic_version") == [("0002",)]
+    assert "An older release is running" in said

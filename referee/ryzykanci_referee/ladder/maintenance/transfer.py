@@ -63,7 +63,7 @@ def move(folder: Path, url: str | None) -> str:
     if not written:
         raise BadInput(f"Give the URL of the new database, or set {settings.DATABASE_VARIABLE}.")
     target = database.connect(database.postgres_url(written))
-    ladder = Ladder(folder, engine=database.open_database(path))
+    ladder = Ladder(folder, place=path)
     with ladder.running(), ladder.writing() as session:
         copy(session.connection(), target)
         if url:
