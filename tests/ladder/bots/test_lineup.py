@@ -11,6 +11,7 @@ from ryzykanci_referee.ladder.db.models import Kind, Version
 from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import owners
 from ryzykanci_referee.ladder.results.storing import LOGS_KEPT, store_match
+from ryzykanci_referee.ladder.views.paging import Paging
 
 ADA = ("--owner", "Ada")
 FIRST, SECOND = 4, 5
@@ -168,3 +169,13 @@ def test_the_log_of_a_practice_stays_and_pushes_no_other_out(club):
     assert kept == [*range(1, many + 1), *range(2 * many - LOGS_KEPT + 1, 2 * many + 1)]
     assert "I am 2" in club.do("log", *ADA, "--match", 1).stdout
     assert "no log of match 13" in club.do("log", *ADA, "--match", many + 1).stdout
+
+
+def test_many_practices_do_not_hide_a_forfeit_from_the_log(club):
+    ladder = club.open()
+    _, result = planned_and_played(ladder, [SECOND, 1])
+    with ladder.writing() as session:
+        for kind in [Kind.LADDER, *[Kind.PRACTICE] * Paging().limit]:
+            store_match(session, plan(ladder, [SECOND, 1], kind=kind), result, False)
+    club.sql("UPDATE logs SET forfeits = 1 WHERE match_id = 1")
+    assert "version 2 in match 1: 1 forfeit" in club.do("log", *ADA).stdout

@@ -158,13 +158,18 @@ def rating_history(session: Session, version_id: int, most: int) -> list[tuple[i
 
 
 def list_logs(
-    session: Session, version: models.Version, paging: Paging, match_id: int | None = None
+    session: Session,
+    version: models.Version,
+    paging: Paging,
+    match_id: int | None = None,
+    only_forfeits: bool = False,
 ) -> Page[Log]:
     def shown(row: StoredLog) -> Log:
         return Log.model_validate(vars(row) | {"text": zlib.decompress(row.text).decode()})
 
     query = select(StoredLog).filter_by(version_id=version.id)
     query = query.filter_by(match_id=match_id) if match_id else query
+    query = query.where(StoredLog.forfeits > 0) if only_forfeits else query
     return paging.newest_first(session, query, StoredLog.match_id, shown)
 
 

@@ -129,8 +129,8 @@ def log(
             say(submission.log)
         bots = [find_bot(person, bot)] if bot or version or not submission else person.bots
         for chosen in (find_version(each, version) for each in bots):
-            rows = list_logs(session, chosen, Paging()).items[::-1]
-            for row in [row for row in rows if row.forfeits][-2:] or rows[-1:]:
+            rows = list_logs(session, chosen, Paging(limit=2), only_forfeits=True).items
+            for row in rows[::-1] or list_logs(session, chosen, Paging(limit=1)).items:
                 _print_log(lineup.name_of(chosen), row)
 
 
