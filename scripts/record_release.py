@@ -17,6 +17,7 @@ from ryzykanci_referee.ladder.ladder import Ladder
 from ryzykanci_referee.ladder.moments import now
 from ryzykanci_referee.ladder.people import accounts, passwords
 from ryzykanci_referee.ladder.play.reviews import queue
+from ryzykanci_referee.ladder.results.shared_code import kit_fingerprints
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSWORD = "kept for good"
@@ -108,6 +109,7 @@ def main() -> None:
         record.mkdir()
         for file, lines in SURFACES.items():
             (record / file).write_text("".join(f"{line}\n" for line in sorted(set(lines()))))
+        (record / "kits.txt").write_text("".join(f"{f}\n" for f in sorted(kit_fingerprints())))
         buf = Path(sys.executable).with_name("buf")
         image = ["--exclude-source-info", "-o", str(record / "protocol.binpb")]
         subprocess.run([buf, "build", ROOT / "proto", *image], check=True)

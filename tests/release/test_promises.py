@@ -15,6 +15,7 @@ from surface import SURFACES
 
 from helpers import ROOT, need, ryzykanci
 from ladders import Club
+from ryzykanci_referee.ladder.results.shared_code import kit_fingerprints
 from sites import Server, ok
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/ladder.zip"))
@@ -44,6 +45,13 @@ def test_only_what_the_docs_list_is_promised(surface):
     lines = set(SURFACES[surface]()) - set((RELEASES[0] / surface).read_text().splitlines())
     names = {name for line in lines for name in re.findall(r"[\w-]+", WORDING.sub("", line))}
     assert names and sorted(names - listed - {"ryzykanci_referee"}) == []
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name)
+def test_its_kits_are_not_taken_for_shared_code(release):
+    """The second release's list includes the first's kits."""
+    released = set((release / "kits.txt").read_text().split())
+    assert released and sorted(released - kit_fingerprints()) == [], "Add these to _OLD_KITS."
 
 
 @each_release

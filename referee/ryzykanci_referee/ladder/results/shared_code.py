@@ -46,7 +46,7 @@ _OLD_KITS = """
     ce980b291f5378b3 d507672c4af5ad18 d8e430608e7d8e6b d9a5b3bc5f965349 da2130720bfaf336
     e0338e99af5532d4 e996f8eceef9ad43 ec359777445f0e33 f6acc98d6bbbed56
 """.split()
-"""The fingerprints of the kits' files in 0.1.0 that have changed since."""
+"""The fingerprints of the kits' files in earlier releases that have changed since."""
 
 # These take linear time on any text. Python's parser needs too much memory for a stranger's file.
 _ESCAPE = re.compile(r"""\\[\\'"]""")
@@ -163,7 +163,7 @@ def _scan(archive: bytes) -> Iterator[_File]:
             with files.open(path) as file:
                 start = file.read(_CHUNK)
                 fingerprint = None if _SAYS_NOTHING.search(path) else _fingerprint(start, file)
-            if fingerprint not in _kits() and ((uses := _uses(path, start)) or fingerprint):
+            if fingerprint not in kit_fingerprints() and ((uses := _uses(path, start)) or fingerprint):
                 yield _File(path, fingerprint, uses)
 
 
@@ -187,7 +187,7 @@ def _fingerprint_of(path: Path) -> str | None:
 
 
 @cache
-def _kits() -> set[str]:
+def kit_fingerprints() -> set[str]:
     folders = (KITS, PROTOS)
     paths = (folder / entry.name for folder in folders for entry in folder_entries(folder, ()))
     return {*filter(None, map(_fingerprint_of, paths)), *_OLD_KITS}
