@@ -1,10 +1,12 @@
 import sys
+import time
+from itertools import count
 from queue import SimpleQueue
 
 import pytest
 
 from ryzykanci_referee import host
-from ryzykanci_referee.bots.process import stopwatch
+from ryzykanci_referee.bots.process import stopwatch, tree
 from ryzykanci_referee.bots.process.log import Log
 from ryzykanci_referee.bots.process.process import Process
 from ryzykanci_referee.bots.process.stopwatch import Stopwatch
@@ -33,3 +35,19 @@ def test_an_endless_wait_for_a_core_is_the_hosts_fault_only_if_we_wait_too(
     monkeypatch.setattr(host, "core_share", lambda cores: share)
     with pytest.raises(outcome):
         watch.wait(SimpleQueue(), 0.01, lambda: False)
+
+
+def test_slow_readings_do_not_stop_a_sleepers_clock(watch, monkeypatch):
+    """On a loaded host, a sleeper's idle threads wait for a core, also during each reading."""
+    inbox, readings = SimpleQueue(), count(1)
+
+    def slow_reading(pids):
+        time.sleep(0.1)
+        if (number := next(readings)) == 20:
+            inbox.put("a late answer")
+        return {1: tree.ThreadTime(ran=100, queued=0.02 * number)}
+
+    monkeypatch.setattr(tree, "thread_times", slow_reading)
+    monkeypatch.setattr(Stopwatch, "_idle_and_steal", lambda _: (0, 0))
+    with pytest.raises(TimeoutError):
+        watch.wait(inbox, 0.5, lambda: False)

@@ -86,20 +86,17 @@ class Stopwatch:
         self, inbox: SimpleQueue[T], limit: float, should_stop: Callable[[], bool]
     ) -> tuple[T, float]:
         """The next item and the seconds charged. Raises TimeoutError, Overloaded or Stopped."""
-        spent = charged = 0.0
+        spent, due = 0.0, limit
         patience, judged = _MAX_SLOWDOWN * limit + _MIN_PATIENCE, False
         self._cores_before, self._began = [], time.monotonic()
         while not should_stop():
-            item, took = poll(inbox, max(_FIRST_POLL, min(_POLL, limit - charged) if spent else 0))
-            spent, charged = spent + took, charged + took
+            item, took = poll(inbox, max(_FIRST_POLL, min(_POLL, due - spent) if spent else 0))
+            spent += took
             if item:
                 return item[0], self._settle(spent)
             self._cores_before = self._cores_before or self._core_times()
-            if charged >= limit:
-                # A thread's wait is recorded only when it ends, so one may be missing.
-                runnable = tree.is_runnable(self._process.pids())
-                if (charged := self._charge(spent, self._read(), runnable)) >= limit:
-                    raise TimeoutError
+            if spent >= due:
+                due = spent + self._time_to_next_reading(spent, limit)
             if spent > patience:
                 if judged:
                     raise TimeoutError
@@ -110,6 +107,17 @@ class Stopwatch:
     def await_exit(self, limit: float, should_stop: Callable[[], bool]) -> None:
         """Raises TimeoutError, Overloaded or Stopped."""
         self.wait(self._process.exits, limit, should_stop)
+
+    def _time_to_next_reading(self, spent: float, limit: float) -> float:
+        """Raises TimeoutError if the limit is used up."""
+        before = time.perf_counter()
+        # A thread's wait is recorded only when it ends, so one may be missing.
+        runnable, now = tree.is_runnable(self._process.pids()), self._read()
+        took = time.perf_counter() - before
+        if (left := limit - self._charge(spent, now, runnable)) <= 0:
+            raise TimeoutError
+        # The clock stands still during a reading, so slow readings must not follow one another.
+        return max(left, min(took, limit))
 
     def _settle(self, spent: float) -> float:
         if self._unread + spent < self._resolution:
