@@ -163,7 +163,9 @@ def _scan(archive: bytes) -> Iterator[_File]:
             with files.open(path) as file:
                 start = file.read(_CHUNK)
                 fingerprint = None if _SAYS_NOTHING.search(path) else _fingerprint(start, file)
-            if fingerprint not in kit_fingerprints() and ((uses := _uses(path, start)) or fingerprint):
+            if fingerprint in kit_fingerprints():
+                continue
+            if (uses := _uses(path, start)) or fingerprint:
                 yield _File(path, fingerprint, uses)
 
 
