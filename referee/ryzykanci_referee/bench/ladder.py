@@ -30,7 +30,8 @@ def ladder_games(parent: Path, games: int, sandboxed: bool) -> Timing:
         (folder / settings.FILE).write_text("min_free_mb = 0")
         engine = database.connect(folder / database.FILE)
         enter_yardsticks(engine, settings.Settings.rating, ["random"] * SEATS)
-        ladder = Ladder(folder, sandboxed, engine)
+        engine.dispose()
+        ladder = Ladder(folder, sandboxed, folder / database.FILE)
         with ladder.writing() as session:
             for version in active_versions(session):
                 version.games = MAX_DEALS * NEW_GAMES
@@ -42,7 +43,7 @@ def ladder_games(parent: Path, games: int, sandboxed: bool) -> Timing:
             decisions = [
                 _decisions(replay) for replay in session.scalars(select(StoredGame.replay))
             ]
-        engine.dispose()
+        ladder.engine.dispose()
     return Timing(seconds, sum(decisions), len(decisions))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import BaseFileLock, FileLock, Timeout
-from sqlalchemy import URL, Engine
+from sqlalchemy import URL
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -59,19 +59,11 @@ def _database_of(folder: Path) -> Path | URL:
 
 
 class Ladder:
-    def __init__(
-        self,
-        folder: Path,
-        sandboxed: bool = True,
-        engine: Engine | None = None,
-        place: Path | None = None,
-    ) -> None:
+    def __init__(self, folder: Path, sandboxed: bool = True, place: Path | None = None) -> None:
         """`place` is a database to open instead of the configured one."""
         self.folder = folder.absolute()
         self.sandboxed = sandboxed
-        self.engine = engine or database.open_database(
-            place or _database_of(folder), self.is_running
-        )
+        self.engine = database.open_database(place or _database_of(folder), self.is_running)
         self.settings_file = SettingsFile(self.folder)
 
     @property
