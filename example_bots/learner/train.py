@@ -5,9 +5,13 @@ winning. A linear guess at that reward is taken off it, to lower the noise furth
 """
 
 import json
+import os
 import sys
 from dataclasses import dataclass
 from typing import Any
+
+# On a busy machine, numpy's threads spend most of their time waiting for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import numpy as np
 from policy import INPUTS, SUMS, TABLE, WEIGHTS

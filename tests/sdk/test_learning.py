@@ -149,6 +149,15 @@ def test_the_example_trains_and_plays(tmp_path):
     assert summary("play", folder, "random", *PATIENT)["bots"]["learner"]["forfeits"] == 0
 
 
+def test_the_example_trains_on_one_thread(tmp_path, monkeypatch):
+    folder = shutil.copytree(ROOT / "example_bots/learner", tmp_path / "learner")
+    count = [sys.executable, "-c", "import train, psutil; print(psutil.Process().num_threads())"]
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    fewest = subprocess.check_output(count, cwd=folder)
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    assert subprocess.check_output(count, cwd=folder) == fewest
+
+
 @pytest.mark.long
 def test_the_example_learns_to_beat_three_random_bots(tmp_path):
     folder = shutil.copytree(ROOT / "example_bots/learner", tmp_path / "learner")
