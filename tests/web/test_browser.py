@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -22,6 +23,42 @@ def sign_up(page, nickname):
 def upload(page, path):
     page.locator("input[type=file]").set_input_files(path)
     page.get_by_role("button", name="Upload").click()
+
+
+@contextmanager
+def while_loading(page, address):
+    """Opens a page whose modules arrive only when the block ends, as on a slow connection."""
+    page.wait_for_load_state()
+    waiting = []
+    page.route("**/forms.js", lambda route: waiting.append(route), times=1)
+    with page.expect_request("**/forms.js"):
+        page.goto(address, wait_until="commit")
+    yield
+    waiting[0].continue_()
+
+
+def test_what_is_done_before_a_page_has_loaded_is_not_lost(club, tmp_path):
+    (people := tmp_path / "class.csv").write_text("Name\nAnna Nowak\n")
+    with Server(club) as server, chromium() as browser:
+        page = watched_page(browser)
+        page.goto(re.search(r"http\S+invitation=\w+", server.log)[0])
+        sign_up(page, "Organiser")
+
+        with while_loading(page, f"{server.url}/account"):
+            page.get_by_role("button", name="Make a token").dblclick()
+        expect(page.locator("[data-shows=token]")).to_contain_text("ryz_")
+        assert len(page.request.get(f"{server.url}/api/v1/tokens").json()["items"]) == 1
+
+        with while_loading(page, f"{server.url}/admin/import"):
+            page.locator("input[type=file]").set_input_files(people)
+        expect(page.locator("#preview")).to_contain_text("Anna Nowak")
+        assert page.errors == []
+
+        page.route("**/forms.js", lambda route: route.abort())
+        page.goto(f"{server.url}/account")
+        page.evaluate("addEventListener('submit', (event) => (stopped = event.defaultPrevented))")
+        page.get_by_role("button", name="Make a token").click()
+        assert page.evaluate("window.stopped")
 
 
 def test_from_signing_up_to_watching_ones_own_game(club, tmp_path):

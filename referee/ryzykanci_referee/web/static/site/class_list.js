@@ -160,9 +160,7 @@ function decided({ known, people }) {
   return rows.length > 0 && panel(`Your decisions (${rows.length})`, table(rows));
 }
 
-// Without this, choosing the same file again after correcting it would do nothing.
-chooser.addEventListener("click", () => (chooser.value = ""));
-chooser.addEventListener("change", () => {
+function readFile() {
   latest += 1;
   fill(place);
   bar.hidden = true;
@@ -178,7 +176,12 @@ chooser.addEventListener("change", () => {
     ask();
   });
   reader.readAsDataURL(chooser.files[0]);
-});
+}
+
+// Without this, choosing the same file again after correcting it would do nothing.
+chooser.addEventListener("click", () => (chooser.value = ""));
+chooser.addEventListener("change", readFile);
+readFile(); // One may have been chosen while this script was on its way.
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
