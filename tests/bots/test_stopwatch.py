@@ -2,6 +2,7 @@ import sys
 import time
 from itertools import count
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 
@@ -51,3 +52,24 @@ def test_slow_readings_do_not_stop_a_sleepers_clock(watch, monkeypatch):
     monkeypatch.setattr(Stopwatch, "_idle_and_steal", lambda _: (0, 0))
     with pytest.raises(TimeoutError):
         watch.wait(inbox, 0.5, lambda: False)
+
+
+def test_a_sleeper_that_is_awake_at_a_reading_does_not_get_its_limit_again(watch, monkeypatch):
+    """Its idle threads wake now and then. On a loaded host, a reading often finds one waiting."""
+    polls, awake = [], iter([True] * 3)
+
+    def poll(inbox, seconds):
+        polls.append(seconds)
+        return [], seconds
+
+    clock = SimpleNamespace(monotonic=lambda: sum(polls), perf_counter=lambda: 0)
+    monkeypatch.setattr(stopwatch, "time", clock)
+    monkeypatch.setattr(stopwatch, "poll", poll)
+    monkeypatch.setattr(tree, "thread_times", lambda pids: {1: tree.ThreadTime(ran=100)})
+    monkeypatch.setattr(tree, "is_runnable", lambda pids: next(awake, False))
+    monkeypatch.setattr(host, "core_share", lambda cores: 0.1)
+    monkeypatch.setattr(Stopwatch, "_idle_and_steal", lambda _: (0, 0))
+    with pytest.raises(TimeoutError):
+        watch.wait(SimpleQueue(), 100, lambda: False)
+    assert list(awake) == [], "it may have been waiting for a core all that time"
+    assert 100 <= sum(polls) < 150

@@ -114,8 +114,11 @@ class Stopwatch:
         # A thread's wait is recorded only when it ends, so one may be missing.
         runnable, now = tree.is_runnable(self._process.pids()), self._read()
         took = time.perf_counter() - before
-        if (left := limit - self._charge(spent, now, runnable)) <= 0:
+        left = limit - self._charge(spent, now, runnable)
+        if left <= 0:
             raise TimeoutError
+        if runnable:  # It may have only just woken, so look again as if no wait were missing.
+            left = max(limit - self._charge(spent, now), min(left, _POLL))
         # The clock stands still during a reading, so slow readings must not follow one another.
         return max(left, min(took, limit))
 
