@@ -62,7 +62,7 @@ def test_a_sleeper_that_is_awake_at_a_reading_does_not_get_its_limit_again(watch
         polls.append(seconds)
         return [], seconds
 
-    clock = SimpleNamespace(monotonic=lambda: sum(polls), perf_counter=lambda: 0)
+    clock = SimpleNamespace(monotonic=lambda: sum(polls), perf_counter=float, thread_time=float)
     monkeypatch.setattr(stopwatch, "time", clock)
     monkeypatch.setattr(stopwatch, "poll", poll)
     monkeypatch.setattr(tree, "thread_times", lambda pids: {1: tree.ThreadTime(ran=100)})
@@ -73,3 +73,35 @@ def test_a_sleeper_that_is_awake_at_a_reading_does_not_get_its_limit_again(watch
         watch.wait(SimpleQueue(), 100, lambda: False)
     assert list(awake) == [], "it may have been waiting for a core all that time"
     assert 100 <= sum(polls) < 150
+
+
+@pytest.mark.parametrize(
+    ("work", "answers_at", "charged"),
+    [(1, 135, 135), (1, 110, 100), (0.001, 135, 105)],
+    ids=["it sleeps through it", "it answers during it", "the referee is suspended in it"],
+)
+def test_a_reading_is_charged_only_if_the_bot_needed_that_time(
+    watch, monkeypatch, work, answers_at, charged
+):
+    """The first reading begins at 100 s, and takes 30 s."""
+    now = SimpleNamespace(wall=0, cpu=0)
+
+    def poll(inbox, seconds):
+        if now.wall >= answers_at:
+            return ["an answer"], 0
+        now.wall += seconds
+        return [], seconds
+
+    def slow_reading(pids):
+        now.wall += 30
+        now.cpu += work
+        return {1: tree.ThreadTime(ran=100, queued=20)}
+
+    clocks = {"monotonic": lambda: now.wall, "perf_counter": lambda: now.wall}
+    monkeypatch.setattr(stopwatch, "time", SimpleNamespace(thread_time=lambda: now.cpu, **clocks))
+    monkeypatch.setattr(stopwatch, "poll", poll)
+    monkeypatch.setattr(tree, "thread_times", slow_reading)
+    monkeypatch.setattr(host, "core_share", lambda cores: 0.1)
+    monkeypatch.setattr(Stopwatch, "_idle_and_steal", lambda _: (0, 0))
+    _, seconds = watch.wait(SimpleQueue(), 100, lambda: False)
+    assert seconds == pytest.approx(charged - 20, abs=0.5)

@@ -86,7 +86,7 @@ class Stopwatch:
         self, inbox: SimpleQueue[T], limit: float, should_stop: Callable[[], bool]
     ) -> tuple[T, float]:
         """The next item and the seconds charged. Raises TimeoutError, Overloaded or Stopped."""
-        spent, due = 0.0, limit
+        spent, due, reading = 0.0, limit, 0.0
         patience, judged = _MAX_SLOWDOWN * limit + _MIN_PATIENCE, False
         self._cores_before, self._began = [], time.monotonic()
         while not should_stop():
@@ -94,9 +94,12 @@ class Stopwatch:
             spent += took
             if item:
                 return item[0], self._settle(spent)
+            # There is still no answer, so the process needed the time of the last reading too.
+            spent, reading = spent + reading, 0
             self._cores_before = self._cores_before or self._core_times()
             if spent >= due:
-                due = spent + self._time_to_next_reading(spent, limit)
+                reading, pause = self._check_limit(spent, limit)
+                due = spent + reading + pause
             if spent > patience:
                 if judged:
                     raise TimeoutError
@@ -108,19 +111,21 @@ class Stopwatch:
         """Raises TimeoutError, Overloaded or Stopped."""
         self.wait(self._process.exits, limit, should_stop)
 
-    def _time_to_next_reading(self, spent: float, limit: float) -> float:
-        """Raises TimeoutError if the limit is used up."""
-        before = time.perf_counter()
+    def _check_limit(self, spent: float, limit: float) -> tuple[float, float]:
+        """How long this reading took, and the time until the next. Raises TimeoutError."""
+        before, cpu_before = time.perf_counter(), time.thread_time()
         # A thread's wait is recorded only when it ends, so one may be missing.
         runnable, now = tree.is_runnable(self._process.pids()), self._read()
         took = time.perf_counter() - before
+        # If it took longer than its work can explain, the referee was suspended.
+        counted = min(took, _MAX_SLOWDOWN * (time.thread_time() - cpu_before))
         left = limit - self._charge(spent, now, runnable)
         if left <= 0:
             raise TimeoutError
         if runnable:  # It may have only just woken, so look again as if no wait were missing.
             left = max(limit - self._charge(spent, now), min(left, _POLL))
-        # The clock stands still during a reading, so slow readings must not follow one another.
-        return max(left, min(took, limit))
+        # Not all of a slow reading may count, so they must not follow one another.
+        return counted, max(left, min(took, limit))
 
     def _settle(self, spent: float) -> float:
         if self._unread + spent < self._resolution:
