@@ -152,6 +152,16 @@ def test_evaluating_and_sampling(state, data, policy, remembers):
         check_playable(Worlds.sample(knowledge, view, moves, count, Random(1)), policy)
 
 
+@pytest.mark.parametrize("players", [[None], [[1]], "1", np.array([1, 2])])
+def test_a_view_whose_players_are_something_else(players):
+    state = State(2, 1)
+    view = replace(state.view(state.seat), players=players)
+    with pytest.raises(TypeError, match="one of this view's players is not a Player"):
+        evaluate(Knowledge(), view, state.legal_moves, 1, "simple", Random(1))
+    with pytest.raises(TypeError, match="one of this view's players is not a Player"):
+        Worlds.sample(Knowledge(), view, state.legal_moves, 1, Random(1))
+
+
 @fuzz(50)
 @given(states=usually(st.lists(made_up_states(), min_size=1, max_size=1)), policy=policies)
 def test_made_up_tables(states, policy):

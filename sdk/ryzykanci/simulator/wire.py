@@ -12,7 +12,7 @@ from ryzykanci.rules.cards import Card
 from ryzykanci.rules.knowledge import Knowledge, for_sampling
 from ryzykanci.rules.moves import Move
 from ryzykanci.rules.state import IllegalMove, State
-from ryzykanci.rules.view import View
+from ryzykanci.rules.view import Player, View
 from ryzykanci.simulator.tables import checked_piles
 
 _KINDS = get_args(Move)
@@ -92,6 +92,8 @@ def sampler(knowledge: Knowledge, view: View, moves: Sequence[Move], random: Ran
     """A decision with what its seat knows. The seed for the samples must follow."""
     if not isinstance(view, View):
         raise TypeError(f"{view!r} is not a view")
+    if not all(isinstance(player, Player) for player in view.players):
+        raise TypeError("one of this view's players is not a Player")
     if not moves:
         raise ValueError("there are no moves to try")
     table, layouts = for_sampling(knowledge, view, moves, random)
