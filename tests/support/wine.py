@@ -145,6 +145,8 @@ class Console:
 
     def type(self, keys, after=""):
         eventually(lambda: after in self.text)
+        if "\r" in keys:  # Until a program's first read, Wine would get Enter as Ctrl-J.
+            eventually(lambda: not termios.tcgetattr(self._ours)[0] & termios.ICRNL)
         os.write(self._ours, keys.encode())
 
     def wait(self, seconds=120):

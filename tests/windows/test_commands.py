@@ -279,6 +279,13 @@ def test_doctor_and_the_sandbox_point_to_linux(pc):
     assert "tournament" in pc.ryzykanci("--help").stdout
 
 
+def test_a_console_types_its_line_to_a_program_that_is_slow_to_read(pc):
+    program = "import time; print('Name', flush=True); time.sleep(1); print(input().upper())"
+    console = Console(pc, "python", "-c", program)
+    console.type("Łucja\r", after="Name")
+    assert console.wait(30) == 0 and "ŁUCJA" in console.text
+
+
 def test_login_and_submit_to_a_server_on_linux(pc, club):
     with Server(club) as server:
         site = server.user("Łucja")
