@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 from fuzzing import damaged, fuzz, result_or_refusal, timeout
 from ryzykanci_referee.bots.build.dependencies.missing import missing
 from ryzykanci_referee.bots.build.dependencies.packages import read_requirements
-from ryzykanci_referee.errors import Failed
+from ryzykanci_referee.errors import Failed, UserFacingError
 
 STOCK = {
     "pip": {"dice": ["1.0"]},
@@ -83,3 +83,11 @@ def test_what_is_read_from_requirements_is_safe_to_hand_to_pip(tmp_path, data):
             assert requirement.name == package.name and not (requirement.url or requirement.marker)
             assert re.fullmatch(r"[a-z0-9][!-~]*", package.spelled)
             assert package.is_among(["1.0", "not a version"]) in (True, False)
+
+
+@pytest.mark.parametrize("line", ["dice_", "0_ (>=1!2.0rc1)", "dice[fast_]"])
+def test_a_name_that_ends_in_an_underscore_is_refused(tmp_path, line):
+    """The parser takes it, but pip would be given the name with a hyphen at its end."""
+    (tmp_path / "requirements.txt").write_text(line)
+    with pytest.raises(UserFacingError, match="is not a package name"):
+        read_requirements(tmp_path / "requirements.txt")

@@ -65,16 +65,17 @@ def parse(line: str, markers: Mapping[str, str], file: str = REQUIREMENTS) -> Pa
         raise refusal(file, line, f"is a path, and packages are fetched only by name. {_EXAMPLE}")
     try:
         requirement = Requirement(line)
+        name = canonicalize_name(requirement.name, validate=True)
+        extras = sorted(canonicalize_name(extra, validate=True) for extra in requirement.extras)
         applies = requirement.marker is None or requirement.marker.evaluate(dict(markers))
     except (InvalidRequirement, ValueError, KeyError, RecursionError):
         raise refusal(file, line, f"is not a package name. {_EXAMPLE}") from None
-    name, versions = canonicalize_name(requirement.name), str(requirement.specifier)
+    versions = str(requirement.specifier)
     if not re.fullmatch(r"[\w.*+!<>=~,-]*", versions, re.ASCII) or _ARCHIVE.search(versions):
         raise refusal(file, line, f"is not a package name. {_EXAMPLE}")
     if name in SDK_PACKAGES or not applies:
         return None
-    extras = tuple(sorted(map(canonicalize_name, requirement.extras)))
-    return Package("pip", name, versions, extras)
+    return Package("pip", name, versions, tuple(extras))
 
 
 def included_packages(paths: Iterable[str]) -> set[str]:
