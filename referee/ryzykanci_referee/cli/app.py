@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from ryzykanci_referee.cli.help import Command, Group
 from ryzykanci_referee.cli.terminal import complain, lossy
 from ryzykanci_referee.errors import UserFacingError
 from ryzykanci_referee.host import collect_rarely
@@ -25,14 +26,16 @@ _IN_FOLDERS = {"submit": "submit.command", "ladder": "ladder.app"}
 
 def make_app(wanted: str | None = None) -> typer.Typer:
     """With only the command that is wanted, so that `play` does not wait for a database to load."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
     app.callback()(_options)
     for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
         module = import_module(f"ryzykanci_referee.cli.commands.{_IN_FOLDERS.get(name, name)}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
         else:
-            app.command(name)(getattr(module, name))
+            app.command(name, cls=Command)(getattr(module, name))
     return app
 
 

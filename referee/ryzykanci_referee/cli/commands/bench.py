@@ -26,7 +26,7 @@ _SAMPLES_PER_REPEAT = 5
 
 def bench(
     bots: Annotated[
-        list[str] | None, Argument(metavar="[BOT]...", help="Also time these, each in four seats.")
+        list[str] | None, Argument(metavar="BOT", help="Also time these, each in four seats.")
     ] = None,
     games: Annotated[int, Option(min=1, help="Games per tournament. Scales all trials.")] = 9600,
     repeats: Annotated[int, Option(min=1, help="How many times to run each trial.")] = 3,

@@ -37,7 +37,7 @@ def play(
     bots: Annotated[
         list[str],
         Argument(
-            metavar="BOT BOT...",
+            metavar="BOT",
             help="2 to 5, in seat order: `human` for yourself, `attach` for a bot that you start, "
             f"or {options.BOT_HELP}",
         ),

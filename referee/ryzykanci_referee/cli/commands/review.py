@@ -34,7 +34,7 @@ from ryzykanci_referee.text import counted
 def review(
     paths: Annotated[
         list[Path],
-        Argument(metavar="FILE_OR_FOLDER...", help="Replays, or folders that --replays wrote."),
+        Argument(metavar="FILE_OR_FOLDER", help="Replays, or folders that --replays wrote."),
     ],
     bots: Annotated[
         list[str] | None,

@@ -18,7 +18,7 @@ def tournament(
     bots: Annotated[
         list[str] | None,
         Argument(
-            metavar="[BOT]...",
+            metavar="BOT",
             help=f"Each is {options.BOT_HELP}",
             show_default=" ".join(QUICK),
         ),

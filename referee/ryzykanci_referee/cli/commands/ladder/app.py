@@ -13,8 +13,11 @@ from ryzykanci_referee.cli.commands.ladder import (
     package_requests,
     running,
 )
+from ryzykanci_referee.cli.help import Command, Group
 
-app = typer.Typer(no_args_is_help=True, help="Run and manage a ladder of submitted bots.")
+app = typer.Typer(
+    cls=Group, no_args_is_help=True, help="Run and manage a ladder of submitted bots."
+)
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Running the ladder": [
@@ -61,4 +64,4 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(cls=Command, rich_help_panel=panel)(command)

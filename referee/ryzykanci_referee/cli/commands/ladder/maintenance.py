@@ -92,7 +92,7 @@ def move(
     url: Annotated[
         str | None,
         Argument(
-            metavar="[URL]",
+            metavar="URL",
             help="An empty database, like postgresql://user@host/name. It is saved in ladder.toml.",
             show_default=f"${DATABASE_VARIABLE}",
         ),
