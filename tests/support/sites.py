@@ -132,3 +132,12 @@ def watched_page(browser, **options):
     page.on("pageerror", lambda error: page.errors.append(str(error)))
     page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
     return page
+
+
+def page_of(client, browser, **options):
+    """A watched page that is signed in as the client is. Its addresses can be paths."""
+    url = str(client.base_url)
+    page = watched_page(browser, base_url=url, **options)
+    for name, value in client.cookies.items():
+        page.context.add_cookies([{"name": name, "value": value, "url": url}])
+    return page

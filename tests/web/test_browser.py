@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from sites import PASSWORD, Server, chromium, watched_page
+from sites import PASSWORD, Server, chromium, ok, page_of, watched_page
 
 MARKUP = "<img src=x onerror=alert(1)>"
 expect.set_options(timeout=300_000)
@@ -59,6 +59,47 @@ def test_what_is_done_before_a_page_has_loaded_is_not_lost(club, tmp_path):
         page.evaluate("addEventListener('submit', (event) => (stopped = event.defaultPrevented))")
         page.get_by_role("button", name="Make a token").click()
         assert page.evaluate("window.stopped")
+
+
+def test_a_page_says_so_when_one_of_its_scripts_does_not_load(club):
+    with Server(club) as server, chromium() as browser:
+        admin = server.admin()
+        table = ok(admin.post("/api/v1/tables", json={"opponents": ["random"]}))
+        page = page_of(admin, browser, viewport={"width": 360, "height": 500})
+        notice = page.get_by_role("alert").filter(has_text="did not load")
+        for path, script in [
+            ("/account", "forms.js"),
+            ("/admin/import", "class_list.js"),
+            ("/admin/import", "dom.js"),  # Both of the page's modules need it.
+            (f"/play/{table['id']}", "play.js"),
+        ]:
+            assert page.goto(path).ok and notice.count() == 0
+            page.route(f"**/{script}", lambda route: route.abort())
+            page.reload()
+            page.unroute_all()
+            assert notice.count() == 1, script
+            page.evaluate("scrollTo(0, document.body.scrollHeight)")
+            expect(notice).to_be_in_viewport(ratio=0.9, timeout=10_000)
+
+
+def test_without_javascript_a_form_changes_nothing_and_says_why(club):
+    with Server(club) as server, chromium() as browser:
+        admin, ada = server.admin(), server.user("Ada")
+        page = page_of(admin, browser, java_script_enabled=False)
+        before, sent = ok(admin.get("/api/v1/admin/actions")), []
+        page.on("request", lambda request: sent.append(request.url))
+        for path in (f"/admin/accounts/{ada.me['id']}", "/account"):
+            page.goto(path)
+            buttons = page.locator("form[data-method]:valid button:visible")
+            assert buttons.count()
+            for button in buttons.all():
+                page.goto(path)
+                with page.expect_navigation():
+                    button.click()
+                assert ada.get("/api/v1/me").is_success, "Her session was revoked."
+                assert "takes no form without JavaScript" in page.content()
+        assert not [url for url in sent if "/api/" in url]
+        assert ok(admin.get("/api/v1/admin/actions")) == before
 
 
 def test_from_signing_up_to_watching_ones_own_game(club, tmp_path):

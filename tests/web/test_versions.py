@@ -13,7 +13,7 @@ from ladders import Club, planned_and_played
 from ryzykanci_referee.ladder.db.models import StoredGame
 from ryzykanci_referee.ladder.results.storing import store_match
 from ryzykanci_referee.replays.files import unpack
-from sites import PASSWORD, Server, chromium, enter, ok, upload, verdict, watched_page
+from sites import PASSWORD, Server, chromium, enter, ok, page_of, upload, verdict
 
 expect.set_options(timeout=300_000)
 API = "/api/v1"
@@ -47,11 +47,9 @@ def ada(server):
     return SimpleNamespace(client=client, bot=bot, ids=ids, second=second)
 
 
-def page_of(browser, server, client, path):
-    page = watched_page(browser)
-    cookies = [{"name": k, "value": v, "url": server.url} for k, v in client.cookies.items()]
-    page.context.add_cookies(cookies)
-    page.goto(server.url + path)
+def opened(browser, client, path):
+    page = page_of(client, browser)
+    page.goto(path)
     return page
 
 
@@ -68,7 +66,7 @@ def test_the_form_asks_which_bot_an_upload_is(server, browser):
     client = server.user("Ben")
     assert "takes its name from" in client.get("/my").text
     enter(client, server.club.bot("hoarder"))
-    page = page_of(browser, server, client, "/my")
+    page = opened(browser, client, "/my")
 
     def send(name, choice=None):
         page.locator("input[type=file]").set_input_files(server.club.bot(name))
@@ -102,7 +100,7 @@ def test_a_benched_version_is_said_to_be_and_the_way_back_works(server, browser,
 
     rejected = ok(ada.client.get(f"{API}/submissions"))["items"][0]["id"]
     paths = {"bot": f"/bots/{ada.bot}", "my": "/my", "submission": f"/submissions/{rejected}"}
-    page = page_of(browser, server, ada.client, "/rules")
+    page = opened(browser, ada.client, "/rules")
     for name, path in paths.items():
         page.goto(server.url + path)
         expect(page.locator(".notice.status")).to_contain_text(truth)
@@ -137,7 +135,7 @@ def test_from_the_comparison_to_a_practice_and_a_review(server, browser, ada):
     for baseline, why in ((2, "with itself"), (3, "has no version 3")):
         assert why in ada.client.get(f"{comparison}?baseline={baseline}").text
 
-    page = page_of(browser, server, ada.client, f"/bots/{ada.bot}")
+    page = opened(browser, ada.client, f"/bots/{ada.bot}")
     expect(page.locator("#comparison")).to_contain_text(found["evidence"])
     look(page, "comparison")
     page.get_by_role("button", name="Practise against version 1").click()
@@ -159,7 +157,7 @@ def test_from_the_comparison_to_a_practice_and_a_review(server, browser, ada):
 
 
 def test_an_opponent_drops_no_yardstick_and_each_seat_has_its_own_result(server, browser, ada):
-    page = page_of(browser, server, ada.client, "/my")
+    page = opened(browser, ada.client, "/my")
     page.get_by_label("Opponent 2").select_option(str(ada.bot))
     page.get_by_role("button", name="Play, unrated").click()
     expect(page.locator("#results")).to_contain_text("Wins of 6")
@@ -175,7 +173,7 @@ def test_an_opponent_drops_no_yardstick_and_each_seat_has_its_own_result(server,
 
 
 def test_the_account_page_keeps_up_with_its_forms(server, browser):
-    page = page_of(browser, server, server.user("Cy"), "/account")
+    page = opened(browser, server.user("Cy"), "/account")
     page.get_by_label("The token’s name").fill("laptop")
     page.get_by_role("button", name="Make a token").click()
     expect(page.get_by_role("row")).to_contain_text("laptop")
@@ -208,7 +206,7 @@ def sign_in_again(page, nickname):
 
 
 def test_a_form_sent_after_the_session_ended_loses_nothing(server, browser, tmp_path):
-    page = page_of(browser, server, server.organiser, "/admin/settings")
+    page = opened(browser, server.organiser, "/admin/settings")
     page.locator("[name=title]").fill("Winter cup")
     page.context.clear_cookies()
     page.locator("[name=title]").press("Enter")
@@ -246,7 +244,7 @@ def test_a_page_that_refreshes_itself_says_when_it_cannot(server, browser):
         owner=client.me["owner_id"],
         digest=digest,
     )
-    page = page_of(browser, server, client, "/my")
+    page = opened(browser, client, "/my")
     expect(page.locator("#lineup")).to_contain_text("waits for packages")
     page.context.clear_cookies()
     sign_in_again(page, "Di")
@@ -254,7 +252,7 @@ def test_a_page_that_refreshes_itself_says_when_it_cannot(server, browser):
 
 
 def test_the_guides(server, browser):
-    page = page_of(browser, server, server.organiser, "/start")
+    page = opened(browser, server.organiser, "/start")
     assert f"ryzykanci check mybot --server {server.url}" in page.locator("#posix").inner_text()
     look(page, "start")
     page.get_by_role("link", name="read and print lines").click()

@@ -64,7 +64,9 @@ def _for_a_reader(error: Exception) -> Exception:
             name = error.errors()[0]["loc"][-1]
             return HTTPException(422, f"The site cannot use the “{name}” part of this address.")
         case HTTPException(status_code=405):
-            return HTTPException(405, "This page can only be opened, and takes no form.")
+            return HTTPException(
+                405, "Nothing changed. This page takes no form without JavaScript."
+            )
     return error
 
 

@@ -27,7 +27,7 @@ from ryzykanci_referee.review.summary import ReviewedFile, Summary
 from ryzykanci_referee.review.wording import worded
 from ryzykanci_referee.web.app import API, PAGE_ROUTERS
 from ryzykanci_referee.web.standalone_review import standalone_review
-from sites import Server, ok, watched_page
+from sites import Server, ok, page_of
 
 OWNER, BOT, ADMIN, TEAM = "W" * 40, "M" * 60, "Ж" * 40, "Ш" * 40
 LONG_LINE = "/".join(["a_folder_with_a_long_name"] * 8)
@@ -136,12 +136,8 @@ def site(tmp_path_factory, browser):
             "table_id": open_table(owner, BOT, "greedy", BOT, "random"),
         }
         open_table(owner, BOT)
-        pages = {}
-        for who, client in {"stranger": server.stranger(), "owner": owner, "admin": admin}.items():
-            page = watched_page(browser, base_url=server.url, reduced_motion="reduce")
-            for name, value in client.cookies.items():
-                page.context.add_cookies([{"name": name, "value": value, "url": server.url}])
-            pages[who] = page
+        clients = {"stranger": server.stranger(), "owner": owner, "admin": admin}
+        pages = {who: page_of(c, browser, reduced_motion="reduce") for who, c in clients.items()}
         yield SimpleNamespace(ids=ids, pages=pages)
         for page in pages.values():
             page.context.close()

@@ -48,7 +48,7 @@ export function refuseLarge(chooser) {
 
 /** A file is the whole body, with the other fields in the query. A button with data-asks sends a GET to that address instead. */
 function send(form, submitter, more = {}) {
-  const { method } = form.dataset;
+  const { method, url } = form.dataset;
   const chooser = form.querySelector("[type=file]");
   if (submitter?.dataset.asks) {
     const given = Object.entries(valuesOf(form)).filter(([, value]) => value !== null);
@@ -56,11 +56,11 @@ function send(form, submitter, more = {}) {
   }
   if (!chooser) {
     const body = method === "DELETE" ? null : JSON.stringify({ ...bodyOf(form), ...more });
-    return fetch(form.action, { method, body, headers: JSON_BODY });
+    return fetch(url, { method, body, headers: JSON_BODY });
   }
   refuseLarge(chooser);
   const [file] = chooser.files;
-  return fetch(`${form.action}?${new URLSearchParams({ ...valuesOf(form), filename: file.name })}`, { method, body: file });
+  return fetch(`${url}?${new URLSearchParams({ ...valuesOf(form), filename: file.name })}`, { method, body: file });
 }
 
 async function submit(form, submitter, more) {
@@ -68,7 +68,7 @@ async function submit(form, submitter, more) {
   const answer = response.status === 204 ? {} : await response.json();
   if (response.status === 401) {
     // At /session, 401 is a wrong password, or there is no session left to end.
-    if (!form.action.endsWith("/session")) return showError(form, { detail: signInAgain("and then send this again. Nothing here is lost.") });
+    if (!form.dataset.url.endsWith("/session")) return showError(form, { detail: signInAgain("and then send this again. Nothing here is lost.") });
     if (form.dataset.method === "DELETE") return follow(form, {}, form.dataset.then);
   }
   if (!response.ok) return showError(form, answer);
